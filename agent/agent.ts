@@ -1,8 +1,9 @@
-import type { Message, ModelReply, ModelRequest, Provider } from "../providers/provider.ts";
+import type { ModelRequest, Provider } from "../providers/provider.ts";
+import type { Message, ModelReply } from "../trace/conversation.ts";
 import type { Trace } from "../trace/trace.ts";
 import { type Approver, approver } from "./approval.ts";
 import { Dispatcher, notRun } from "./dispatcher.ts";
-import type { Listener, Outcome, Stop } from "./events.ts";
+import type { AskResult, Listener, Stop } from "./events.ts";
 import { DEFAULT_SYSTEM, systemPrompt } from "./instructions.ts";
 import { DEFAULT_MAX_RESULT } from "./result.ts";
 import { openToolbox, type Toolbox, type ToolServer } from "./toolbox.ts";
@@ -54,13 +55,13 @@ export class Agent {
   }
 
   /** Throws if the provider fails. However it ends, the conversation can go on. */
-  async ask(question: string, listener: Partial<Listener> = {}): Promise<Outcome> {
+  async ask(question: string, listener: Partial<Listener> = {}): Promise<AskResult> {
     const { signal = new AbortController().signal, onEvent = () => {} } = listener;
     const { approve = approver([]), maxResult = DEFAULT_MAX_RESULT } = this.#options;
     const { maxSteps = DEFAULT_MAX_STEPS, maxTokens } = this.#options;
     const dispatcher = new Dispatcher({ approve, maxResult, signal, onEvent });
     const usage = { inputTokens: 0, outputTokens: 0 };
-    const end = (stop: Stop, answer: string | null = null): Outcome => (
+    const end = (stop: Stop, answer: string | null = null): AskResult => (
       { answer, stop, calls: dispatcher.records, usage, failure: dispatcher.failure }
     );
     const system = systemPrompt(this.#options.system ?? DEFAULT_SYSTEM, this.#options.servers);

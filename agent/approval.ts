@@ -1,4 +1,4 @@
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../protocol/json.ts";
 import { identityOf, matching, type OfferedTool } from "./toolbox.ts";
 
 /** A call of a tool that is not marked read-only. */

@@ -1,9 +1,9 @@
 import { RpcFailure } from "../client/failures.ts";
 import { Failure, messageOf } from "../failure.ts";
-import type { ToolCall, ToolMessage } from "../providers/provider.ts";
+import { isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
 import { suggestion } from "../schema/nearest.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
-import { isObject, type JsonObject, tryParseJson } from "../wire/json.ts";
+import type { ToolCall, ToolMessage } from "../trace/conversation.ts";
 import type { Approver } from "./approval.ts";
 import type { CallRecord, Hindrance, Listener } from "./events.ts";
 import { Repeats } from "./repeats.ts";

@@ -1,7 +1,7 @@
 /** What an agent tells its caller, as it happens and at the end. */
 import type { Failure } from "../failure.ts";
-import type { ModelReply, ToolCall, ToolMessage, Usage } from "../providers/provider.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import type { ModelReply, ToolCall, ToolMessage, Usage } from "../trace/conversation.ts";
 
 /** A call that was sent to a server. */
 export interface CallRecord {
@@ -27,7 +27,7 @@ export type AgentEvent =
 
 export type Stop = "answer" | "empty" | "max-steps" | "token-budget" | "repeat" | "interrupted";
 
-export interface Outcome {
+export interface AskResult {
   /** Null unless `stop` is "answer". */
   answer: string | null;
   stop: Stop;

@@ -1,3 +1,5 @@
+import { prefixClashes } from "../protocol/names.ts";
+
 const MAX_NAME_LENGTH = 64;
 
 export interface Origin {
@@ -5,10 +7,6 @@ export interface Origin {
   server: string;
   /** The tool's name on that server. */
   tool: string;
-}
-
-export function qualifiedName({ server, tool }: Origin): string {
-  return `${server}__${tool}`;
 }
 
 function legal(name: string): string {
@@ -20,18 +18,8 @@ function legal(name: string): string {
  * must, and has its server in front only where two servers share it.
  */
 export function modelNames(origins: readonly Origin[]): string[] {
-  const servers = new Map<string, Set<string>>();
-  for (const { server, tool } of origins) {
-    servers.set(tool, (servers.get(tool) ?? new Set<string>()).add(server));
-  }
-  const wanted = origins.map((origin) =>
-    legal(
-      servers.get(origin.tool)!.size > 1
-        // A long label must leave room for the name, which is what tells the model most.
-        ? qualifiedName({ ...origin, server: origin.server.slice(0, 24) })
-        : origin.tool,
-    )
-  );
+  const prefixed = prefixClashes(origins.map(({ server, tool }) => [server, tool]));
+  const wanted = origins.map(({ server, tool }) => legal(prefixed(server, tool)));
   // A tool whose own name is fine has the first claim to it: `a.b` never takes it from `a_b`.
   const own = new Set(wanted.filter((name, index) => name === origins[index]!.tool));
   const taken = new Set<string>();

@@ -1,5 +1,5 @@
-import type { ToolCall } from "../providers/provider.ts";
-import { canonicalJson, tryParseJson } from "../wire/json.ts";
+import { canonicalJson, tryParseJson } from "../protocol/json.ts";
+import type { ToolCall } from "../trace/conversation.ts";
 
 export const MAX_SAME_RESULTS = 3;
 

@@ -1,7 +1,7 @@
 /** Turns a tool's result into what a model reads. */
 import { contentOf } from "../client/content.ts";
-import type { ToolMessage } from "../providers/provider.ts";
-import { isExactNumber, isObject, type JsonObject } from "../wire/json.ts";
+import { isExactNumber, isObject, type JsonObject } from "../protocol/json.ts";
+import type { ToolMessage } from "../trace/conversation.ts";
 
 export const DEFAULT_MAX_RESULT = 50_000;
 const MAX_IMAGES = 8;

@@ -8,9 +8,10 @@ import {
 } from "../client/catalog.ts";
 import type { Connection } from "../client/connection.ts";
 import { Failure } from "../failure.ts";
-import type { ToolSpec } from "../providers/provider.ts";
+import { qualifiedName } from "../protocol/names.ts";
 import { suggestion } from "../schema/nearest.ts";
-import { modelNames, qualifiedName } from "./naming.ts";
+import type { ToolSpec } from "../trace/conversation.ts";
+import { modelNames } from "./naming.ts";
 
 export type ToolServer = Pick<Connection, "label" | "instructions" | "listTools" | "callTool">;
 
@@ -44,7 +45,7 @@ export function matching(globs: readonly string[]): (tool: OfferedTool) => boole
     return { shape: new RegExp(`^${source}$`, "s"), namesServer: glob.includes("__") };
   });
   return ({ spec, server, info }) => {
-    const qualified = qualifiedName({ server: server.label, tool: info.name });
+    const qualified = qualifiedName(server.label, info.name);
     // Otherwise `get*` would match every prefixed tool of a server that is called "getter".
     return patterns.some(({ shape, namesServer }) =>
       shape.test(info.name) || (namesServer && shape.test(qualified)) ||

@@ -1,5 +1,6 @@
 import { Failure, messageOf } from "../failure.ts";
-import type { Message, ModelReply, ModelRequest, Provider } from "../providers/provider.ts";
+import type { ModelRequest, Provider } from "../providers/provider.ts";
+import type { Message, ModelReply } from "../trace/conversation.ts";
 import type { Trace } from "../trace/trace.ts";
 
 /** Ends at once on an interruption, even if the provider pays its signal no heed. */

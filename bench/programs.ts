@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { createInterface } from "node:readline";
 import { Readable } from "node:stream";
 import { MCPLAB, ROOT, scratch, testEnv } from "../tests/support/process.ts";
-import { tryParseJson } from "../wire/json.ts";
+import { tryParseJson } from "../protocol/json.ts";
 import type { Sample, Trial } from "./measure.ts";
 import { OPENING, type Reply } from "./requests.ts";
 

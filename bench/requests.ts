@@ -1,7 +1,7 @@
 /** MCP over HTTP with no client library, so that the load is cheap and owes nothing to mcplab. */
 import assert from "node:assert/strict";
+import { MODERN_VERSION } from "../protocol/versions.ts";
 import type { Wire as Reply } from "../tests/support/model-stand-in.ts";
-import { MODERN_REVISION } from "../wire/jsonrpc.ts";
 
 export type { Reply };
 
@@ -23,7 +23,7 @@ const HEADERS = {
   accept: "application/json, text/event-stream",
 };
 const ENVELOPE = {
-  "io.modelcontextprotocol/protocolVersion": MODERN_REVISION,
+  "io.modelcontextprotocol/protocolVersion": MODERN_VERSION,
   "io.modelcontextprotocol/clientInfo": clientInfo,
   "io.modelcontextprotocol/clientCapabilities": {},
 };
@@ -35,7 +35,7 @@ const wireWith = (headers: Post["headers"]): Wire => (id, method, params) => ({
 
 export const modern: Wire = (id, method, params = {}) => {
   const name = params.name ?? params.uri;
-  const mirrored = { "mcp-protocol-version": MODERN_REVISION, "mcp-method": method };
+  const mirrored = { "mcp-protocol-version": MODERN_VERSION, "mcp-method": method };
   return wireWith(name ? { ...mirrored, "mcp-name": name } : mirrored)(id, method, {
     ...params,
     _meta: { ...ENVELOPE, ...params._meta },

@@ -1,7 +1,7 @@
 /** Requests a second that `serve` and the other servers answer rightly, under wrk. */
 import assert from "node:assert/strict";
+import { MODERN_VERSION } from "../protocol/versions.ts";
 import { ROOT } from "../tests/support/process.ts";
-import { MODERN_REVISION } from "../wire/jsonrpc.ts";
 import { interleaved, QUICK, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
 import { listening, mcplab, type Running, runWhole, serverModule } from "./programs.ts";
@@ -47,7 +47,7 @@ function load(server: Server, wire: Wire, method: keyof typeof WORK): Trial {
 
 async function speaksModern({ url }: Server): Promise<boolean> {
   const { result } = await post(url, modern(1, "server/discover"));
-  return result?.supportedVersions?.includes(MODERN_REVISION) ?? false;
+  return result?.supportedVersions?.includes(MODERN_VERSION) ?? false;
 }
 
 export default async function serve(): Promise<void> {
@@ -65,16 +65,16 @@ export default async function serve(): Promise<void> {
   for (const [name, command] of Object.entries(commands)) {
     servers.set(name, running.use(await listening(command)));
   }
-  for (const revision of [MODERN_REVISION, LEGACY_REVISION]) {
+  for (const revision of [MODERN_VERSION, LEGACY_REVISION]) {
     const trials: Record<string, Trial> = {};
     const methods = ["tools/call", "tools/list"] as const;
     for (const [name, server] of servers) {
-      if (revision === MODERN_REVISION && !await speaksModern(server)) continue;
-      const wire = revision === MODERN_REVISION ? modern : await legacy(server.url);
+      if (revision === MODERN_VERSION && !await speaksModern(server)) continue;
+      const wire = revision === MODERN_VERSION ? modern : await legacy(server.url);
       for (const method of methods) trials[`${name} ${method}`] = load(server, wire, method);
     }
     // A JavaScript server takes some seconds of load to reach its speed.
-    const warmUps = QUICK ? 0 : revision === MODERN_REVISION ? 2 : 1;
+    const warmUps = QUICK ? 0 : revision === MODERN_VERSION ? 2 : 1;
     const samples = await interleaved(trials, { rounds: ROUNDS, warmUps });
     const rows = [...servers].map(([name, server]) => [
       name,

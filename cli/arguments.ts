@@ -4,8 +4,8 @@ import { signature } from "../report/signature.ts";
 import { assign, type Assignment, jsonArgument } from "../schema/coerce.ts";
 import { suggestion } from "../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../schema/validate.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
-import { readTextFile } from "../wire/text-file.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { readTextFile } from "../system/text-file.ts";
 
 export interface ArgumentFlags {
   args?: string;

@@ -6,7 +6,7 @@ import { OAuthSession } from "../client/oauth/session.ts";
 import { TokenFile } from "../client/oauth/token-file.ts";
 import type { Authorizer, HttpTarget, Target } from "../client/target.ts";
 import { usage } from "../failure.ts";
-import { inert } from "../report/text.ts";
+import { escapeControls } from "../report/text.ts";
 import { openInBrowser } from "./browser.ts";
 import type { Invocation } from "./invocation.ts";
 import { notice, stderr, warn } from "./output.ts";
@@ -39,7 +39,7 @@ export function tokenFile(): TokenFile {
 
 /** The address is always printed, because no browser may open, or not the right one. */
 export function showSignInPage(url: string): void {
-  stderr.line(`To sign in, open this address:\n\n  ${inert(url)}\n`);
+  stderr.line(`To sign in, open this address:\n\n  ${escapeControls(url)}\n`);
   notice(`${openInBrowser(url) ? "Waiting for the browser" : "Waiting"}. Ctrl-C stops.`);
 }
 

@@ -1,17 +1,13 @@
 /** The flags and the life of a command that listens for HTTP: bind, guard, trace, drain. */
 import type { Command, OptionValues } from "@commander-js/extra-typings";
 import { Failure, messageOf } from "../failure.ts";
-import { inert } from "../report/text.ts";
-import {
-  DEFAULT_MAX_BODY_BYTES,
-  guarded,
-  type GuardOptions,
-  isLoopback,
-} from "../server/http/guards.ts";
+import { escapeControls } from "../report/text.ts";
+import { DEFAULT_MAX_BODY_BYTES, guarded, type GuardOptions } from "../server/http/guards.ts";
 import type { BodyHandler } from "../server/http/responses.ts";
 import { DEFAULT_SESSION_IDLE_SECONDS, type SessionLimits } from "../server/http/sessions.ts";
 import { streamingSlowCalls } from "../server/http/slow-calls.ts";
-import { finishesWithin } from "../wire/waiting.ts";
+import { finishesWithin } from "../system/timers.ts";
+import { isLoopback } from "../system/urls.ts";
 import { collect, type Invocation, positiveInteger, positiveNumber } from "./invocation.ts";
 import { notice, printJson, stderr, warn } from "./output.ts";
 import { type Endpoint, endpointOf, setting, urlOf } from "./settings.ts";
@@ -206,7 +202,7 @@ export async function listen(
     throw bindFailure(endpoint, error);
   }
   const url = urlOf({ ...endpoint, port: server.addr.port });
-  stderr.line(`Serving ${inert(service.label)} at ${url}`);
+  stderr.line(`Serving ${escapeControls(service.label)} at ${url}`);
   if (flags.json) printJson({ url });
   await stopped(invocation);
   const closed = server.shutdown();

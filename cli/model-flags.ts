@@ -3,7 +3,7 @@ import { Failure } from "../failure.ts";
 import { isOpenAi, OPENAI_URL } from "../providers/openai/address.ts";
 import type { Provider, ProviderFactory, ProviderSettings } from "../providers/provider.ts";
 import type { Secrets } from "../trace/secrets.ts";
-import { isFile } from "../wire/file-info.ts";
+import { isFile } from "../system/file-info.ts";
 import type { Invocation } from "./invocation.ts";
 import { credentials, keyFor, namedKey } from "./model-key.ts";
 import { notice } from "./output.ts";

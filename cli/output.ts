@@ -1,5 +1,5 @@
 import { type Look, lookOf } from "../report/look.ts";
-import { inert } from "../report/text.ts";
+import { escapeControls } from "../report/text.ts";
 
 type Stream = typeof Deno.stdout | typeof Deno.stderr;
 
@@ -72,20 +72,20 @@ export const stdout = new Output(Deno.stdout, () => readerGone.abort());
 export const stderr = new Output(Deno.stderr, () => {});
 
 export function printJson(value: unknown): void {
-  stdout.line(inert(JSON.stringify(value, null, 2)));
+  stdout.line(escapeControls(JSON.stringify(value, null, 2)));
 }
 
 export function notice(text: string): void {
-  stderr.line(stderr.look.paint.dim(inert(text)));
+  stderr.line(stderr.look.paint.dim(escapeControls(text)));
 }
 
 export function warn(text: string): void {
-  stderr.line(`${stderr.look.paint.yellow("warning:")} ${inert(text)}`);
+  stderr.line(`${stderr.look.paint.yellow("warning:")} ${escapeControls(text)}`);
 }
 
 /** An error: the cause, and what to do. */
 export function complain(cause: string, hint?: string): void {
   const { paint } = stderr.look;
-  stderr.line(`${paint.red(paint.bold("error:"))} ${inert(cause)}`);
-  if (hint) stderr.line(paint.dim(inert(hint)));
+  stderr.line(`${paint.red(paint.bold("error:"))} ${escapeControls(cause)}`);
+  if (hint) stderr.line(paint.dim(escapeControls(hint)));
 }

@@ -1,6 +1,6 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
 import { EXIT_CODES, Failure, messageOf, usage } from "../failure.ts";
-import { indent, inert } from "../report/text.ts";
+import { escapeControls, indent } from "../report/text.ts";
 import { VERSION } from "../version.ts";
 import { type CommandFactory, examples, Invocation } from "./invocation.ts";
 import { complain, printJson, stderr, stdout, stdoutClosed } from "./output.ts";
@@ -76,7 +76,7 @@ function asFailure(error: unknown, invocation: Invocation, words: string[]): Fai
 
 function reportFailure(error: unknown, invocation: Invocation, words: string[]): number {
   const failure = asFailure(error, invocation, words);
-  const safe = (text: string): string => inert(invocation.trace.secrets.redactText(text));
+  const safe = (text: string): string => escapeControls(invocation.trace.secrets.redactText(text));
   const details = failure.details.map((detail) => indent(detail, "  "));
   complain(safe([failure.message, ...details].join("\n")), failure.hint && safe(failure.hint));
   if (words.includes("--debug")) stderr.line(safe(Deno.inspect(error)));

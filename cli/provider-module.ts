@@ -2,8 +2,9 @@
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { Failure, messageOf } from "../failure.ts";
-import type { ModelReply, Provider, ProviderFactory } from "../providers/provider.ts";
-import { isObject } from "../wire/json.ts";
+import { isObject } from "../protocol/json.ts";
+import type { Provider, ProviderFactory } from "../providers/provider.ts";
+import type { ModelReply } from "../trace/conversation.ts";
 
 const HINT = "Its default export must be (settings) => ({ name, reply(request) }).";
 

@@ -4,11 +4,11 @@ import type { ElicitResult } from "@modelcontextprotocol/client";
 import process from "node:process";
 import { accepted, formOf, webUrl } from "../client/answers.ts";
 import type { Question } from "../client/requests.ts";
-import { inert, oneLine } from "../report/text.ts";
+import { escapeControls, oneLine } from "../report/text.ts";
 import { violationsOf } from "../schema/ajv.ts";
 import { coerce } from "../schema/coerce.ts";
 import { shapeOf } from "../schema/walk.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 import { openInBrowser } from "./browser.ts";
 
 type Place = { output: typeof process.stderr; signal: AbortSignal };
@@ -103,7 +103,9 @@ export async function askPerson(
   const address = question.mode === "url" ? webUrl(question.url).href : undefined;
   const willing = await clack.confirm({
     ...place,
-    message: inert([`${server} asks: ${question.message}`, ...address ? [address] : []].join("\n")),
+    message: escapeControls(
+      [`${server} asks: ${question.message}`, ...address ? [address] : []].join("\n"),
+    ),
     active: address ? "Open it" : "Answer",
     inactive: "Decline",
   });

@@ -2,8 +2,8 @@ import { type Command, Option, type OptionValues } from "@commander-js/extra-typ
 import { dirname } from "node:path";
 import { Failure } from "../failure.ts";
 import { type JunitSuite, renderJunit } from "../report/junit.ts";
-import { isFile } from "../wire/file-info.ts";
-import { fileFailure, readTextFile } from "../wire/text-file.ts";
+import { isFile } from "../system/file-info.ts";
+import { fileFailure, readTextFile } from "../system/text-file.ts";
 
 export type ReportFlags = {
   junit?: string;

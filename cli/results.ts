@@ -3,10 +3,10 @@ import { blockBinary, blockText, contentOf, messagesOf, textOf } from "../client
 import { Failure } from "../failure.ts";
 import type { Look } from "../report/look.ts";
 import { byteSize } from "../report/text.ts";
-import { infoOf } from "../wire/file-info.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { createFile, writeWhole } from "../wire/new-file.ts";
-import { fileFailure } from "../wire/text-file.ts";
+import { infoOf } from "../system/file-info.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import { createFile, writeWhole } from "../system/new-file.ts";
+import { fileFailure } from "../system/text-file.ts";
 import { notice, printJson, stdout } from "./output.ts";
 
 export interface ResultFlags {

@@ -3,8 +3,7 @@ import type { Invocation } from "./invocation.ts";
 import { listen, type Listener, type ListenFlags, serviceOf } from "./listening.ts";
 import { relayLines } from "./proxy/stdio-front.ts";
 import { replayOf } from "./recordings.ts";
-import type { TraceFlags } from "./trace-flags.ts";
-import { startTracing } from "./trace-flags.ts";
+import { startTracing, type TraceFlags } from "./trace-flags.ts";
 
 /** Without a listener, it speaks on stdin and stdout. */
 export async function serveRecordings(

@@ -1,8 +1,8 @@
 /** The log of a running server, on stderr: a line for each call, and the detail of each fault. */
-import { indent, inert, oneLine } from "../report/text.ts";
-import type { HostLog, Outcome } from "../server/host.ts";
+import { escapeControls, indent, oneLine } from "../report/text.ts";
+import type { CallStatus, HostLog } from "../server/host.ts";
 import type { Secrets } from "../trace/secrets.ts";
-import type { RequestId } from "../wire/jsonrpc.ts";
+import type { RequestId } from "../protocol/jsonrpc.ts";
 import { stderr } from "./output.ts";
 
 const FLUSH_MS = 100;
@@ -16,7 +16,9 @@ function detailOf(error: unknown): string {
 }
 
 export function faultText(reference: string, subject: string, error: unknown): string {
-  return inert(`${subject} failed, reference ${reference}:\n${indent(detailOf(error), "  ")}`);
+  return escapeControls(
+    `${subject} failed, reference ${reference}:\n${indent(detailOf(error), "  ")}`,
+  );
 }
 
 /** Lines are gathered and written together, since a write costs more than a call. */
@@ -35,12 +37,12 @@ export class ServerLog implements HostLog {
     this.#quiet = flags.quiet ?? false;
   }
 
-  call(id: RequestId, tool: string, outcome: Outcome, ms: number): void {
+  call(id: RequestId, tool: string, outcome: CallStatus, ms: number): void {
     if (this.#quiet) return;
     const time = this.#timestamp();
     // The id is the caller's own text.
-    const shown = typeof id === "number"
-      ? id
+    const shown = typeof id !== "string"
+      ? JSON.stringify(id)
       : JSON.stringify(oneLine(this.#secrets.redactText(id), 64));
     ms = Math.round(ms * 100) / 100;
     this.#pending += this.#json
@@ -56,7 +58,9 @@ export class ServerLog implements HostLog {
     const time = this.#timestamp();
     const safe = (text: string): string => this.#secrets.redactText(text);
     this.#pending += this.#json
-      ? `${inert(JSON.stringify({ time, reference, subject, error: safe(detailOf(error)) }))}\n`
+      ? `${
+        escapeControls(JSON.stringify({ time, reference, subject, error: safe(detailOf(error)) }))
+      }\n`
       : `${time} ${safe(faultText(reference, subject, error))}\n`;
     this.flush();
   }

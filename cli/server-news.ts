@@ -1,9 +1,9 @@
 /** Shows what a server says beside its results: progress, log messages and its own faults. */
 import type { ConnectOptions } from "../client/connection.ts";
 import type { Fault } from "../client/failures.ts";
-import { inert, oneLine } from "../report/text.ts";
+import { escapeControls, oneLine } from "../report/text.ts";
 import type { Secrets } from "../trace/secrets.ts";
-import type { JsonObject } from "../wire/json.ts";
+import type { JsonObject } from "../protocol/json.ts";
 import { stderr, warn } from "./output.ts";
 
 const WARNINGS_PER_RULE = 5;
@@ -52,7 +52,7 @@ export function serverNews(
         const source = typeof logger === "string" ? ` ${logger}` : "";
         stderr.line(
           `${colour(oneLine(`${prefix}[${level}]${source}`))} ${
-            inert(typeof data === "string" ? data : JSON.stringify(data) ?? "")
+            escapeControls(typeof data === "string" ? data : JSON.stringify(data) ?? "")
           }`,
         );
       }

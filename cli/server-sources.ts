@@ -2,8 +2,8 @@
 import { Failure } from "../failure.ts";
 import type { ServerDefinition, Toolkit } from "../server/definition.ts";
 import type { BodyHandler } from "../server/http/responses.ts";
-import type { Member } from "../server/lineup.ts";
-import type { FetchFunction } from "../wire/jsonrpc.ts";
+import type { Member } from "../server/registry.ts";
+import type { FetchFunction } from "../trace/http-tap.ts";
 import { stderr } from "./output.ts";
 import { faultText } from "./server-log.ts";
 import { guardAgainstStuckCode } from "./stuck-guard.ts";
@@ -149,13 +149,13 @@ interface Endpoint {
 }
 
 async function hostedEndpoint(names: string[], onLog: (text: string) => void): Promise<Endpoint> {
-  const [members, { lineUp }, { Host }, { HttpEndpoint }] = await Promise.all([
+  const [members, { createRegistry }, { Host }, { HttpEndpoint }] = await Promise.all([
     loadMembers(names),
-    import("../server/lineup.ts"),
+    import("../server/registry.ts"),
     import("../server/host.ts"),
     import("../server/http/endpoint.ts"),
   ]);
-  const host = new Host(await lineUp(members), {
+  const host = new Host(await createRegistry(members), {
     // The caller's own --timeout is the limit.
     callSeconds: Infinity,
     log: { call: () => {}, fault: (...fault) => onLog(faultText(...fault)) },

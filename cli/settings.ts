@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
-import { readDotenv } from "../wire/dotenv.ts";
-import { isFile } from "../wire/file-info.ts";
+import { readDotenv } from "../system/dotenv.ts";
+import { isFile } from "../system/file-info.ts";
 
 export interface Setting {
   value: string;

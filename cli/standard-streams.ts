@@ -1,5 +1,5 @@
 /** stdin and stdout as a server has them. */
-import { LineSplitter } from "../wire/lines.ts";
+import { LineSplitter } from "../protocol/lines.ts";
 import { notice } from "./output.ts";
 
 /** Beside the console, a module has two more ways to stdout, where only messages belong. */

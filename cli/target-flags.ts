@@ -12,7 +12,7 @@ import type { OAuthSettings } from "../client/oauth/options.ts";
 import type { Root } from "../client/sdk-client.ts";
 import type { Target } from "../client/target.ts";
 import { Failure } from "../failure.ts";
-import { fileFailure } from "../wire/text-file.ts";
+import { fileFailure } from "../system/text-file.ts";
 import { collect, type Invocation, positiveNumber } from "./invocation.ts";
 import { answerer, parseAnswers } from "./questions.ts";
 import { serverNews } from "./server-news.ts";

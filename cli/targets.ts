@@ -2,7 +2,7 @@
 import type { OAuthSettings } from "../client/oauth/options.ts";
 import { type HttpTarget, inProcess, type StdioTarget, type Target } from "../client/target.ts";
 import { usage } from "../failure.ts";
-import { percentDecoded } from "../wire/percent.ts";
+import { percentDecoded } from "../system/urls.ts";
 import { authorizerFor, checkOAuthFlags } from "./authorization.ts";
 import { childEnvironment } from "./child-environment.ts";
 import type { Invocation } from "./invocation.ts";

@@ -5,7 +5,7 @@ import { fileURLToPath } from "node:url";
 import { Failure, messageOf } from "../failure.ts";
 import { plural } from "../report/text.ts";
 import type { Host } from "../server/host.ts";
-import { lineUp, type Member } from "../server/lineup.ts";
+import { createRegistry, type Member } from "../server/registry.ts";
 import type { Invocation } from "./invocation.ts";
 import { notice, warn } from "./output.ts";
 import { isModule, loadMember } from "./server-sources.ts";
@@ -52,10 +52,10 @@ export class ModuleWatcher {
             isModule(member.source) ? loadMember(member.source, {}, mine) : member
           ),
         );
-        const lineup = await lineUp(loaded, true);
+        const registry = await createRegistry(loaded, true);
         if (mine !== version) return;
-        host.replace(lineup);
-        notice(`Reloaded: ${plural(lineup.tools.size, "tool")}.`);
+        host.replace(registry);
+        notice(`Reloaded: ${plural(registry.tools.size, "tool")}.`);
       } catch (error) {
         const details = error instanceof Failure ? error.details : [];
         warn(

@@ -3,7 +3,7 @@ import { Failure } from "../failure.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import { shapeOf } from "../schema/walk.ts";
-import { type JsonObject, withDoubles } from "../wire/json.ts";
+import { type JsonObject, withDoubles } from "../protocol/json.ts";
 import type { Question } from "./requests.ts";
 
 /** Answers that were given before any question was asked. */

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 
 /** Items stay as the server sent them, so all but what names them may be missing or wrong. */
 export type ToolInfo = JsonObject & { name: string };
@@ -20,18 +20,6 @@ export interface Catalog extends Listings {
   capabilities: JsonObject;
   instructions: string | null;
 }
-
-export const LISTINGS = {
-  tools: { method: "tools/list", capability: "tools", key: "name", noun: "tool" },
-  resources: { method: "resources/list", capability: "resources", key: "uri", noun: "resource" },
-  resourceTemplates: {
-    method: "resources/templates/list",
-    capability: "resources",
-    key: "uriTemplate",
-    noun: "resource template",
-  },
-  prompts: { method: "prompts/list", capability: "prompts", key: "name", noun: "prompt" },
-} as const;
 
 export function descriptionOf(item: JsonObject): string {
   return typeof item.description === "string" ? item.description : "";

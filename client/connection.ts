@@ -1,11 +1,12 @@
 import type { ElicitResult, Tool } from "@modelcontextprotocol/client";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../failure.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { LISTINGS } from "../protocol/methods.ts";
+import { MODERN_VERSION } from "../protocol/versions.ts";
+import { finishesWithin } from "../system/timers.ts";
 import type { Trace } from "../trace/trace.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
-import { MODERN_REVISION } from "../wire/jsonrpc.ts";
-import { finishesWithin } from "../wire/waiting.ts";
-import { type Catalog, LISTINGS, type Listings, type ToolInfo } from "./catalog.ts";
+import type { Catalog, Listings, ToolInfo } from "./catalog.ts";
 import { contentProblems } from "./content.ts";
 import { type Fault, HttpFailure, RpcFailure, SEE_TRACE } from "./failures.ts";
 import type { Greeting, ProtocolChoice } from "./handshake.ts";
@@ -103,7 +104,7 @@ export class Connection {
   }
 
   get #isModern(): boolean {
-    return this.protocolVersion === MODERN_REVISION;
+    return this.protocolVersion === MODERN_VERSION;
   }
 
   /** The result as the server sent it. A JSON-RPC error is thrown as an `RpcFailure`. */

@@ -1,5 +1,5 @@
 import { describeViolations, validate } from "../schema/validate.ts";
-import { isObject, type JsonObject, objectsOf } from "../wire/json.ts";
+import { isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { outputSchemaOf, type ToolInfo } from "./catalog.ts";
 
 /** The fields that each known type of content must have, as strings. */

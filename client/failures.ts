@@ -1,6 +1,6 @@
 import { Failure, type FailureCode, messageOf } from "../failure.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
-import type { RpcError } from "../wire/jsonrpc.ts";
+import type { RpcError } from "../protocol/jsonrpc.ts";
 
 export const SEE_TRACE = "Run it again with --trace to see every message.";
 

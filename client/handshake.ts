@@ -6,9 +6,9 @@ import {
   SUPPORTED_PROTOCOL_VERSIONS,
 } from "@modelcontextprotocol/client";
 import { Failure } from "../failure.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
-import { MODERN_REVISION } from "../wire/jsonrpc.ts";
-import { finishesWithin } from "../wire/waiting.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { MODERN_VERSION } from "../protocol/versions.ts";
+import { finishesWithin } from "../system/timers.ts";
 import { HttpFailure, RpcFailure } from "./failures.ts";
 import type { IdleClock } from "./idle-clock.ts";
 import type { Link, Outcome } from "./link.ts";
@@ -69,7 +69,7 @@ function revisionsIn(outcome: Outcome | undefined): string[] {
 }
 
 function discovery(outcome: Outcome | undefined): JsonObject | undefined {
-  return outcome && !outcome.failure && revisionsIn(outcome).includes(MODERN_REVISION)
+  return outcome && !outcome.failure && revisionsIn(outcome).includes(MODERN_VERSION)
     ? outcome.result
     : undefined;
 }
@@ -80,7 +80,7 @@ function isAboutAuthorization(outcome: Outcome | undefined): boolean {
 
 async function probe(link: Link, client: SdkClient): Promise<Outcome> {
   const _meta = {
-    [PROTOCOL_VERSION_META_KEY]: MODERN_REVISION,
+    [PROTOCOL_VERSION_META_KEY]: MODERN_VERSION,
     [CLIENT_INFO_META_KEY]: CLIENT_INFO,
     [CLIENT_CAPABILITIES_META_KEY]: client.capabilities,
   };
@@ -88,7 +88,7 @@ async function probe(link: Link, client: SdkClient): Promise<Outcome> {
     link.request({ jsonrpc: "2.0", id, method: "server/discover", params: { _meta } });
   const outcome = await discover("probe:1");
   // A refusal that lists this very revision invites another try.
-  return outcome.failure && revisionsIn(outcome).includes(MODERN_REVISION)
+  return outcome.failure && revisionsIn(outcome).includes(MODERN_VERSION)
     ? discover("probe:2")
     : outcome;
 }
@@ -102,10 +102,10 @@ async function isAboutToAnswer(link: Link, probing: Promise<Outcome>): Promise<b
 }
 
 async function goModern(link: Link, client: SdkClient, found: JsonObject): Promise<Greeting> {
-  const discover = { supportedVersions: [MODERN_REVISION], capabilities: {} };
+  const discover = { supportedVersions: [MODERN_VERSION], capabilities: {} };
   await client.connect(link.transport(), { prior: { kind: "modern", discover } });
   const info = isObject(found._meta) && found._meta[SERVER_INFO_META_KEY] || found.serverInfo;
-  return greetingOf(MODERN_REVISION, info, found.capabilities, found.instructions);
+  return greetingOf(MODERN_VERSION, info, found.capabilities, found.instructions);
 }
 
 export async function initialize(link: Link, client: SdkClient): Promise<Greeting> {
@@ -121,7 +121,7 @@ export async function initialize(link: Link, client: SdkClient): Promise<Greetin
 function wrongRevision(revisions: string[], protocol: ProtocolChoice, cause?: Failure): Failure {
   const wanted = {
     auto: "a revision that mcplab knows",
-    modern: MODERN_REVISION,
+    modern: MODERN_VERSION,
     legacy: "a revision before 2026",
   };
   const offered = revisions.length > 0 ? ` It offers ${revisions.join(", ")}.` : "";
@@ -196,7 +196,7 @@ export async function shakeHands(handshake: Handshake): Promise<Greeting> {
   if (probing && !link.ended) {
     note(
       outcome
-        ? `The server does not speak ${MODERN_REVISION}, so initialize follows.`
+        ? `The server does not speak ${MODERN_VERSION}, so initialize follows.`
         : "No reply to server/discover in time, so initialize follows.",
     );
   }
@@ -209,7 +209,7 @@ export async function shakeHands(handshake: Handshake): Promise<Greeting> {
       probing,
       legacy.then(
         () => undefined,
-        (failure) => revisionsIn({ failure }).includes(MODERN_REVISION) ? probing : probedSoon(),
+        (failure) => revisionsIn({ failure }).includes(MODERN_VERSION) ? probing : probedSoon(),
       ),
     ]);
     if (isAboutAuthorization(lateOutcome)) throw lateOutcome?.failure;

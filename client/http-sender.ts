@@ -1,7 +1,6 @@
-import { isEventStream, tapHttp } from "../trace/http-tap.ts";
+import { MAX_MESSAGE_BYTES, tooLarge } from "../protocol/lines.ts";
+import { type FetchFunction, isEventStream, tapHttp } from "../trace/http-tap.ts";
 import type { Trace } from "../trace/trace.ts";
-import type { FetchFunction } from "../wire/jsonrpc.ts";
-import { MAX_MESSAGE_BYTES, tooLarge } from "../wire/lines.ts";
 import type { Hold, HttpTarget } from "./target.ts";
 
 async function fetchWithinLimit(request: Request): Promise<Response> {

@@ -4,10 +4,10 @@ import {
   StreamableHTTPClientTransport,
 } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../failure.ts";
-import { isEventStream } from "../trace/http-tap.ts";
-import { parseJson, tryParseJson } from "../wire/json.ts";
-import { classify, type FetchFunction } from "../wire/jsonrpc.ts";
-import { finishesWithin } from "../wire/waiting.ts";
+import { parseJson, tryParseJson } from "../protocol/json.ts";
+import { classify } from "../protocol/jsonrpc.ts";
+import { finishesWithin } from "../system/timers.ts";
+import { type FetchFunction, isEventStream } from "../trace/http-tap.ts";
 import { HttpFailure, networkFailure, quote, RefusedWithError, SEE_TRACE } from "./failures.ts";
 import type { HttpTarget } from "./target.ts";
 import { Cloakroom, jsonOf, ticketedEvents, unreadable } from "./tickets.ts";

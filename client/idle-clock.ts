@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_MS } from "../wire/waiting.ts";
+import { LONGEST_WAIT_MS } from "../system/timers.ts";
 import type { Hold } from "./target.ts";
 
 export interface IdleTimer {

@@ -5,8 +5,8 @@ import type {
   TransportSendOptions,
 } from "@modelcontextprotocol/client";
 import { Failure } from "../failure.ts";
-import { isObject, type JsonObject, withDoubles } from "../wire/json.ts";
-import { classify, type RequestId } from "../wire/jsonrpc.ts";
+import { isObject, type JsonObject, withDoubles } from "../protocol/json.ts";
+import { classify } from "../protocol/jsonrpc.ts";
 import { type Fault, quote, RefusedWithError, RpcFailure, SEE_TRACE } from "./failures.ts";
 import type { Wire, WireListener } from "./wire.ts";
 
@@ -219,7 +219,7 @@ export class Link {
 }
 
 /** The SDK opens only what it must act on: a request for input, and the end of a subscription. */
-function forSdk(id: RequestId, method: string, outcome: Outcome): JSONRPCMessage {
+function forSdk(id: string | number, method: string, outcome: Outcome): JSONRPCMessage {
   if (outcome.failure && method === "subscriptions/listen") {
     return { jsonrpc: "2.0", id, error: { code: -32603, message: outcome.failure.message } };
   }

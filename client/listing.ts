@@ -1,7 +1,8 @@
 import { Failure } from "../failure.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
-import { MAX_PAGES, METHOD_NOT_FOUND } from "../wire/jsonrpc.ts";
-import { itemProblems, LISTINGS, type Listings } from "./catalog.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { ErrorCode } from "../protocol/jsonrpc.ts";
+import { LISTINGS, MAX_PAGES } from "../protocol/methods.ts";
+import { itemProblems, type Listings } from "./catalog.ts";
 import { type Fault, quote, RpcFailure, SEE_TRACE } from "./failures.ts";
 
 /** Every item of a listing, however many pages it takes. */
@@ -85,7 +86,9 @@ export async function listOffered<Kind extends keyof Listings>(
     }
     return items;
   } catch (error) {
-    if (!(error instanceof RpcFailure && (isGuess || error.error.code === METHOD_NOT_FOUND))) {
+    if (
+      !(error instanceof RpcFailure && (isGuess || error.error.code === ErrorCode.methodNotFound))
+    ) {
       throw error;
     }
     // Many servers with resources have no templates, and no method to say so.

@@ -7,8 +7,8 @@ import {
   type StandardSchemaV1,
 } from "@modelcontextprotocol/client";
 import { VERSION } from "../version.ts";
-import type { JsonObject } from "../wire/json.ts";
-import { LONGEST_WAIT_MS } from "../wire/waiting.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import { LONGEST_WAIT_MS } from "../system/timers.ts";
 import { type Outcome, SEALED } from "./link.ts";
 
 export const CLIENT_INFO = { name: "mcplab", version: VERSION };

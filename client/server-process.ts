@@ -1,9 +1,9 @@
 import { Failure, messageOf } from "../failure.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
 import type { Trace } from "../trace/trace.ts";
-import { infoOf } from "../wire/file-info.ts";
-import { LineSplitter } from "../wire/lines.ts";
-import { finishesWithin } from "../wire/waiting.ts";
+import { infoOf } from "../system/file-info.ts";
+import { LineSplitter } from "../protocol/lines.ts";
+import { finishesWithin } from "../system/timers.ts";
 import type { StdioTarget } from "./target.ts";
 
 const KEPT_STDERR_LINES = 20;

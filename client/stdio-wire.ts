@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
 import type { Trace } from "../trace/trace.ts";
-import { isObject } from "../wire/json.ts";
-import { finishesWithin } from "../wire/waiting.ts";
+import { isObject } from "../protocol/json.ts";
+import { finishesWithin } from "../system/timers.ts";
 import { quote } from "./failures.ts";
 import { describeExit, ServerProcess } from "./server-process.ts";
 import { type Piece, StdoutReader } from "./stdout-reader.ts";

@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
-import { isObject, parseJson, tryParseJson } from "../wire/json.ts";
-import { LineSplitter } from "../wire/lines.ts";
+import { isObject, parseJson, tryParseJson } from "../protocol/json.ts";
+import { LineSplitter } from "../protocol/lines.ts";
 
 export type Piece = { message: unknown } | { stray: string };
 

@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
-import { isObject } from "../wire/json.ts";
-import { MODERN_REVISION } from "../wire/jsonrpc.ts";
+import { isObject } from "../protocol/json.ts";
+import { MODERN_VERSION } from "../protocol/versions.ts";
 import { RpcFailure, SEE_TRACE } from "./failures.ts";
 import type { Greeting } from "./handshake.ts";
 import type { Link } from "./link.ts";
@@ -30,7 +30,7 @@ export async function subscribe(
   const over = new Failure("unreachable", "The server ended the subscription.", {
     hint: SEE_TRACE,
   });
-  if (greeting.protocolVersion === MODERN_REVISION) {
+  if (greeting.protocolVersion === MODERN_VERSION) {
     const { closed } = await client.listen({ resourceSubscriptions: [uri] });
     return { lost: closed.then(() => link.ended ?? over) };
   }

@@ -1,4 +1,4 @@
-import type { FetchFunction } from "../wire/jsonrpc.ts";
+import type { FetchFunction } from "../trace/http-tap.ts";
 
 /** Stops the timeout for as long as `waiting` takes, such as while a person signs in. */
 export type Hold = <T>(waiting: Promise<T>) => Promise<T>;

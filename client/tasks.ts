@@ -1,6 +1,6 @@
 /** A tool that a 2025-11-25 server runs only as a task: it is started, polled and collected. */
 import { setTimeout as sleep } from "node:timers/promises";
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 
 const USUAL_POLL_MS = 1000;
 const SHORTEST_POLL_MS = 50;

@@ -4,8 +4,8 @@
  */
 import type { JSONRPCMessage } from "@modelcontextprotocol/client";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { isObject, parseJson } from "../wire/json.ts";
-import { MAX_MESSAGE_BYTES, tooLarge } from "../wire/lines.ts";
+import { isObject, parseJson } from "../protocol/json.ts";
+import { MAX_MESSAGE_BYTES, tooLarge } from "../protocol/lines.ts";
 import { quote } from "./failures.ts";
 import type { WireListener } from "./wire.ts";
 

@@ -1,6 +1,6 @@
-import type { Message, ModelReply, ToolSpec } from "../wire/conversation.ts";
+import type { Message, ModelReply, ToolSpec } from "../trace/conversation.ts";
 
-export type * from "../wire/conversation.ts";
+export type * from "../trace/conversation.ts";
 
 export interface ModelRequest {
   system: string;

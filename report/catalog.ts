@@ -3,17 +3,17 @@ import {
   descriptionOf,
   inputSchemaOf,
   isReadOnly,
-  LISTINGS,
   type Listings,
   outputSchemaOf,
   promptSchemaOf,
   type ToolInfo,
 } from "../client/catalog.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { LISTINGS } from "../protocol/methods.ts";
 import { prettyJson } from "./json.ts";
 import type { Look } from "./look.ts";
 import { parametersOf, typeText } from "./signature.ts";
-import { indent, inert, oneLine, wrap } from "./text.ts";
+import { escapeControls, indent, oneLine, wrap } from "./text.ts";
 
 export type Kind = keyof Listings;
 
@@ -27,7 +27,9 @@ const WIDEST_PROSE = 100;
 
 function prose(text: string, margin: number, { width }: Look): string[] {
   const room = Math.max(30, Math.min(width, WIDEST_PROSE) - margin);
-  return text.trim() === "" ? [] : [indent(wrap(inert(text.trim()), room), " ".repeat(margin))];
+  return text.trim() === ""
+    ? []
+    : [indent(wrap(escapeControls(text.trim()), room), " ".repeat(margin))];
 }
 
 function effect(tool: ToolInfo, { paint }: Look): string {

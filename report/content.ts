@@ -1,8 +1,8 @@
 import { blockBinary, blockText, contentOf, messagesOf } from "../client/content.ts";
-import { canonicalJson, isObject, type JsonObject, tryParseJson } from "../wire/json.ts";
+import { canonicalJson, isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
 import { prettyJson } from "./json.ts";
 import type { Look } from "./look.ts";
-import { byteSize, indent, inert, oneLine } from "./text.ts";
+import { byteSize, escapeControls, indent, oneLine } from "./text.ts";
 
 const ENVELOPE = ["_meta", "isError", "resultType", "ttlMs", "cacheScope"];
 
@@ -43,7 +43,9 @@ function renderBlock(block: JsonObject, isAlone: boolean, look: Look): string {
     return prettyJson(block, look);
   }
   const json = block.type === "text" ? denseJson(text) : undefined;
-  const body = json === undefined ? inert(text).replace(/\n$/, "") : prettyJson(json, look);
+  const body = json === undefined
+    ? escapeControls(text).replace(/\n$/, "")
+    : prettyJson(json, look);
   return block.type === "resource" && !isAlone
     ? `${label(look, "resource", uriOf(block))}\n${body}`
     : body;

@@ -2,7 +2,7 @@ import type { CheckResult } from "../verify/check/check.ts";
 import { type Finding, SEVERITIES, type Severity } from "../verify/finding.ts";
 import type { JunitSuite } from "./junit.ts";
 import type { Look } from "./look.ts";
-import { indent, inert, oneLine, plural, wrap } from "./text.ts";
+import { escapeControls, indent, oneLine, plural, wrap } from "./text.ts";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
 const SHOWN_PER_RULE = 20;
@@ -11,7 +11,7 @@ const SHOWN_PER_RULE = 20;
 function renderGroup(group: Finding[], { paint, width }: Look): string {
   const { severity, rule, fix } = group[0]!;
   const block = (text: string, margin: string): string =>
-    indent(wrap(inert(text), width - margin.length), margin);
+    indent(wrap(escapeControls(text), width - margin.length), margin);
   const places = [...Map.groupBy(group.slice(0, SHOWN_PER_RULE), ({ message }) => message)].flatMap(
     ([message, same]) => [
       ...same.map(({ subject }) => `  ${paint.bold(oneLine(subject, 300))}`),

@@ -1,12 +1,12 @@
 import type { Look } from "./look.ts";
-import { inert } from "./text.ts";
+import { escapeControls } from "./text.ts";
 
 const LONGEST_COLOURED = 200_000;
 const MEMBER = /^( *)("(?:[^"\\]|\\.){0,200}": )?(.*?)(,?)$/gm;
 
 /** Indented JSON that is safe for a terminal. */
 export function prettyJson(value: unknown, { paint }: Look): string {
-  const text = inert(JSON.stringify(value, null, 2) ?? "undefined");
+  const text = escapeControls(JSON.stringify(value, null, 2) ?? "undefined");
   if (!paint.isColorSupported || text.length > LONGEST_COLOURED) return text;
   return text.replace(
     MEMBER,

@@ -1,5 +1,5 @@
 /** JUnit XML, in the dialect that GitHub actions, GitLab and Jenkins read. */
-import { inert } from "./text.ts";
+import { escapeControls } from "./text.ts";
 
 export interface JunitCase {
   name: string;
@@ -23,7 +23,7 @@ const reference = (character: string): string => `&#${character.charCodeAt(0)};`
 
 /** XML has no way to write control characters, half a surrogate pair, U+FFFE or U+FFFF. */
 function escaped(text: string): string {
-  return inert(text).toWellFormed().replace(/[\ufffe\uffff]/g, "\ufffd")
+  return escapeControls(text).toWellFormed().replace(/[\ufffe\uffff]/g, "\ufffd")
     .replace(/[&<>"]/g, reference);
 }
 

@@ -1,14 +1,14 @@
 /** Puts each trace event into a few words. The live trace and every view of a recording use them. */
 import type { MessageEvent, ModelRequestEvent, Side, TraceEvent } from "../trace/event.ts";
-import { isObject, type JsonObject } from "../wire/json.ts";
-import { classify } from "../wire/jsonrpc.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { classify } from "../protocol/jsonrpc.ts";
 import { oneLine, plural } from "./text.ts";
 
 export interface Step {
   layer: "mcp" | "http" | "process" | "model" | "note";
   /** "out" leaves the client, "in" comes to it. */
   direction?: "out" | "in";
-  /** All text is inert and on one line. */
+  /** All text is on one line, with its control characters escaped. */
   title: string;
   detail: string;
   /** The JSON-RPC id. */

@@ -1,8 +1,14 @@
 /** Test results and the mistakes of a test file, for a terminal and for JUnit. */
-import type { Place, Problem, TestFailure, TestReport, TestResult } from "../verify/test/result.ts";
+import type {
+  Problem,
+  SourcePosition,
+  TestFailure,
+  TestReport,
+  TestResult,
+} from "../verify/test/result.ts";
 import type { JunitSuite } from "./junit.ts";
 import { type Look, lookOf } from "./look.ts";
-import { duration, indent, inert, oneLine, plural } from "./text.ts";
+import { duration, escapeControls, indent, oneLine, plural } from "./text.ts";
 import { TraceLines } from "./trace.ts";
 import { columns } from "./view/columns.ts";
 
@@ -12,13 +18,16 @@ const MOST_LINES = 30;
 const LEAD = 60;
 const WIRE_WIDTH = 160;
 
-export function placeName({ file, line, column }: Place): string {
+export function placeName({ file, line, column }: SourcePosition): string {
   return oneLine(`${file}:${line}:${column}`);
 }
 
 /** The line of the file, with carets under the place. */
-export function excerpt({ line, column, length, source }: Place, { paint, width }: Look): string {
-  const shown = (text: string): string => inert(text).replaceAll("\t", " ");
+export function excerpt(
+  { line, column, length, source }: SourcePosition,
+  { paint, width }: Look,
+): string {
+  const shown = (text: string): string => escapeControls(text).replaceAll("\t", " ");
   const from = column + length > width ? Math.max(0, column - 1 - LEAD) : 0;
   const before = (from > 0 ? "…" : "") + shown(source.slice(from, column - 1));
   const rest = shown(source.slice(column - 1, column + width));
@@ -39,7 +48,8 @@ function valueText(value: unknown, room: number): string {
   const flat = JSON.stringify(value);
   const text = flat.length <= room ? flat : JSON.stringify(value, null, 2);
   const kept = text.slice(0, LONGEST_VALUE).split("\n").slice(0, MOST_LINES).join("\n");
-  return inert(kept) + (kept.length < text.length ? `… (${flat.length} characters in all)` : "");
+  return escapeControls(kept) +
+    (kept.length < text.length ? `… (${flat.length} characters in all)` : "");
 }
 
 /** Two long texts are shown from shortly before their first difference. */
@@ -63,7 +73,7 @@ export function renderFailure(failure: TestFailure, look: Look): string {
     expected !== undefined && paint.green(labelled("expected", valueText(expected, width - 14))),
     (expected !== undefined || actual !== undefined) &&
     paint.red(labelled("actual", valueText(actual, width - 14))),
-    ...details.map((detail) => indent(inert(detail.slice(0, LONGEST_VALUE)), "  ")),
+    ...details.map((detail) => indent(escapeControls(detail.slice(0, LONGEST_VALUE)), "  ")),
     hint && oneLine(hint, LONGEST_VALUE),
     wire.length > 0 && `\n${wire.map((event) => lines.render(event)).join("\n")}`,
   ].filter(Boolean).join("\n");

@@ -12,14 +12,14 @@ function spell(character: string): string {
  * The one sanitiser: escape, C1 and bidi characters are spelt out, newlines and tabs stay.
  * The spelling is JSON's, so JSON text keeps its value.
  */
-export function inert(text: string): string {
+export function escapeControls(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(ACTIVE, spell);
 }
 
 /** Inert text on one line of at most `width` characters. */
 export function oneLine(text: string, width: number = Infinity): string {
   const start = text.slice(0, 4 * width);
-  const line = inert(start).replace(/\s+/g, " ").trim();
+  const line = escapeControls(start).replace(/\s+/g, " ").trim();
   if (line.length <= width && start.length === text.length) return line;
   return `${line.slice(0, Math.max(0, width - 1)).replace(/[\ud800-\udbff]$/, "")}…`;
 }

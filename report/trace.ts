@@ -2,7 +2,7 @@ import type { TraceEvent } from "../trace/event.ts";
 import { prettyJson } from "./json.ts";
 import type { Look, Palette } from "./look.ts";
 import { Narrator, type Step } from "./narrator.ts";
-import { duration, indent, inert, oneLine } from "./text.ts";
+import { duration, escapeControls, indent, oneLine } from "./text.ts";
 
 const ARROWS = { out: "→", in: "←" };
 const LAYERS = { mcp: "mcp  ", http: "http ", process: "proc ", model: "model", note: "note " };
@@ -22,7 +22,9 @@ function wholeBody(event: TraceEvent, look: Look): string | undefined {
     case "http-request":
     case "http-response": {
       const headers = Object.entries(event.headers).map(([name, value]) => `${name}: ${value}`);
-      return look.paint.dim(inert([...headers, ...event.body ? ["", event.body] : []].join("\n")));
+      return look.paint.dim(
+        escapeControls([...headers, ...event.body ? ["", event.body] : []].join("\n")),
+      );
     }
     case "model-request":
     case "model-reply": {

@@ -1,5 +1,5 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
-import { isObject, type JsonObject, withDoubles } from "../wire/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../protocol/json.ts";
 import { isPattern, mapSubschemas, patternOf, resolveRef, typeOf } from "./walk.ts";
 import type { Violation } from "./validate.ts";
 

@@ -1,5 +1,11 @@
 import { Failure, messageOf } from "../failure.ts";
-import { isObject, type JsonObject, MAX_NESTING, parseJson, tryParseJson } from "../wire/json.ts";
+import {
+  isObject,
+  type JsonObject,
+  MAX_NESTING,
+  parseJson,
+  tryParseJson,
+} from "../protocol/json.ts";
 import { type Shape, shapeOf, typeOf } from "./walk.ts";
 
 /** A key with text that the schema will type, or with a value that is typed already. */

@@ -1,5 +1,5 @@
 /** What JSON Schema allows as the value of each keyword that it defines. */
-import { canonicalJson, isExactNumber, isObject, withDoubles } from "../wire/json.ts";
+import { canonicalJson, isExactNumber, isObject, withDoubles } from "../protocol/json.ts";
 
 export const TYPE_NAMES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 

@@ -1,5 +1,5 @@
 /** What OpenAI's APIs demand of tools, beyond JSON Schema. */
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 
 export const MAX_TOOLS = 128;
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 import { patternOf, resolveRef, typeOf } from "./walk.ts";
 
 interface Place {

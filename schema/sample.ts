@@ -1,6 +1,6 @@
 /** Makes up values that fit a schema. They are a best effort, so validate them before use. */
 import RandExp from "randexp";
-import { isObject, type JsonObject } from "../wire/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 import { admits, type Case, childrenAt, tupleOf } from "./compare/case.ts";
 import { Reader } from "./compare/reader.ts";
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, withDoubles } from "../wire/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../protocol/json.ts";
 import { suggestion } from "./nearest.ts";
 import { isPlainlyValid } from "./plainly-valid.ts";
 import { isPattern, patternOf, shapeOf } from "./walk.ts";

@@ -1,5 +1,5 @@
-import { isExactNumber, isObject, type JsonObject } from "../wire/json.ts";
-import { percentDecoded } from "../wire/percent.ts";
+import { isExactNumber, isObject, type JsonObject } from "../protocol/json.ts";
+import { percentDecoded } from "../system/urls.ts";
 
 /** What a schema lets through, seen past its `$ref`s and unions. It does not look into children. */
 export interface Shape {

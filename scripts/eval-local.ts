@@ -8,7 +8,7 @@
  */
 import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
-import type { Outcome } from "../agent/events.ts";
+import type { AskResult } from "../agent/events.ts";
 
 const QUESTIONS: [server: string, question: string, calls: string[], answer: RegExp][] = [
   [
@@ -38,7 +38,7 @@ async function untilReady(url: string, server: Deno.ChildProcess): Promise<void>
   throw new Error("llama-server ended before it was ready.");
 }
 
-async function ask(args: string[]): Promise<Outcome | { error: { message: string } }> {
+async function ask(args: string[]): Promise<AskResult | { error: { message: string } }> {
   const main = fileURLToPath(new URL("../main.ts", import.meta.url));
   const { stdout } = await new Deno.Command(Deno.execPath(), {
     args: ["run", "-A", "--quiet", main, "ask", ...args, "--json", "--max-steps", "5"],

@@ -1,4 +1,4 @@
-import { LONGEST_WAIT_MS } from "../wire/waiting.ts";
+import { LONGEST_WAIT_MS } from "../system/timers.ts";
 
 /** One time limit, and a link of the ring that holds it. A Map would churn the old heap. */
 export class Deadline {

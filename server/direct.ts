@@ -3,19 +3,13 @@
  * It knows no errors. Whatever it does not recognise in full is left to the SDK, and a
  * differential test holds the two to the same replies.
  */
-import { isObject, type JsonObject } from "../wire/json.ts";
-import { MODERN_REVISION, type RequestId, type RpcError } from "../wire/jsonrpc.ts";
-import type { Lineup } from "./lineup.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import type { RequestId } from "../protocol/jsonrpc.ts";
+import { serialize } from "../protocol/message.ts";
+import { CAPABILITIES_KEY, claimsModern, VERSION_KEY } from "../protocol/meta.ts";
+import { LEGACY_VERSIONS, MODERN_VERSION } from "../protocol/versions.ts";
+import type { ServerRegistry } from "./registry.ts";
 import type { HostedTool } from "./tools/hosted-tool.ts";
-
-export const LEGACY_REVISIONS: readonly unknown[] = [
-  "2025-11-25",
-  "2025-06-18",
-  "2025-03-26",
-  "2024-11-05",
-];
-export const VERSION_KEY = "io.modelcontextprotocol/protocolVersion";
-export const CAPABILITIES_KEY = "io.modelcontextprotocol/clientCapabilities";
 
 // Plain functions, not zod: these run on every request, and at the start of every process.
 type Check = (value: unknown) => boolean;
@@ -57,7 +51,7 @@ const isCapabilities = fields({}, {
 const isUnreserved = (key: string): boolean => !key.startsWith("io.modelcontextprotocol/");
 const isLegacyMeta = fields({}, { progressToken: isId }, isUnreserved);
 const isModernMeta = fields({
-  [VERSION_KEY]: oneOf(MODERN_REVISION),
+  [VERSION_KEY]: oneOf(MODERN_VERSION),
   [CAPABILITIES_KEY]: isCapabilities,
 }, {
   "io.modelcontextprotocol/clientInfo": isClient,
@@ -80,7 +74,7 @@ const LEGACY_PARAMS = new Map<string, Check>([
   [
     "initialize",
     fields({
-      protocolVersion: oneOf(...LEGACY_REVISIONS),
+      protocolVersion: oneOf(...LEGACY_VERSIONS),
       capabilities: isCapabilities,
       clientInfo: isClient,
     }),
@@ -105,18 +99,7 @@ export interface PlainRequest {
   tool?: HostedTool;
 }
 
-/** Whether a message says that it belongs to the 2026 era, rightly or not. */
-export function claimsModern(message: unknown): boolean {
-  const meta = isObject(message) && isObject(message.params) ? message.params._meta : undefined;
-  return isObject(meta) && VERSION_KEY in meta;
-}
-
-export function unsupportedVersion(requested: unknown): RpcError {
-  const data = { supported: [MODERN_REVISION], requested };
-  return { code: -32022, message: "Unsupported protocol version", data };
-}
-
-export function recognise(message: unknown, lineup: Lineup): PlainRequest | undefined {
+export function recognise(message: unknown, registry: ServerRegistry): PlainRequest | undefined {
   if (!isRequest(message)) return undefined;
   const { id, method, params = {} } = message as {
     id: RequestId;
@@ -125,23 +108,14 @@ export function recognise(message: unknown, lineup: Lineup): PlainRequest | unde
   };
   const modern = claimsModern(message);
   if (!(modern ? MODERN_PARAMS : LEGACY_PARAMS).get(method)?.(params)) return undefined;
-  if (!(method.startsWith("tools/") ? lineup.toolsArePlain : lineup.greetingIsPlain)) {
+  if (!(method.startsWith("tools/") ? registry.toolsArePlain : registry.greetingIsPlain)) {
     return undefined;
   }
   if (method !== "tools/call") return { id, method, modern, params };
-  const tool = lineup.tools.get(params.name as string);
+  const tool = registry.tools.get(params.name as string);
   return tool && !tool.asks && !tool.mirrorsHeaders
     ? { id, method, modern, params, tool }
     : undefined;
-}
-
-/** Some clients take U+2028 and U+2029 for the end of a line, and wait for ever. */
-export function escapeSeparators(json: string): string {
-  return json.replaceAll("\u2028", "\\u2028").replaceAll("\u2029", "\\u2029");
-}
-
-export function wireText(message: unknown): string {
-  return escapeSeparators(JSON.stringify(message));
 }
 
 /** The parts of replies that are the same for every caller, as JSON text. */
@@ -150,44 +124,48 @@ interface Texts {
   tools?: string;
 }
 
-const texts = new WeakMap<Lineup, Texts>();
+const texts = new WeakMap<ServerRegistry, Texts>();
 const UNCACHED = ',"ttlMs":0,"cacheScope":"private"';
 
-function textsOf(lineup: Lineup): Texts {
-  let found = texts.get(lineup);
+function textsOf(registry: ServerRegistry): Texts {
+  let found = texts.get(registry);
   if (!found) {
-    const meta = wireText({ "io.modelcontextprotocol/serverInfo": lineup.info });
-    texts.set(lineup, found = { stamp: `,"resultType":"complete","_meta":${meta}` });
+    const meta = serialize({ "io.modelcontextprotocol/serverInfo": registry.info });
+    texts.set(registry, found = { stamp: `,"resultType":"complete","_meta":${meta}` });
   }
   return found;
 }
 
-function reply({ id, modern }: PlainRequest, lineup: Lineup, members: string): string {
-  const stamp = modern ? textsOf(lineup).stamp : "";
-  return `{"jsonrpc":"2.0","id":${wireText(id)},"result":{${members}${stamp}}}`;
+function reply({ id, modern }: PlainRequest, registry: ServerRegistry, members: string): string {
+  const stamp = modern ? textsOf(registry).stamp : "";
+  return `{"jsonrpc":"2.0","id":${serialize(id)},"result":{${members}${stamp}}}`;
 }
 
-const membersOf = (result: object): string => wireText(result).slice(1, -1);
+const membersOf = (result: object): string => serialize(result).slice(1, -1);
 
-export function callReply(request: PlainRequest, lineup: Lineup, result: JsonObject): string {
+export function callReply(
+  request: PlainRequest,
+  registry: ServerRegistry,
+  result: JsonObject,
+): string {
   if (!request.modern || result._meta === undefined) {
-    return reply(request, lineup, membersOf(result));
+    return reply(request, registry, membersOf(result));
   }
-  const _meta = { "io.modelcontextprotocol/serverInfo": lineup.info, ...result._meta };
+  const _meta = { "io.modelcontextprotocol/serverInfo": registry.info, ...result._meta };
   const stamped = { ...result, resultType: "complete", _meta };
-  return wireText({ jsonrpc: "2.0", id: request.id, result: stamped });
+  return serialize({ jsonrpc: "2.0", id: request.id, result: stamped });
 }
 
 /** The reply to anything but a call. */
-export function plainReply(request: PlainRequest, lineup: Lineup): string {
+export function plainReply(request: PlainRequest, registry: ServerRegistry): string {
   const { method, modern, params: { protocolVersion } } = request;
-  const { capabilities, instructions, info: serverInfo } = lineup;
+  const { capabilities, instructions, info: serverInfo } = registry;
   const members = method === "tools/list"
-    ? textsOf(lineup).tools ??= membersOf({ tools: lineup.listing() })
+    ? textsOf(registry).tools ??= membersOf({ tools: registry.listing() })
     : method === "server/discover"
-    ? membersOf({ supportedVersions: [MODERN_REVISION], capabilities, instructions })
+    ? membersOf({ supportedVersions: [MODERN_VERSION], capabilities, instructions })
     : method === "initialize"
     ? membersOf({ protocolVersion, capabilities, serverInfo, instructions })
     : "";
-  return reply(request, lineup, modern ? members + UNCACHED : members);
+  return reply(request, registry, modern ? members + UNCACHED : members);
 }

@@ -1,14 +1,14 @@
 import type { ServerEvent } from "@modelcontextprotocol/server";
-import type { RequestId } from "../wire/jsonrpc.ts";
+import type { RequestId } from "../protocol/jsonrpc.ts";
 import { Deadlines } from "./deadlines.ts";
-import type { Lineup } from "./lineup.ts";
+import type { ServerRegistry } from "./registry.ts";
 import { ToolError } from "./toolkit.ts";
 
 /** `error` is one that the tool meant to give; `failed` is a throw that it did not. */
-export type Outcome = "ok" | "error" | "invalid" | "failed" | "asked" | "cancelled" | "timeout";
+export type CallStatus = "ok" | "error" | "invalid" | "failed" | "asked" | "cancelled" | "timeout";
 
 export interface HostLog {
-  call(id: RequestId, tool: string, outcome: Outcome, ms: number): void;
+  call(id: RequestId, tool: string, outcome: CallStatus, ms: number): void;
   /** The detail that the caller was not given. */
   fault(reference: string, subject: string, error: unknown): void;
 }
@@ -22,17 +22,17 @@ export interface HostOptions {
 
 export const DEFAULT_CALL_SECONDS = 300;
 
-/** What all transports and callers of one server share: the lineup, the log and its changes. */
+/** What all transports and callers of one server share: the registry, the log and its changes. */
 export class Host {
   readonly log: HostLog;
   readonly #callSeconds: number;
   readonly deadlines: Deadlines;
   readonly stateSecret: string | undefined;
-  lineup: Lineup;
+  registry: ServerRegistry;
   readonly #listeners = new Set<(change: ServerEvent) => void>();
 
-  constructor(lineup: Lineup, options: HostOptions) {
-    this.lineup = lineup;
+  constructor(registry: ServerRegistry, options: HostOptions) {
+    this.registry = registry;
     this.log = options.log;
     this.#callSeconds = options.callSeconds ?? DEFAULT_CALL_SECONDS;
     this.deadlines = new Deadlines(this.#callSeconds);
@@ -49,12 +49,12 @@ export class Host {
     for (const listener of this.#listeners) listener(change);
   }
 
-  /** Calls that are running finish on the old lineup. */
-  replace(lineup: Lineup): void {
-    const hadSetups = this.lineup.setups.length > 0;
-    this.lineup = lineup;
+  /** Calls that are running finish on the old registry. */
+  replace(registry: ServerRegistry): void {
+    const hadSetups = this.registry.setups.length > 0;
+    this.registry = registry;
     this.publish({ kind: "tools_list_changed" });
-    if (!hadSetups && lineup.setups.length === 0) return;
+    if (!hadSetups && registry.setups.length === 0) return;
     this.publish({ kind: "prompts_list_changed" });
     this.publish({ kind: "resources_list_changed" });
   }

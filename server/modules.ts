@@ -2,8 +2,8 @@
 import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { Failure, messageOf } from "../failure.ts";
-import { isObject } from "../wire/json.ts";
-import { fileFailure } from "../wire/text-file.ts";
+import { isObject } from "../protocol/json.ts";
+import { fileFailure } from "../system/text-file.ts";
 import type { ServerDefinition, Tool } from "./definition.ts";
 import { toolkit } from "./toolkit.ts";
 import { hostedTool } from "./tools/hosted-tool.ts";

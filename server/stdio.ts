@@ -1,18 +1,12 @@
 /** One stdio connection of either era: the direct path first, and the SDK for all else. */
 import type { JSONRPCMessage } from "@modelcontextprotocol/server";
+import { isObject, tryParseJson } from "../protocol/json.ts";
+import { classify, type RequestId } from "../protocol/jsonrpc.ts";
+import { serialize } from "../protocol/message.ts";
+import { VERSION_KEY } from "../protocol/meta.ts";
+import { MODERN_VERSION, unsupportedVersion } from "../protocol/versions.ts";
 import type { Trace } from "../trace/trace.ts";
-import { isObject, tryParseJson } from "../wire/json.ts";
-import { classify, MODERN_REVISION, type RequestId } from "../wire/jsonrpc.ts";
-import {
-  callReply,
-  isInitialized,
-  plainReply,
-  type PlainRequest,
-  recognise,
-  unsupportedVersion,
-  VERSION_KEY,
-  wireText,
-} from "./direct.ts";
+import { callReply, isInitialized, plainReply, type PlainRequest, recognise } from "./direct.ts";
 import type { Host } from "./host.ts";
 import type { SdkConnection } from "./sdk/stdio.ts";
 import { Tally } from "./tally.ts";
@@ -50,7 +44,7 @@ export class StdioConnection {
   receive(line: string): void {
     if (line.trim() === "") return;
     const { trace, direct = true } = this.#options;
-    const server = this.#host.lineup.info.name;
+    const server = this.#host.registry.info.name;
     const message = tryParseJson(line);
     if (message === undefined) {
       trace.emit({ type: "stray", server, from: "client", text: line });
@@ -74,8 +68,8 @@ export class StdioConnection {
   }
 
   #directly(message: unknown): boolean {
-    const { lineup } = this.#host;
-    const plain = recognise(message, lineup);
+    const { registry } = this.#host;
+    const plain = recognise(message, registry);
     if (!plain) return !this.#sdk && this.#modern === false && isInitialized(message);
     const { method, modern, params } = plain;
     if (this.#modern === undefined ? this.#sdk : this.#modern !== modern) return false;
@@ -89,17 +83,17 @@ export class StdioConnection {
     // A probe settles nothing: the client may still fall back to `initialize`.
     if (method !== "server/discover") this.#modern = modern;
     if (plain.tool) this.#call(message, plain);
-    else this.#send(plainReply(plain, lineup));
+    else this.#send(plainReply(plain, registry));
     return true;
   }
 
   async #call(message: unknown, plain: PlainRequest): Promise<void> {
-    const { lineup } = this.#host;
+    const { registry } = this.#host;
     const { id, params } = plain;
     const call = new Call(this.#host, plain.tool!, {
       id,
       progressToken: params._meta?.progressToken,
-      notify: (notification) => this.#send(wireText({ jsonrpc: "2.0", ...notification })),
+      notify: (notification) => this.#send(serialize({ jsonrpc: "2.0", ...notification })),
     });
     this.#running.add();
     this.#calls.set(id, call);
@@ -108,7 +102,7 @@ export class StdioConnection {
     if (ending === "asked") {
       plain.tool!.asks = true;
       this.#bySdk(message);
-    } else if (ending !== "cancelled") this.#send(callReply(plain, lineup, ending));
+    } else if (ending !== "cancelled") this.#send(callReply(plain, registry, ending));
     this.#running.remove();
   }
 
@@ -121,9 +115,9 @@ export class StdioConnection {
     if (rpc.kind === "request") {
       // The SDK looks at the revision of a connection's first request alone.
       const revision = isObject(rpc.params._meta) && rpc.params._meta[VERSION_KEY];
-      if (this.#modern && typeof revision === "string" && revision !== MODERN_REVISION) {
+      if (this.#modern && typeof revision === "string" && revision !== MODERN_VERSION) {
         const error = unsupportedVersion(revision);
-        return this.#send(wireText({ jsonrpc: "2.0", id: rpc.id, error }));
+        return this.#send(serialize({ jsonrpc: "2.0", id: rpc.id, error }));
       }
       if (rpc.method !== "subscriptions/listen" && !this.#owed.has(rpc.id)) {
         this.#owed.add(rpc.id);
@@ -161,7 +155,7 @@ export class StdioConnection {
     if (rpc.kind === "result" && !rpc.result.supportedVersions) {
       this.#modern ??= "resultType" in rpc.result;
     }
-    this.#send(wireText(message));
+    this.#send(serialize(message));
     if (rpc.kind === "request") this.#awaited.add(rpc.id);
     else if (rpc.kind === "result" || rpc.kind === "error") this.#settle(rpc.id!);
   }
@@ -176,13 +170,13 @@ export class StdioConnection {
   }
 
   #refuse(id: unknown, code: number, message: string): void {
-    this.#send(wireText({ jsonrpc: "2.0", id, error: { code, message } }));
+    this.#send(serialize({ jsonrpc: "2.0", id, error: { code, message } }));
   }
 
   #send(text: string): void {
     const { trace, write } = this.#options;
     if (trace.active) {
-      const server = this.#host.lineup.info.name;
+      const server = this.#host.registry.info.name;
       trace.emit({ type: "message", server, from: "server", message: tryParseJson(text) });
     }
     write(`${text}\n`);

@@ -5,7 +5,8 @@ import { ROOT } from "./support/process.ts";
 
 /** The table of docs/architecture.md. Every folder may also import itself and the shared ground. */
 const MAY_IMPORT: Record<string, string[]> = {
-  wire: [],
+  protocol: [],
+  system: [],
   trace: [],
   schema: [],
   server: ["trace", "schema"],
@@ -15,7 +16,7 @@ const MAY_IMPORT: Record<string, string[]> = {
   verify: ["agent", "client", "providers/provider.ts", "trace", "schema"],
   report: ["verify", "client/catalog.ts", "client/content.ts", "trace", "schema"],
 };
-const GROUND = ["wire", "failure.ts", "version.ts"];
+const GROUND = ["protocol", "system", "failure.ts", "version.ts"];
 
 function sources(folder: string) {
   return readdirSync(ROOT + folder, { recursive: true, encoding: "utf8" }).filter((name) =>

@@ -1,4 +1,4 @@
-import type { Message, ModelReply, ToolSpec } from "../wire/conversation.ts";
+import type { Message, ModelReply, ToolSpec } from "./conversation.ts";
 
 export type Side = "client" | "server";
 export type HeaderMap = Record<string, string>;
@@ -96,7 +96,7 @@ export interface ModelErrorEvent {
   error: string;
 }
 
-export type Happening =
+export type UntimedEvent =
   | MessageEvent
   | HttpRequestEvent
   | HttpResponseEvent
@@ -111,4 +111,4 @@ export type Happening =
   | ModelErrorEvent;
 
 /** `at` is in milliseconds since the trace began. */
-export type TraceEvent = Happening & { at: number };
+export type TraceEvent = UntimedEvent & { at: number };

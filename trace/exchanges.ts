@@ -1,6 +1,7 @@
 /** Pairs the requests of a trace's clients with their replies. */
-import { canonicalJson, isObject, type JsonObject } from "../wire/json.ts";
-import { classify, type Rpc, type RpcError } from "../wire/jsonrpc.ts";
+import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
+import { classify, type Rpc, type RpcError } from "../protocol/jsonrpc.ts";
+import { CALL_METHODS } from "../protocol/methods.ts";
 import type { TraceEvent } from "./event.ts";
 
 /** What a server asked of its client during a call: an elicitation, a sampling or the roots. */
@@ -27,9 +28,6 @@ export interface Exchange {
   at: number;
   repliedAt?: number;
 }
-
-/** The methods during which a server may ask questions. */
-export const CALL_METHODS: readonly string[] = ["tools/call", "resources/read", "prompts/get"];
 
 /** A header that disagrees with the body, and a revision that the server does not speak. */
 const OF_THE_ENVELOPE = [-32020, -32022];

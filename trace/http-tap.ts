@@ -1,10 +1,11 @@
 import { createParser } from "eventsource-parser";
 import { messageOf } from "../failure.ts";
-import { isObject, tryParseJson } from "../wire/json.ts";
-import type { FetchFunction } from "../wire/jsonrpc.ts";
+import { isObject, tryParseJson } from "../protocol/json.ts";
 import type { Side } from "./event.ts";
 import { cutBetweenWords } from "./secrets.ts";
 import type { Trace } from "./trace.ts";
+
+export type FetchFunction = (request: Request) => Promise<Response>;
 
 const MAX_FOREIGN_BODY = 16 * 1024;
 

@@ -1,8 +1,8 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
 import { VERSION } from "../version.ts";
-import { createFile, writeWhole } from "../wire/new-file.ts";
-import { fileFailure } from "../wire/text-file.ts";
+import { createFile, writeWhole } from "../system/new-file.ts";
+import { fileFailure } from "../system/text-file.ts";
 import type { Trace } from "./trace.ts";
 
 export const RECORDING_FORMAT = "mcplab-recording";

@@ -1,10 +1,10 @@
 /** Reads a recording: a header line, then one event a line. */
 import { z } from "zod";
 import { Failure } from "../failure.ts";
-import { isObject, parseJson, tryParseJson } from "../wire/json.ts";
-import { LineSplitter, MAX_MESSAGE_BYTES } from "../wire/lines.ts";
-import { fileFailure } from "../wire/text-file.ts";
-import type { Happening, TraceEvent } from "./event.ts";
+import { isObject, parseJson, tryParseJson } from "../protocol/json.ts";
+import { LineSplitter, MAX_MESSAGE_BYTES } from "../protocol/lines.ts";
+import { fileFailure } from "../system/text-file.ts";
+import type { TraceEvent, UntimedEvent } from "./event.ts";
 import { RECORDING_FORMAT, RECORDING_VERSION } from "./recorder.ts";
 
 export interface RecordingHeader {
@@ -55,7 +55,7 @@ const tool = z.object({
   readOnly: z.boolean(),
 });
 
-const FIELDS: Record<Happening["type"], z.ZodRawShape> = {
+const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
   "message": { server: text, from: side, message: z.unknown(), channel: text.optional() },
   "http-request": { ...http, method: text, url: text },
   "http-response": { ...http, status: count },

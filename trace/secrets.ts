@@ -1,6 +1,6 @@
-import { isObject } from "../wire/json.ts";
-import { percentDecoded } from "../wire/percent.ts";
-import type { Happening, HeaderMap } from "./event.ts";
+import { isObject } from "../protocol/json.ts";
+import { percentDecoded } from "../system/urls.ts";
+import type { HeaderMap, UntimedEvent } from "./event.ts";
 
 export const REDACTED = "[redacted]";
 
@@ -116,7 +116,7 @@ export class Secrets {
     return this.#copy(value) as T;
   }
 
-  redactEvent(event: Happening): Happening {
+  redactEvent(event: UntimedEvent): UntimedEvent {
     if (event.type !== "http-request" && event.type !== "http-response") {
       return this.redactValue(event);
     }

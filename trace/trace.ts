@@ -1,4 +1,4 @@
-import type { Happening, TraceEvent } from "./event.ts";
+import type { TraceEvent, UntimedEvent } from "./event.ts";
 import { Secrets } from "./secrets.ts";
 
 export type TraceReader = (event: TraceEvent) => void;
@@ -29,10 +29,10 @@ export class Trace {
     return ++this.#exchanges;
   }
 
-  emit(happening: Happening): void {
+  emit(untimed: UntimedEvent): void {
     if (!this.active) return;
     const at = Math.round((performance.now() - this.#began) * 100) / 100;
-    const event = { at, ...this.secrets.redactEvent(happening) };
+    const event = { at, ...this.secrets.redactEvent(untimed) };
     for (const reader of this.#readers) reader(event);
   }
 }

@@ -1,5 +1,5 @@
 import type { ApprovalRequest, Consent } from "../../agent/approval.ts";
-import { indent, inert, oneLine } from "../../report/text.ts";
+import { escapeControls, indent, oneLine } from "../../report/text.ts";
 import type { Invocation } from "../invocation.ts";
 import { stderr } from "../output.ts";
 import { exclusively } from "../prompts.ts";
@@ -19,7 +19,7 @@ export function askConsent(invocation: Invocation, request: ApprovalRequest): Pr
   return exclusively(async () => {
     const name = `${paint.bold(oneLine(info.name, 100))} of ${oneLine(server.label, 60)}`;
     stderr.line(`${paint.yellow("?")} ${name} ${risk}. The model wants to call it with`);
-    stderr.line(indent(inert(JSON.stringify(request.arguments, null, 2)), "    "));
+    stderr.line(indent(escapeControls(JSON.stringify(request.arguments, null, 2)), "    "));
     while (true) {
       const line = await readLine("  Run it? [y] once, [a] always, [N] no: ", { signal });
       if (line === INTERRUPTED && !signal.aborted) invocation.onInterrupt();

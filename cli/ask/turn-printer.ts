@@ -1,7 +1,7 @@
-import type { AgentEvent, Outcome, Stop } from "../../agent/events.ts";
+import type { AgentEvent, AskResult, Stop } from "../../agent/events.ts";
 import { MAX_SAME_RESULTS } from "../../agent/repeats.ts";
-import type { ModelReply, ToolCall } from "../../providers/provider.ts";
-import { duration, inert, oneLine, plural } from "../../report/text.ts";
+import { duration, escapeControls, oneLine, plural } from "../../report/text.ts";
+import type { ModelReply, ToolCall } from "../../trace/conversation.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import { notice, printJson, stderr, stdout, warn } from "../output.ts";
 
@@ -67,7 +67,7 @@ export class TurnPrinter {
     }
   };
 
-  finish({ answer, stop, calls, usage }: Outcome): void {
+  finish({ answer, stop, calls, usage }: AskResult): void {
     const { inputTokens, outputTokens } = usage;
     if (this.#options.json) printJson({ answer, stop, calls, usage });
     if (stop !== "answer" && stop !== "interrupted") {
@@ -91,13 +91,13 @@ export class TurnPrinter {
     const ready = text.trimEnd().replace(/[\ud800-\udbff]$/, "");
     this.#held = text.slice(ready.length);
     this.#hasStreamed ||= ready !== "";
-    stdout.write(inert(ready));
+    stdout.write(escapeControls(ready));
   }
 
   #endReply({ text, calls }: ModelReply): void {
     if (this.#hasStreamed || !text.trim()) return this.endText();
     if (calls.length > 0) this.#notices([text.trim()]);
-    else if (!this.#options.json) stdout.line(inert(text.trim()));
+    else if (!this.#options.json) stdout.line(escapeControls(text.trim()));
   }
 
   #notices(lines: string[]): void {

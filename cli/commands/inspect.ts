@@ -1,7 +1,8 @@
 import { Command } from "@commander-js/extra-typings";
-import { type Catalog, LISTINGS } from "../../client/catalog.ts";
+import type { Catalog } from "../../client/catalog.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import { type Kind, renderCatalog, renderItem } from "../../report/catalog.ts";
-import type { JsonObject } from "../../wire/json.ts";
 import { pick } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { printJson, stdout } from "../output.ts";

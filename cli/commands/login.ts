@@ -1,6 +1,6 @@
 import { Command, type OptionValues } from "@commander-js/extra-typings";
 import { httpSender } from "../../client/http-sender.ts";
-import { inert } from "../../report/text.ts";
+import { escapeControls } from "../../report/text.ts";
 import { oauthOf, showSignInPage, startSession } from "../authorization.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { printJson, stdout } from "../output.ts";
@@ -33,7 +33,7 @@ const login: CommandFactory = (invocation) =>
       // Some servers greet anyone and ask at the first listing, or only at a call.
       if (!session.grant) await connection.listTools();
       if (!session.grant) {
-        await session.volunteer(
+        await session.signInUnprompted(
           httpSender({ ...target, authorize: undefined }, trace, (wait) => wait),
         );
       }
@@ -46,8 +46,12 @@ const login: CommandFactory = (invocation) =>
           trace.secrets.redactValue({ server, loggedIn: Boolean(grant), issuer, resource, scope }),
         );
       } else if (grant) {
-        stdout.line(inert(`Logged in to ${server}${grant.scope ? ` for "${grant.scope}"` : ""}.`));
-      } else stdout.line(inert(`${server} asks for no authorization, and offers no OAuth.`));
+        stdout.line(
+          escapeControls(`Logged in to ${server}${grant.scope ? ` for "${grant.scope}"` : ""}.`),
+        );
+      } else {stdout.line(
+          escapeControls(`${server} asks for no authorization, and offers no OAuth.`),
+        );}
     });
 
 export default login;

@@ -7,7 +7,7 @@ import { Issuer } from "../../client/oauth/issuer.ts";
 import { hideSecrets, serves } from "../../client/oauth/grant.ts";
 import type { Grant } from "../../client/oauth/token-format.ts";
 import { Failure, messageOf } from "../../failure.ts";
-import { inert } from "../../report/text.ts";
+import { escapeControls } from "../../report/text.ts";
 import { oauthOf, tokenFile } from "../authorization.ts";
 import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { printJson, stdout, warn } from "../output.ts";
@@ -78,7 +78,9 @@ const logout: CommandFactory = (invocation) =>
       if (flags.json) return printJson({ loggedOut });
       for (const { resource, revoked } of loggedOut) {
         stdout.line(
-          inert(`Logged out of ${resource}${revoked ? ", and its tokens are revoked" : ""}.`),
+          escapeControls(
+            `Logged out of ${resource}${revoked ? ", and its tokens are revoked" : ""}.`,
+          ),
         );
       }
       if (loggedOut.length === 0) stdout.line("No tokens were stored.");

@@ -2,7 +2,7 @@ import { Command } from "@commander-js/extra-typings";
 import type { Connection } from "../../client/connection.ts";
 import { Failure } from "../../failure.ts";
 import { renderResult } from "../../report/content.ts";
-import { inert } from "../../report/text.ts";
+import { escapeControls } from "../../report/text.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, stdout } from "../output.ts";
 import { checkOut, deliver, OUT_FLAG, type ResultFlags } from "../results.ts";
@@ -27,7 +27,7 @@ async function follow(
   while (!end) {
     wake = Promise.withResolvers();
     const result = await connection.readResource(uri);
-    if (flags.json) stdout.line(inert(JSON.stringify(result)));
+    if (flags.json) stdout.line(escapeControls(JSON.stringify(result)));
     if (!flags.json || flags.out) deliver(result, renderResult, { out: flags.out, force: true });
     await wake.promise;
   }

@@ -3,7 +3,7 @@ import { Failure } from "../../failure.ts";
 import { DEFAULT_CALL_SECONDS, Host } from "../../server/host.ts";
 import { HttpEndpoint } from "../../server/http/endpoint.ts";
 import { DEFAULT_MAX_SESSIONS } from "../../server/http/sessions.ts";
-import { lineUp } from "../../server/lineup.ts";
+import { createRegistry } from "../../server/registry.ts";
 import { StdioConnection } from "../../server/stdio.ts";
 import { type CommandFactory, examples, type Invocation, positiveNumber } from "../invocation.ts";
 import { drain, listen, listenerOf, serviceOf, stopped, withListenFlags } from "../listening.ts";
@@ -132,7 +132,7 @@ const serve: CommandFactory = (invocation) => {
       const watching = flags.watch && await import("../watching.ts");
       const watcher = watching && new watching.ModuleWatcher(invocation, sources);
       const members = await loadMembers(sources, flags);
-      const host = new Host(await lineUp(members, flags.watch), options);
+      const host = new Host(await createRegistry(members, flags.watch), options);
       await startTracing(invocation, flags);
       watcher?.start(host, members);
       // A promise that a tool forgot must not end the calls of everyone else.

@@ -9,8 +9,8 @@ import { Sequencer } from "../../report/view/sequencer.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording, type Recording } from "../../trace/recording.ts";
-import { createFile, writeWhole } from "../../wire/new-file.ts";
-import { fileFailure } from "../../wire/text-file.ts";
+import { createFile, writeWhole } from "../../system/new-file.ts";
+import { fileFailure } from "../../system/text-file.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
 

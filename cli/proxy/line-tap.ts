@@ -3,8 +3,8 @@ import { type Piece, piecesOf } from "../../client/stdout-reader.ts";
 import { messageOf } from "../../failure.ts";
 import type { Side } from "../../trace/event.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { isObject, tryParseJson } from "../../wire/json.ts";
-import { LineSplitter } from "../../wire/lines.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
+import { LineSplitter } from "../../protocol/lines.ts";
 
 export function piecesIn(line: string): Piece[] {
   const message = tryParseJson(line);

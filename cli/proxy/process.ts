@@ -3,11 +3,12 @@ import { constants } from "node:os";
 import { describeExit, ServerProcess } from "../../client/server-process.ts";
 import type { StdioTarget } from "../../client/target.ts";
 import { Failure } from "../../failure.ts";
-import { inert } from "../../report/text.ts";
-import { asFailure, asLine, type Dial, type Peer } from "../../server/proxy/peer.ts";
+import { LineSplitter } from "../../protocol/lines.ts";
+import { asLine } from "../../protocol/message.ts";
+import { escapeControls } from "../../report/text.ts";
+import { asFailure, type Dial, type Peer } from "../../server/proxy/peer.ts";
+import { finishesWithin } from "../../system/timers.ts";
 import { Trace } from "../../trace/trace.ts";
-import { LineSplitter } from "../../wire/lines.ts";
-import { finishesWithin } from "../../wire/waiting.ts";
 import type { Invocation } from "../invocation.ts";
 import { stopped } from "../listening.ts";
 import { stderr, stdout } from "../output.ts";
@@ -24,7 +25,7 @@ export interface ProcessOptions {
 function processTrace({ trace }: Invocation, { showsStderr }: ProcessOptions): Trace {
   const own = new Trace(trace.secrets);
   own.subscribe(({ at: _at, ...event }) => {
-    if (event.type === "stderr" && showsStderr) stderr.line(inert(event.text));
+    if (event.type === "stderr" && showsStderr) stderr.line(escapeControls(event.text));
     trace.emit(event);
   });
   return own;

@@ -1,16 +1,10 @@
 /** stdin and stdout in front of a server that is no process. */
 import type { Failure } from "../../failure.ts";
-import {
-  cancelledBy,
-  type Dial,
-  failureLine,
-  isReply,
-  keyOf,
-  partsOf,
-  wantsReply,
-} from "../../server/proxy/peer.ts";
+import { tryParseJson } from "../../protocol/json.ts";
+import { isReply, partsOf, wantsReply } from "../../protocol/jsonrpc.ts";
+import { idKey } from "../../protocol/pending.ts";
+import { cancelledKey, type Dial, failureLine } from "../../server/proxy/peer.ts";
 import { Tally } from "../../server/tally.ts";
-import { tryParseJson } from "../../wire/json.ts";
 import type { Invocation } from "../invocation.ts";
 import { drain, stopped } from "../listening.ts";
 import { stdout } from "../output.ts";
@@ -41,16 +35,16 @@ export async function relayLines(
     stdout.line(line);
     for (const reply of partsOf(tryParseJson(line)).filter(isReply)) {
       if ("result" in reply) onResult?.();
-      settle(keyOf(reply.id));
+      settle(idKey(reply.id));
     }
   });
   const reading = readLines(invocation.signal, (line) => {
     if (line.trim() === "") return;
     fromClient?.line(line);
     for (const part of partsOf(tryParseJson(line))) {
-      settle(cancelledBy(part));
+      settle(cancelledKey(part));
       const waits = wantsReply(part) && part.method !== "subscriptions/listen";
-      if (waits && owed.size < owed.add(keyOf(part.id)).size) running.add();
+      if (waits && owed.size < owed.add(idKey(part.id)).size) running.add();
     }
     peer.send(line);
   });

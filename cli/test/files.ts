@@ -8,8 +8,8 @@ import type { Secrets } from "../../trace/secrets.ts";
 import { redactPlace } from "../../verify/test/failure.ts";
 import type { Problem } from "../../verify/test/result.ts";
 import { parseSuite, type Suite } from "../../verify/test/suite.ts";
-import { isFile } from "../../wire/file-info.ts";
-import { fileFailure, readTextFile } from "../../wire/text-file.ts";
+import { isFile } from "../../system/file-info.ts";
+import { fileFailure, readTextFile } from "../../system/text-file.ts";
 import { stderr } from "../output.ts";
 
 const MAX_FILE_MB = 16;

@@ -3,7 +3,7 @@ import { registerHooks } from "node:module";
 import process from "node:process";
 import { pathToFileURL } from "node:url";
 import { Failure, messageOf } from "../../failure.ts";
-import { isFile } from "../../wire/file-info.ts";
+import { isFile } from "../../system/file-info.ts";
 import type { Invocation } from "../invocation.ts";
 
 /** How often each module has been started, by its URL. */

@@ -3,7 +3,7 @@ import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
 import { chooseServer, readConfiguration } from "../../client/config/servers.ts";
 import { inProcess } from "../../client/target.ts";
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
-import type { Sighting } from "../../verify/test/from/scenes.ts";
+import type { RecordedServerInfo } from "../../verify/test/from/scenes.ts";
 import type { Values } from "../../verify/test/from/values.ts";
 import { escapeText } from "../../verify/test/references.ts";
 import { thisMachine } from "../configured-servers.ts";
@@ -48,7 +48,7 @@ function entries(lines: string[], mark: string): [string, string][] {
 
 function atUrl(
   url: string,
-  recorded: Sighting["headers"] = {},
+  recorded: RecordedServerInfo["headers"] = {},
   flags: TargetFlags,
   to: Destination,
 ): object {
@@ -90,7 +90,7 @@ function named(name: string, { config }: TargetFlags, { folder }: Destination): 
 }
 
 /** An entry brings its variables with it, which a recording does not hold. */
-function isConfigEntry({ label, command, url }: Sighting, flags: TargetFlags): boolean {
+function isConfigEntry({ label, command, url }: RecordedServerInfo, flags: TargetFlags): boolean {
   try {
     const plain = targetAt(command ? { command } : { url: url! }, new Invocation([]), {}).label;
     return !label.startsWith(plain) &&
@@ -123,7 +123,7 @@ function sourceOf(label: string, recording: string, to: Destination): string {
 
 /** Target flags name the servers; else the recording does. None means the lab. */
 export function serversFor(
-  sightings: Sighting[],
+  recorded: RecordedServerInfo[],
   recording: string,
   invocation: Invocation,
   flags: TargetFlags,
@@ -139,12 +139,12 @@ export function serversFor(
       ...command.length > 0 ? [atCommand(secrets.redactValue(command), flags, to)] : [],
     ];
   }
-  return sightings.flatMap((sighting) => {
-    const { label, command, url, headers } = sighting;
+  return recorded.flatMap((server) => {
+    const { label, command, url, headers } = server;
     if (!command && (!url || url === IN_PROCESS_URL)) {
       return label === "lab" ? [] : label.split("+").map((name) => sourceOf(name, recording, to));
     }
-    if (isConfigEntry(sighting, flags)) return [named(label, flags, to)];
+    if (isConfigEntry(server, flags)) return [named(label, flags, to)];
     return [command ? atCommand(command, flags, to) : atUrl(url!, headers, flags, to)];
   });
 }

@@ -8,7 +8,7 @@ import type { Trace } from "../../trace/trace.ts";
 import { many, type Server } from "../../verify/test/format.ts";
 import { fillText } from "../../verify/test/references.ts";
 import type { Path } from "../../verify/test/result.ts";
-import type { Running, Stage } from "../../verify/test/run.ts";
+import type { Running, TestEnvironment } from "../../verify/test/run.ts";
 import type { Suite } from "../../verify/test/suite.ts";
 import type { TestFlags } from "../commands/test.ts";
 import { Invocation } from "../invocation.ts";
@@ -38,13 +38,13 @@ function placed(...values: string[]): Placed[] {
   return values.map((value) => ({ value, position: 0 }));
 }
 
-export class FileStage implements Stage {
+export class FileStage implements TestEnvironment {
   readonly trace: Trace;
   readonly signal: AbortSignal;
   readonly protocol: ProtocolChoice;
   readonly usesOwnServer: boolean;
   readonly allow: string[];
-  readonly answers: Stage["answers"];
+  readonly answers: TestEnvironment["answers"];
   readonly #suite: Suite;
   readonly #invocation: Invocation;
   readonly #flags: TestFlags;
@@ -84,7 +84,7 @@ export class FileStage implements Stage {
     return await chooseProvider(this.#invocation, settings, name)();
   }
 
-  async start(hooks: Parameters<Stage["start"]>[0]): Promise<Running> {
+  async start(hooks: Parameters<TestEnvironment["start"]>[0]): Promise<Running> {
     const { server, roots, timeout, tests } = this.#suite;
     const stint = new Stint(this.#invocation);
     const longestStep = tests.flatMap(({ steps }) => steps).reduce(

@@ -2,7 +2,7 @@
 import { dirname, resolve } from "node:path";
 import { Failure } from "../../failure.ts";
 import { indent } from "../../report/text.ts";
-import { isFile } from "../../wire/file-info.ts";
+import { isFile } from "../../system/file-info.ts";
 import type { Invocation } from "../invocation.ts";
 import { complain, notice } from "../output.ts";
 import { foldersIn } from "./files.ts";

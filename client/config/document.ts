@@ -2,7 +2,7 @@
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
 import { Failure } from "../../failure.ts";
-import { isObject, type JsonObject, MAX_NESTING } from "../../wire/json.ts";
+import { isObject, type JsonObject, MAX_NESTING } from "../../protocol/json.ts";
 
 const JSON_FAULTS: Record<string, string> = {
   InvalidEscapeCharacter: "a backslash must be doubled, as in C:\\\\Users",

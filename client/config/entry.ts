@@ -1,7 +1,7 @@
 /** One server's settings, from any app's spelling to one shape. Nothing is expanded here. */
 import * as z from "zod";
 import { editDistance } from "../../schema/nearest.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 import type { App } from "./sources.ts";
 
 export type Variables = Record<string, string>;

@@ -1,11 +1,11 @@
 /** From the one entry that was named to what is started or called. */
 import { delimiter, resolve } from "node:path";
-import { readDotenv } from "../../wire/dotenv.ts";
+import { readDotenv } from "../../system/dotenv.ts";
 import type { CommandEntry, UrlEntry, Variables } from "./entry.ts";
 import { learnSecrets } from "./hiding.ts";
 import type { Choice } from "./servers.ts";
 import { isEditor, type Machine, type Source } from "./sources.ts";
-import { Expander, type Surroundings } from "./variables.ts";
+import { Expander, type ExpansionContext } from "./variables.ts";
 
 export type Launch =
   | { url: string; headers: Variables; sse: boolean; oauth?: UrlEntry["oauth"] }
@@ -50,7 +50,7 @@ async function commandLaunch(
 
 async function urlLaunch(
   entry: UrlEntry,
-  around: Surroundings,
+  context: ExpansionContext,
   expander: Expander,
 ): Promise<Launch> {
   const secret = (text: string): Promise<string> => expander.expand(text, { isSecret: true });
@@ -59,8 +59,8 @@ async function urlLaunch(
   const headers = await expandAll(entry.headers, secret);
   for (const [header, name] of Object.entries(entry.envHeaders ?? {})) {
     const value = expander.lookUp(name);
-    if (value?.trim()) around.secrets.add(headers[header] = value);
-    else around.warn(`${name} is not set, so the header ${header} is left out, as Codex does`);
+    if (value?.trim()) context.secrets.add(headers[header] = value);
+    else context.warn(`${name} is not set, so the header ${header} is left out, as Codex does`);
   }
   if (entry.bearerVariable) {
     headers.Authorization = `Bearer ${expander.required(entry.bearerVariable)}`;
@@ -69,17 +69,20 @@ async function urlLaunch(
   for (const key of ["clientId", "clientSecret", "scope"] as const) {
     if (oauth?.[key]) oauth[key] = await expander.expand(oauth[key]);
   }
-  if (oauth?.clientSecret) around.secrets.add(oauth.clientSecret);
+  if (oauth?.clientSecret) context.secrets.add(oauth.clientSecret);
   return { url, headers, sse: entry.transport === "sse", ...oauth && { oauth } };
 }
 
-export async function launchOf(server: Choice["server"], around: Surroundings): Promise<Launch> {
+export async function launchOf(
+  server: Choice["server"],
+  context: ExpansionContext,
+): Promise<Launch> {
   const { entry, source, warnings } = server;
-  const expander = new Expander(server, around);
-  for (const warning of warnings) around.warn(warning);
+  const expander = new Expander(server, context);
+  for (const warning of warnings) context.warn(warning);
   const launch = entry.transport === "stdio"
-    ? await commandLaunch(entry, source, around.machine, expander)
-    : await urlLaunch(entry, around, expander);
-  learnSecrets("url" in launch ? [launch.url] : launch.command, around.secrets);
+    ? await commandLaunch(entry, source, context.machine, expander)
+    : await urlLaunch(entry, context, expander);
+  learnSecrets("url" in launch ? [launch.url] : launch.command, context.secrets);
   return launch;
 }

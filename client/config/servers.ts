@@ -1,8 +1,8 @@
 /** Reads the config files, and finds the entry that a name stands for. */
 import { Failure, usage } from "../../failure.ts";
 import { suggestion } from "../../schema/nearest.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
-import { readTextFile } from "../../wire/text-file.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { readTextFile } from "../../system/text-file.ts";
 import { parseDocument } from "./document.ts";
 import { meantKey, readEntry, type Reading } from "./entry.ts";
 import { knownSources, type Machine, shortPath, type Source, sourcesOf } from "./sources.ts";

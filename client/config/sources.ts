@@ -1,6 +1,6 @@
 /** Where the apps keep their servers, in the order in which a name is looked for. */
 import { basename, dirname, join, resolve } from "node:path";
-import { infoOf } from "../../wire/file-info.ts";
+import { infoOf } from "../../system/file-info.ts";
 
 export type App =
   | "Claude Code"

@@ -23,7 +23,7 @@ const INPUT = z.object({
 
 export type Input = z.infer<typeof INPUT>;
 
-export interface Surroundings {
+export interface ExpansionContext {
   machine: Machine;
   secrets: Secrets;
   /** Absent where there is nobody to ask. */
@@ -37,12 +37,12 @@ export function inputVariable(id: string): string {
 
 export class Expander {
   readonly #server: ConfiguredServer;
-  readonly #around: Surroundings;
+  readonly #context: ExpansionContext;
   readonly #answers = new Map<string, string>();
 
-  constructor(server: ConfiguredServer, around: Surroundings) {
+  constructor(server: ConfiguredServer, context: ExpansionContext) {
     this.#server = server;
-    this.#around = around;
+    this.#context = context;
   }
 
   failure(cause: string, hint: string): Failure {
@@ -52,9 +52,9 @@ export class Expander {
   }
 
   lookUp(name: string): string | undefined {
-    const { os, env } = this.#around.machine;
+    const { os, env } = this.#context.machine;
     const value = env.get(os === "windows" ? name.toUpperCase() : name);
-    if (value !== undefined) this.#around.secrets.addNamed(name, value);
+    if (value !== undefined) this.#context.secrets.addNamed(name, value);
     return value;
   }
 
@@ -73,7 +73,7 @@ export class Expander {
     let end = 0;
     for (const { 0: reference, 1: body = "", index } of text.matchAll(REFERENCE)) {
       const value = await this.#valueOf(body, own);
-      if (isSecret && value !== undefined) this.#around.secrets.add(value);
+      if (isSecret && value !== undefined) this.#context.secrets.add(value);
       result += text.slice(end, index) + (value ?? reference);
       end = index + reference.length;
     }
@@ -91,7 +91,7 @@ export class Expander {
     if (expandsNothing || isEditor(app)) {
       const advice = name && !expandsNothing ? `; write \${env:${name}} for a variable` : "";
       const shown = body.replace(/:-.*/s, ":-…");
-      if (!isOwn) this.#around.warn(`${app} passes \${${shown}} on as it is written${advice}`);
+      if (!isOwn) this.#context.warn(`${app} passes \${${shown}} on as it is written${advice}`);
       return undefined;
     }
     if (name === undefined) return undefined;
@@ -116,12 +116,12 @@ export class Expander {
     }
     if (["workspaceFolder", "workspaceRoot", "cwd"].includes(body)) return folder;
     if (body === "workspaceFolderBasename") return basename(folder);
-    if (body === "userHome") return this.#around.machine.home;
+    if (body === "userHome") return this.#context.machine.home;
     return body === "pathSeparator" || body === "/" ? sep : undefined;
   }
 
   async #input(id: string): Promise<string> {
-    const { machine, secrets, ask } = this.#around;
+    const { machine, secrets, ask } = this.#context;
     // An input that the file does not describe may well be a password.
     const input = [this.#server.inputs].flat().map((item) => INPUT.safeParse(item).data)
       .find((item) => item?.id === id) ?? { id, password: true };

@@ -1,16 +1,16 @@
 import { type FetchLike, OAuthError } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../../failure.ts";
-import type { FetchFunction } from "../../wire/jsonrpc.ts";
-import { LONGEST_WAIT_MS } from "../../wire/waiting.ts";
+import { LONGEST_WAIT_MS } from "../../system/timers.ts";
+import { isLoopback } from "../../system/urls.ts";
+import type { FetchFunction } from "../../trace/http-tap.ts";
 import { networkFailure } from "../failures.ts";
 import { unauthorized } from "./failures.ts";
 import type { OAuthOptions } from "./options.ts";
 
-const LOOPBACK = /^(?:(?:.+\.)?localhost|127(?:\.\d+){3}|\[::1\])$/;
 const MAX_REASON_LENGTH = 500;
 
 function isLocal(url: string | URL): boolean {
-  return LOOPBACK.test(new URL(url).hostname);
+  return isLoopback(new URL(url).hostname);
 }
 
 /** Plain HTTP is for a server on this machine, so a remote one cannot steer mcplab at local ports. */

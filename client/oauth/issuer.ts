@@ -19,7 +19,7 @@ import { createPrivateKey } from "node:crypto";
 import { Failure } from "../../failure.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
-import { readTextFile } from "../../wire/text-file.ts";
+import { readTextFile } from "../../system/text-file.ts";
 import type { Callback } from "./callback.ts";
 import { reasonOf } from "./channel.ts";
 import type { Discovery } from "./discovery.ts";

@@ -5,7 +5,7 @@ import {
   isStrictScopeSuperset,
   type OAuthTokens,
 } from "@modelcontextprotocol/client";
-import type { FetchFunction } from "../../wire/jsonrpc.ts";
+import type { FetchFunction } from "../../trace/http-tap.ts";
 import { quote } from "../failures.ts";
 import { Callback } from "./callback.ts";
 import { assertSecure, oauthFetch } from "./channel.ts";

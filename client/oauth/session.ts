@@ -1,5 +1,5 @@
 import { Failure, messageOf } from "../../failure.ts";
-import type { FetchFunction } from "../../wire/jsonrpc.ts";
+import type { FetchFunction } from "../../trace/http-tap.ts";
 import type { Authorizer } from "../target.ts";
 import { OAuthFailure, unauthorized } from "./failures.ts";
 import { hasExpired, hideSecrets, serves, suits } from "./grant.ts";
@@ -74,7 +74,7 @@ export class OAuthSession {
   };
 
   /** Signs in although the server has not asked yet. Does nothing if it offers no OAuth. */
-  async volunteer(send: FetchFunction): Promise<void> {
+  async signInUnprompted(send: FetchFunction): Promise<void> {
     await this.#renew(send, { quiet: false });
   }
 

@@ -1,8 +1,8 @@
 import { dirname } from "node:path";
 import { Failure } from "../../failure.ts";
-import { isObject, tryParseJson } from "../../wire/json.ts";
-import { createFile, writeWhole } from "../../wire/new-file.ts";
-import { fileFailure } from "../../wire/text-file.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
+import { createFile, writeWhole } from "../../system/new-file.ts";
+import { fileFailure } from "../../system/text-file.ts";
 import type { Grant } from "./token-format.ts";
 
 const VERSION = 1;

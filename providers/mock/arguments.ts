@@ -1,5 +1,5 @@
 /** Fills a tool's parameters from the words of the question, and from nothing else. */
-import { type JsonObject, tryParseJson } from "../../wire/json.ts";
+import { type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import {
   affinityOf,
   cueOf,

@@ -1,5 +1,5 @@
 /** What earlier calls of the conversation can give to a follow-up question. */
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import type { Parameter } from "./parameters.ts";
 import { type Candidate, candidatesIn, echoedBy, narrowed, placeIn, singledOut } from "./pick.ts";
 import type { Question } from "./question.ts";

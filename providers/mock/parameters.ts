@@ -1,6 +1,6 @@
 /** Works out from its name, type and description what kind of value each parameter wants. */
 import { type Shape, shapeOf } from "../../schema/walk.ts";
-import { isObject } from "../../wire/json.ts";
+import { isObject } from "../../protocol/json.ts";
 import { tokenize } from "./tokens.ts";
 import { stem, stemSet, stemsOf, termsOf, wordsOf } from "./words.ts";
 

@@ -1,8 +1,9 @@
 /** A stand-in for a model: a planner with no state, no clock and no knowledge of any server. */
-import { isObject, tryParseJson } from "../../wire/json.ts";
-import type { Message, ModelReply, ProviderFactory, ToolMessage, ToolSpec } from "../provider.ts";
-import { type Exchange, REMEMBERED_CALLS } from "./memory.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
+import type { Message, ModelReply, ToolMessage, ToolSpec } from "../../trace/conversation.ts";
+import type { ProviderFactory } from "../provider.ts";
 import type { Ending } from "./endings.ts";
+import { type Exchange, REMEMBERED_CALLS } from "./memory.ts";
 import { type Move, pursue, type Turn } from "./pursue.ts";
 import { continued, type Question, readQuestion, requestsIn } from "./question.ts";
 import { readResult } from "./results.ts";

@@ -1,6 +1,6 @@
 /** Carries a plan out. It is a generator: it yields each call and is resumed with the result. */
-import { canonicalJson, type JsonObject } from "../../wire/json.ts";
-import type { ToolMessage } from "../provider.ts";
+import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
+import type { ToolMessage } from "../../trace/conversation.ts";
 import { answerFrom, cut, joined } from "./answer.ts";
 import { argumentsOf, type Filling, typed } from "./arguments.ts";
 import { type Ending, giveUp, nothing, subjectOf, tie } from "./endings.ts";

@@ -1,5 +1,5 @@
 /** Reads a tool's result, be it JSON, `key: value` lines, a list or prose, as rows of fields. */
-import { isObject, tryParseJson } from "../../wire/json.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
 import { stemSet, termsOf } from "./words.ts";
 
 export interface Field {

@@ -1,6 +1,6 @@
 /** What can be told about a tool from its name, description and schemas. */
 import { shapeOf } from "../../schema/walk.ts";
-import type { ToolSpec } from "../provider.ts";
+import type { ToolSpec } from "../../trace/conversation.ts";
 import { type Parameter, parametersOf, withoutExamples } from "./parameters.ts";
 import { hintsIn } from "./question.ts";
 import {

@@ -1,5 +1,5 @@
-import { type JsonObject, tryParseJson } from "../../wire/json.ts";
-import type { ToolCall } from "../provider.ts";
+import { type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import type { ToolCall } from "../../trace/conversation.ts";
 import { argumentText, objectOf, stringOf, withDistinctIds } from "./dialect.ts";
 
 interface Draft {

@@ -1,6 +1,6 @@
 /** Chat Completions, as the compatible servers speak it. */
-import { type JsonObject, objectsOf } from "../../wire/json.ts";
-import type { AssistantMessage, Message, ModelReply, Usage } from "../provider.ts";
+import { type JsonObject, objectsOf } from "../../protocol/json.ts";
+import type { AssistantMessage, Message, ModelReply, Usage } from "../../trace/conversation.ts";
 import { CallAssembler } from "./call-assembler.ts";
 import {
   type Dialect,

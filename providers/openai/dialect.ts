@@ -1,6 +1,7 @@
 /** What the Responses and the Chat Completions API have in common. */
-import { isObject, type JsonObject, tryParseJson } from "../../wire/json.ts";
-import type { ModelReply, ModelRequest, ToolCall, ToolMessage, Usage } from "../provider.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import type { ModelReply, ToolCall, ToolMessage, Usage } from "../../trace/conversation.ts";
+import type { ModelRequest } from "../provider.ts";
 
 /** A part of a request that some servers reject, and that a conversation can do without. */
 export type Extra = "usage" | "reasoning" | "images";

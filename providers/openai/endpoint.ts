@@ -2,8 +2,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import OpenAI, { APIConnectionError, APIError } from "openai";
 import { Failure, messageOf } from "../../failure.ts";
-import type { JsonObject } from "../../wire/json.ts";
-import { LONGEST_WAIT_MS } from "../../wire/waiting.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { LONGEST_WAIT_MS } from "../../system/timers.ts";
 import type { ProviderSettings } from "../provider.ts";
 import { isOpenAi } from "./address.ts";
 import type { Piece } from "./dialect.ts";

@@ -1,6 +1,6 @@
 /** Words each way in which a model's server fails as one line, with what to do about it. */
 import { Failure } from "../../failure.ts";
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import { objectOf, stringOf } from "./dialect.ts";
 
 const MAX_QUOTE = 300;

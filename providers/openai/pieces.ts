@@ -1,7 +1,7 @@
 import { createParser } from "eventsource-parser";
 import { Failure } from "../../failure.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../wire/json.ts";
-import { MAX_MESSAGE_BYTES } from "../../wire/lines.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { MAX_MESSAGE_BYTES } from "../../protocol/lines.ts";
 import type { Piece } from "./dialect.ts";
 import { cutShort, quote } from "./failures.ts";
 

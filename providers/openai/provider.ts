@@ -1,7 +1,8 @@
 import { Failure } from "../../failure.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import { MAX_TOOLS } from "../../schema/openai.ts";
-import type { JsonObject } from "../../wire/json.ts";
-import type { ModelReply, ModelRequest, ProviderFactory } from "../provider.ts";
+import type { ModelReply } from "../../trace/conversation.ts";
+import type { ModelRequest, ProviderFactory } from "../provider.ts";
 import { isOpenAi, OPENAI_URL } from "./address.ts";
 import { chat } from "./chat.ts";
 import type { Dialect, Extra } from "./dialect.ts";

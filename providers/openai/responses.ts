@@ -1,6 +1,6 @@
 /** The Responses API, used so that OpenAI keeps nothing: the whole history goes with each request. */
-import { type JsonObject, objectsOf } from "../../wire/json.ts";
-import type { AssistantMessage, Message, ModelReply } from "../provider.ts";
+import { type JsonObject, objectsOf } from "../../protocol/json.ts";
+import type { AssistantMessage, Message, ModelReply } from "../../trace/conversation.ts";
 import {
   argumentText,
   type Dialect,

@@ -1,8 +1,8 @@
 /** Adapts a copy of a tool's schema to what the APIs accept. The original still judges the call. */
+import { isObject, type JsonObject, objectsOf } from "../../protocol/json.ts";
 import { lacksItems, lacksProperties, REFUSED_AT_THE_ROOT } from "../../schema/openai.ts";
 import { mapSubschemas, shapeOf } from "../../schema/walk.ts";
-import { isObject, type JsonObject, objectsOf } from "../../wire/json.ts";
-import type { ToolSpec } from "../provider.ts";
+import type { ToolSpec } from "../../trace/conversation.ts";
 
 const NOT_AT_THE_ROOT = new Set([...REFUSED_AT_THE_ROOT, "$schema", "$ref", "required"]);
 

@@ -1,6 +1,6 @@
 /** Says where what a model is shown now first departs from what it was shown in a recording. */
-import { canonicalJson, isObject, tryParseJson } from "../../wire/json.ts";
-import type { Message, ToolSpec } from "../provider.ts";
+import { canonicalJson, isObject, tryParseJson } from "../../protocol/json.ts";
+import type { Message, ToolSpec } from "../../trace/conversation.ts";
 
 export interface Difference {
   /** A sentence without its full stop. */

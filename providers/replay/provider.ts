@@ -1,8 +1,9 @@
 /** A recording as a model. It repeats a reply only to the very conversation that led to it. */
 import { Failure } from "../../failure.ts";
+import type { Message, ModelReply, ToolSpec } from "../../trace/conversation.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { REDACTED, type Secrets } from "../../trace/secrets.ts";
-import type { Message, ModelReply, ModelRequest, Provider, ToolSpec } from "../provider.ts";
+import type { ModelRequest, Provider } from "../provider.ts";
 import { type Difference, messageDifference, messageKey, toolsDifference } from "./difference.ts";
 
 export interface ReplayOptions {

@@ -7,7 +7,7 @@ export interface Lane {
   name: string;
 }
 
-/** One arrow between two lanes, or one note on a lane. All text is inert and on one line. */
+/** One arrow between two lanes, or one note on a lane. All text is on one line, with its control characters escaped. */
 export interface Row {
   /** Its event's place in the recording, from 0. A question or an answer shares a model turn's. */
   event: number;

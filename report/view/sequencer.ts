@@ -1,7 +1,7 @@
 /** Lays a recording's events out as rows between lanes. It keeps their words, not their bodies. */
 import type { MessageEvent, TraceEvent } from "../../trace/event.ts";
-import { isObject } from "../../wire/json.ts";
-import { classify } from "../../wire/jsonrpc.ts";
+import { isObject } from "../../protocol/json.ts";
+import { classify } from "../../protocol/jsonrpc.ts";
 import { Narrator, type Step } from "../narrator.ts";
 import { oneLine, plural } from "../text.ts";
 import type { Lane, Row, Sequence, Summary } from "./row.ts";

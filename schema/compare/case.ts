@@ -1,5 +1,5 @@
 /** All that some schemas together demand of a value of one JSON type. */
-import { canonicalJson, isObject, type JsonObject, withDoubles } from "../../wire/json.ts";
+import { canonicalJson, isObject, type JsonObject, withDoubles } from "../../protocol/json.ts";
 import { expectedOf, regExpOf } from "../keywords.ts";
 import { typeOf } from "../walk.ts";
 import type { Reader } from "./reader.ts";

@@ -1,5 +1,5 @@
 /** Walks two schemas side by side, through references and unions, to find their gaps. */
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import { someOf } from "../keywords.ts";
 import { admits, type Case, childrenAt, hasChildren, tagsClash, tupleOf } from "./case.ts";
 import {

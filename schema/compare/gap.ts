@@ -1,5 +1,5 @@
 /** A place where one schema lets a value through that another does not. */
-import { canonicalJson } from "../../wire/json.ts";
+import { canonicalJson } from "../../protocol/json.ts";
 import { regExpOf, shown, someOf } from "../keywords.ts";
 import { BOUND_NAMES, type Case, isRemark, isTighter } from "./case.ts";
 

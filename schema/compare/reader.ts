@@ -1,5 +1,5 @@
 /** A schema as a union of cases, each of one JSON type and free of references and combinators. */
-import { canonicalJson, isObject, type JsonObject } from "../../wire/json.ts";
+import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { expectedOf, TYPE_NAMES } from "../keywords.ts";
 import { mapSubschemas, resolveRef } from "../walk.ts";
 import { type Case, caseOf, childrenAt, IDLE, tagsClash, valuesIn } from "./case.ts";

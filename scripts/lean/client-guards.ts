@@ -2,7 +2,7 @@
  * The SDK client's checks of what kind a message is. It gets only messages that client/link.ts has
  * classified or made, so the same classifier gives the same answers, without zod.
  */
-import { classify, type Rpc } from "../../wire/jsonrpc.ts";
+import { classify, type Rpc } from "../../protocol/jsonrpc.ts";
 
 function guard(kind: Rpc["kind"], method?: string): (value: unknown) => boolean {
   return (value) => {

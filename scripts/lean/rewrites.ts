@@ -111,7 +111,7 @@ export const REWRITES: Rewrite[] = [
   {
     purpose: "the client's timers",
     pattern:
-      /^(?=[^]*^(?:var (?:StreamableHTTPClientTransport|IdleClock|Link) =|(?:async )?function (?:openStdio|finishesWithin)\())/my,
+      /^(?=[^]*^(?:var (?:StreamableHTTPClientTransport|IdleClock|Link) =|(?:async )?function (?:openStdio)\())/my,
     replace: () => `import { clearTimeout, setTimeout } from ${beside("timers.ts")};\n`,
   },
   {

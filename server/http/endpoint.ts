@@ -1,22 +1,15 @@
 /** Streamable HTTP for both eras: the direct path first, and the SDK for all else. */
 import { messageOf } from "../../failure.ts";
-import { isObject, parseJson } from "../../wire/json.ts";
-import { MODERN_REVISION } from "../../wire/jsonrpc.ts";
-import {
-  callReply,
-  isInitialized,
-  LEGACY_REVISIONS,
-  plainReply,
-  type PlainRequest,
-  recognise,
-  wireText,
-} from "../direct.ts";
+import { isObject, parseJson } from "../../protocol/json.ts";
+import { serialize } from "../../protocol/message.ts";
+import { LEGACY_VERSIONS, MODERN_VERSION } from "../../protocol/versions.ts";
+import { callReply, isInitialized, plainReply, type PlainRequest, recognise } from "../direct.ts";
 import type { Host } from "../host.ts";
 import type { SdkRoutes } from "../sdk/http.ts";
+import { Tally } from "../tally.ts";
 import { Call } from "../tools/call.ts";
 import { EventStream, JSON_REPLY, refusal } from "./responses.ts";
-import { MAX_OPENING_LENGTH, type Session, type SessionLimits, Sessions } from "./sessions.ts";
-import { Tally } from "../tally.ts";
+import { type HttpSession, MAX_OPENING_LENGTH, type SessionLimits, Sessions } from "./sessions.ts";
 
 export interface EndpointOptions extends SessionLimits {
   /** False sends every request through the SDK, which is what the direct path is held against. */
@@ -77,10 +70,10 @@ export class HttpEndpoint {
     message: unknown,
   ): Response | Promise<Response> | undefined {
     const { headers } = request;
-    const { lineup } = this.#host;
+    const { registry } = this.#host;
     if (!JSON_TYPE.test(headers.get("content-type") ?? "")) return undefined;
-    const plain = recognise(message, lineup);
-    let session: Session | undefined;
+    const plain = recognise(message, registry);
+    let session: HttpSession | undefined;
     if (plain?.modern) {
       if (!mirrorsBody(headers, plain)) return undefined;
     } else {
@@ -96,13 +89,13 @@ export class HttpEndpoint {
         return settles ? new Response(null, { status: 202 }) : undefined;
       }
     }
-    if (!plain.tool) return new Response(plainReply(plain, lineup), JSON_REPLY);
+    if (!plain.tool) return new Response(plainReply(plain, registry), JSON_REPLY);
     return new Promise((resolve) => this.#call(request, message, plain, session, resolve));
   }
 
   #open(plain: PlainRequest, body: string): Response | undefined {
     const session = body.length <= MAX_OPENING_LENGTH ? this.#sessions.open(body) : undefined;
-    return session && new Response(plainReply(plain, this.#host.lineup), {
+    return session && new Response(plainReply(plain, this.#host.registry), {
       headers: { ...JSON_REPLY.headers, "mcp-session-id": session.id },
     });
   }
@@ -112,10 +105,10 @@ export class HttpEndpoint {
     request: Request,
     message: unknown,
     plain: PlainRequest,
-    session: Session | undefined,
+    session: HttpSession | undefined,
     respond: (response: Response) => void,
   ): Promise<void> {
-    const { lineup } = this.#host;
+    const { registry } = this.#host;
     const { id, params } = plain;
     let stream: EventStream | undefined;
     const streamed = (): EventStream => {
@@ -128,7 +121,7 @@ export class HttpEndpoint {
       id,
       progressToken: params._meta?.progressToken,
       notify: (notification) =>
-        streamed().congested || streamed().send(wireText({ jsonrpc: "2.0", ...notification })),
+        streamed().congested || streamed().send(serialize({ jsonrpc: "2.0", ...notification })),
       left: session ? undefined : () => request.signal,
     });
     this.#running.add();
@@ -142,9 +135,9 @@ export class HttpEndpoint {
       else respond(response);
     } else if (ending === "cancelled") streamed().close();
     else if (stream) {
-      stream.send(callReply(plain, lineup, ending));
+      stream.send(callReply(plain, registry, ending));
       stream.close();
-    } else respond(new Response(callReply(plain, lineup, ending), JSON_REPLY));
+    } else respond(new Response(callReply(plain, registry, ending), JSON_REPLY));
     this.#running.remove();
   }
 
@@ -167,12 +160,12 @@ export class HttpEndpoint {
 
 function hasLegacyVersion(headers: Headers): boolean {
   const version = headers.get("mcp-protocol-version");
-  return version === null || LEGACY_REVISIONS.includes(version);
+  return version === null || LEGACY_VERSIONS.includes(version);
 }
 
 function mirrorsBody(headers: Headers, { method, tool }: PlainRequest): boolean {
   const name = tool?.definition.name;
-  return headers.get("mcp-protocol-version") === MODERN_REVISION &&
+  return headers.get("mcp-protocol-version") === MODERN_VERSION &&
     headers.get("mcp-method") === method &&
     (name === undefined || headers.get("mcp-name") === name);
 }

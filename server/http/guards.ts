@@ -1,4 +1,5 @@
 /** What stands between a socket and a handler: path, Host, Origin, token and body limits. */
+import { isLoopback } from "../../system/urls.ts";
 import { Deadlines } from "../deadlines.ts";
 import { readBody } from "./body.ts";
 import { type BodyHandler, refusal } from "./responses.ts";
@@ -22,10 +23,6 @@ export const DEFAULT_MAX_BODY_BYTES = 4 * 2 ** 20;
 const BODY_SECONDS = 30;
 
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])$/;
-
-export function isLoopback(host: string): boolean {
-  return /^(?:localhost\.?|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
-}
 
 /** Takes the same time wherever the two differ, and whatever the length of `secret`. */
 function matchesSecret(given: string, secret: string): boolean {

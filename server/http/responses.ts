@@ -1,5 +1,5 @@
-import type { RequestId } from "../../wire/jsonrpc.ts";
-import { escapeSeparators } from "../direct.ts";
+import type { RequestId } from "../../protocol/jsonrpc.ts";
+import { escapeSeparators } from "../../protocol/message.ts";
 
 /** A handler whose request has been let in, and whose body has been read. */
 export type BodyHandler = (request: Request, body: string) => Promise<Response>;

@@ -1,9 +1,9 @@
 /** The sessions of 2025-era clients, capped in number and in idle time. */
 import type { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
-import type { RequestId } from "../../wire/jsonrpc.ts";
+import type { RequestId } from "../../protocol/jsonrpc.ts";
 import type { Call } from "../tools/call.ts";
 
-export interface Session {
+export interface HttpSession {
   readonly id: string;
   /** The text of its `initialize`, from which the SDK's server is built when one is needed. */
   readonly opening: string;
@@ -26,11 +26,11 @@ export const DEFAULT_SESSION_IDLE_SECONDS = 1800;
 /** A session keeps its `initialize`, so this bounds what an abandoned one holds. */
 export const MAX_OPENING_LENGTH = 32 * 1024;
 
-const isBusy = (session: Session): boolean =>
+const isBusy = (session: HttpSession): boolean =>
   session.streams > 0 || session.calls.size > 0 || session.relay?.isBusy === true;
 
 export class Sessions {
-  readonly #all = new Map<string, Session>();
+  readonly #all = new Map<string, HttpSession>();
   readonly #max: number;
   readonly #idleMs: number;
   #sweeper: ReturnType<typeof setInterval> | undefined;
@@ -41,9 +41,9 @@ export class Sessions {
   }
 
   /** At the cap, the session that has been idle for longest makes room. Fails if all are busy. */
-  open(opening: string): Session | undefined {
+  open(opening: string): HttpSession | undefined {
     if (this.#all.size >= this.#max) {
-      let oldest: Session | undefined;
+      let oldest: HttpSession | undefined;
       for (const session of this.#all.values()) {
         if (!isBusy(session) && session.lastUsed < (oldest?.lastUsed ?? Infinity)) oldest = session;
       }
@@ -57,13 +57,13 @@ export class Sessions {
     return session;
   }
 
-  use(id: string): Session | undefined {
+  use(id: string): HttpSession | undefined {
     const session = this.#all.get(id);
     if (session) session.lastUsed = performance.now();
     return session;
   }
 
-  end(session: Session): void {
+  end(session: HttpSession): void {
     this.#all.delete(session.id);
     for (const call of session.calls.values()) call.cancel();
     session.relay?.stop();

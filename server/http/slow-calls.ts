@@ -2,8 +2,8 @@
  * A 2026-era client cancels by hanging up. Unless the request fits into its first 512 bytes, Deno
  * notices that only once the response has begun. So a slow call's response begins, as a stream.
  */
-import { isObject, tryParseJson } from "../../wire/json.ts";
-import { classify } from "../../wire/jsonrpc.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
+import { classify } from "../../protocol/jsonrpc.ts";
 import { Deadlines } from "../deadlines.ts";
 import { type BodyHandler, EventStream } from "./responses.ts";
 

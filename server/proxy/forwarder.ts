@@ -1,12 +1,13 @@
 /** HTTP in front of HTTP: each request goes on as it came, and its response comes back as it goes. */
+import { tryParseJson } from "../../protocol/json.ts";
+import { partsOf } from "../../protocol/jsonrpc.ts";
 import { isEventStream } from "../../trace/http-tap.ts";
-import { tryParseJson } from "../../wire/json.ts";
 import { refusal, watched } from "../http/responses.ts";
 import type { SessionLimits } from "../http/sessions.ts";
 import { Tally } from "../tally.ts";
 import { gatewayFailure, HttpFront, opensSession } from "./http-front.ts";
 import { OldSsePeer } from "./old-sse.ts";
-import { asFailure, partsOf } from "./peer.ts";
+import { asFailure } from "./peer.ts";
 import { OLD_TRANSPORT_STATUSES, type Upstream } from "./upstream.ts";
 
 /** Headers about one hop, and those that a browser ties to the proxy's own address. */

@@ -1,10 +1,13 @@
 /** Streamable HTTP of both eras in front of a server that speaks in lines. */
-import { isObject, tryParseJson } from "../../wire/json.ts";
-import { MODERN_REVISION, type RequestId } from "../../wire/jsonrpc.ts";
-import { claimsModern, VERSION_KEY } from "../direct.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
+import { partsOf, type RequestId, wantsReply } from "../../protocol/jsonrpc.ts";
+import { asLine } from "../../protocol/message.ts";
+import { claimsModern, VERSION_KEY } from "../../protocol/meta.ts";
+import { idKey } from "../../protocol/pending.ts";
+import { MODERN_VERSION } from "../../protocol/versions.ts";
 import { JSON_REPLY, refusal } from "../http/responses.ts";
-import { type Session, type SessionLimits, Sessions } from "../http/sessions.ts";
-import { asFailure, asLine, type Dial, failureLine, keyOf, partsOf, wantsReply } from "./peer.ts";
+import { type HttpSession, type SessionLimits, Sessions } from "../http/sessions.ts";
+import { asFailure, type Dial, failureLine } from "./peer.ts";
 import type { Relay } from "./relay.ts";
 import { SessionRelay } from "./session-relay.ts";
 import { SharedRelay } from "./shared-relay.ts";
@@ -12,7 +15,7 @@ import { SharedRelay } from "./shared-relay.ts";
 /** The response to a request that could not reach the server. */
 export function gatewayFailure(body: string, error: unknown): Response {
   const failure = asFailure(error);
-  const line = failureLine(keyOf(partsOf(tryParseJson(body))[0]?.id), failure);
+  const line = failureLine(idKey(partsOf(tryParseJson(body))[0]?.id), failure);
   return new Response(line, { ...JSON_REPLY, status: failure.code === "unauthorized" ? 401 : 502 });
 }
 
@@ -24,7 +27,7 @@ export class HttpFront {
   readonly #dial: Dial;
   readonly #note: (text: string) => void;
   readonly #sessions: Sessions;
-  readonly #bySession = new WeakMap<Session, SessionRelay>();
+  readonly #bySession = new WeakMap<HttpSession, SessionRelay>();
   readonly #relays = new Set<Relay>();
   #shared: SharedRelay | undefined;
 
@@ -78,7 +81,7 @@ export class HttpFront {
     const asking = parts.find((part) => "method" in part && wantsReply(part));
     if (asking && !claimsModern(value)) {
       const id = asking.id as RequestId;
-      return request.headers.get("mcp-protocol-version") === MODERN_REVISION
+      return request.headers.get("mcp-protocol-version") === MODERN_VERSION
         ? refusal(400, `The request lacks "${VERSION_KEY}" in its _meta.`, { code: -32602, id })
         : refusal(400, "There is no Mcp-Session-Id. Begin with initialize.", { id });
     }

@@ -1,27 +1,18 @@
 /** A Streamable HTTP server of either era, for a client that speaks in lines. */
 import { setTimeout as sleep } from "node:timers/promises";
 import { Failure } from "../../failure.ts";
+import { RequestHeaders } from "../../protocol/headers.ts";
+import { splice } from "../../protocol/json-text.ts";
+import { isObject, type JsonObject, parseJson, tryParseJson } from "../../protocol/json.ts";
+import { ErrorCode, errorCodeOf, isReply, partsOf, wantsReply } from "../../protocol/jsonrpc.ts";
+import { asLine } from "../../protocol/message.ts";
+import { claimsModern, metaOf } from "../../protocol/meta.ts";
+import { MAX_PAGES } from "../../protocol/methods.ts";
+import { idKey } from "../../protocol/pending.ts";
+import { finishesWithin, LONGEST_WAIT_MS } from "../../system/timers.ts";
 import { isEventStream } from "../../trace/http-tap.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../wire/json.ts";
-import { MAX_PAGES } from "../../wire/jsonrpc.ts";
-import { finishesWithin, LONGEST_WAIT_MS } from "../../wire/waiting.ts";
-import { claimsModern } from "../direct.ts";
-import { HEADER_MISMATCH, Mirror } from "./mirror.ts";
 import { OldSsePeer, ORDER_MS } from "./old-sse.ts";
-import {
-  asFailure,
-  asLine,
-  cancelledBy,
-  errorCodeOf,
-  failureLine,
-  isReply,
-  keyOf,
-  metaOf,
-  partsOf,
-  type Peer,
-  wantsReply,
-} from "./peer.ts";
-import { splice } from "./splice.ts";
+import { asFailure, cancelledKey, failureLine, type Peer } from "./peer.ts";
 import { isMessageEvent, OLD_TRANSPORT_STATUSES, readEvents, type Upstream } from "./upstream.ts";
 
 const RECONNECT_MS = 1000;
@@ -43,7 +34,7 @@ class Post {
     this.parts = partsOf(value);
     this.message = isObject(value) ? value : {};
     this.isModern = claimsModern(value);
-    this.owed = new Set(this.parts.filter(wantsReply).map(({ id }) => keyOf(id)));
+    this.owed = new Set(this.parts.filter(wantsReply).map(({ id }) => idKey(id)));
     this.onLine = onLine;
   }
 
@@ -57,7 +48,7 @@ export class HttpPeer implements Peer {
   readonly ended: Promise<Failure> = this.#end.promise;
   readonly #upstream: Upstream;
   readonly #onLine: (line: string) => void;
-  readonly #mirror = new Mirror();
+  readonly #mirror = new RequestHeaders();
   readonly #posts = new Set<Post>();
   #turn: Promise<unknown> = Promise.resolve();
   /** The headers of a 2025-era conversation, and the lines that began it. */
@@ -74,7 +65,7 @@ export class HttpPeer implements Peer {
 
   send(line: string): void {
     const post = new Post(line, this.#onLine);
-    const key = cancelledBy(post.message);
+    const key = cancelledKey(post.message);
     const cancelled = key && [...this.#posts].find(({ owed }) => owed.has(key));
     if (cancelled) cancelled.owed.delete(key);
     if (cancelled && cancelled.isModern) {
@@ -131,7 +122,7 @@ export class HttpPeer implements Peer {
       headers: {
         accept: "application/json, text/event-stream",
         "content-type": "application/json",
-        ...post.isModern ? this.#mirror.headersFor(post.message) : session,
+        ...post.isModern ? this.#mirror.of(post.message) : session,
       },
       body: post.line,
       signal: post.stop.signal,
@@ -157,7 +148,7 @@ export class HttpPeer implements Peer {
         const isProbe = post.message.method === "server/discover" && post.owed.size > 0 &&
           OLD_TRANSPORT_STATUSES.includes(response.status);
         if (!isProbe) throw refusal;
-        this.#deliver(post, failureLine(keyOf(post.message.id), refusal));
+        this.#deliver(post, failureLine(idKey(post.message.id), refusal));
       }
     }
     if (post.message.method === "notifications/initialized") this.#listen();
@@ -181,7 +172,7 @@ export class HttpPeer implements Peer {
       await this.#renewal;
       return true;
     }
-    if (errorCodeOf(reply) === HEADER_MISMATCH && post.message.method === "tools/call") {
+    if (errorCodeOf(reply) === ErrorCode.headerMismatch && post.message.method === "tools/call") {
       await this.#listTools(post.message);
       return true;
     }
@@ -220,13 +211,15 @@ export class HttpPeer implements Peer {
     for (const reply of partsOf(tryParseJson(line)).filter(isReply)) {
       const [only] = post.owed;
       if (
-        !post.owed.delete(keyOf(reply.id)) && "error" in reply && post.parts.length === 1 && only
+        !post.owed.delete(idKey(reply.id)) && "error" in reply && post.parts.length === 1 && only
       ) {
         // HTTP says by itself which request a refusal is for. On stdio only the id can.
-        line = "id" in reply ? splice(line, { id: only }) : `{"id":${only},${line.slice(1)}`;
+        line = "id" in reply
+          ? splice(line, { id: parseJson(only) })
+          : `{"id":${only},${line.slice(1)}`;
         post.owed.clear();
       }
-      if (post.message.method === "tools/list") this.#mirror.learn(reply);
+      if (post.message.method === "tools/list") this.#mirror.learn(reply.result);
       const version = post.opens && isObject(reply.result) && reply.result.protocolVersion;
       if (typeof version === "string") this.#session["mcp-protocol-version"] = version;
     }

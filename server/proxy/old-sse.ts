@@ -1,8 +1,11 @@
 import { Failure } from "../../failure.ts";
+import { tryParseJson } from "../../protocol/json.ts";
+import { partsOf, wantsReply } from "../../protocol/jsonrpc.ts";
+import { asLine } from "../../protocol/message.ts";
+import { idKey } from "../../protocol/pending.ts";
+import { finishesWithin } from "../../system/timers.ts";
 import { isEventStream } from "../../trace/http-tap.ts";
-import { tryParseJson } from "../../wire/json.ts";
-import { finishesWithin } from "../../wire/waiting.ts";
-import { asFailure, asLine, failureLine, keyOf, partsOf, type Peer, wantsReply } from "./peer.ts";
+import { asFailure, failureLine, type Peer } from "./peer.ts";
 import { isMessageEvent, readEvents, type Upstream } from "./upstream.ts";
 
 /** Messages keep their order, unless the server is this slow to accept one. */
@@ -86,7 +89,7 @@ export class OldSsePeer implements Peer {
       const failure = asFailure(error);
       this.#upstream.onFailure(failure);
       for (const { id } of partsOf(tryParseJson(body)).filter(wantsReply)) {
-        this.#onLine(failureLine(keyOf(id), failure));
+        this.#onLine(failureLine(idKey(id), failure));
       }
     }
   }

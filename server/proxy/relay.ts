@@ -1,19 +1,11 @@
 /** Joins HTTP callers to one conversation in lines, and finds the caller that each line is for. */
 import type { Failure } from "../../failure.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../wire/json.ts";
-import { classify } from "../../wire/jsonrpc.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { classify, isReply, paramsOf, partsOf, wantsReply } from "../../protocol/jsonrpc.ts";
+import { metaOf } from "../../protocol/meta.ts";
+import { idKey } from "../../protocol/pending.ts";
 import { EventStream, JSON_REPLY } from "../http/responses.ts";
-import {
-  type Dial,
-  failureLine,
-  isReply,
-  keyOf,
-  metaOf,
-  paramsOf,
-  partsOf,
-  type Peer,
-  wantsReply,
-} from "./peer.ts";
+import { type Dial, failureLine, type Peer } from "./peer.ts";
 
 /** How long a server gets to object to an invalid message that has no id. */
 const OBJECTION_MS = 1000;
@@ -35,8 +27,8 @@ export class Caller {
   #stream: EventStream | undefined;
 
   constructor(parts: JsonObject[]) {
-    this.owed = new Set(parts.filter(wantsReply).map(({ id }) => keyOf(id)));
-    this.tokens = parts.flatMap((part) => metaOf(part).progressToken ?? []).map(keyOf);
+    this.owed = new Set(parts.filter(wantsReply).map(({ id }) => idKey(id)));
+    this.tokens = parts.flatMap((part) => metaOf(part).progressToken ?? []).map(idKey);
   }
 
   get stream(): EventStream {
@@ -112,7 +104,7 @@ export abstract class Relay {
   }
 
   protected callerOf(id: unknown): Caller | undefined {
-    const key = keyOf(id);
+    const key = idKey(id);
     return this.callers.values().find(({ owed }) => owed.has(key));
   }
 
@@ -127,7 +119,7 @@ export abstract class Relay {
       if (isReply(message)) this.#reply(text, message);
       else if (message.method !== "notifications/progress") this.unaddressed(text, message);
       else {
-        const token = keyOf(paramsOf(message).progressToken);
+        const token = idKey(paramsOf(message).progressToken);
         const caller = this.callers.values().find(({ tokens }) => tokens.includes(token));
         if (caller) caller.pass(text, message);
         else this.drop(text, "no request has its token");
@@ -139,7 +131,7 @@ export abstract class Relay {
     const isNameless = (reply.id ?? null) === null;
     const caller = isNameless ? this.#suspect() : this.callerOf(reply.id);
     if (!caller) return this.drop(line, "no request is known to wait for it");
-    caller.owed.delete(keyOf(reply.id));
+    caller.owed.delete(idKey(reply.id));
     if (caller.owed.size > 0 && !isNameless) return caller.pass(line, reply);
     this.release(caller);
     caller.finish(line, reply, isNameless ? 400 : undefined);

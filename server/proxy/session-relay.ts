@@ -1,6 +1,7 @@
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { paramsOf, partsOf } from "../../protocol/jsonrpc.ts";
 import { EventStream, refusal } from "../http/responses.ts";
-import { cancelledBy, type Dial, paramsOf, partsOf } from "./peer.ts";
+import { cancelledKey, type Dial } from "./peer.ts";
 import { Caller, Relay } from "./relay.ts";
 
 const MAX_HELD = 100;
@@ -26,9 +27,9 @@ export class SessionRelay extends Relay {
     const caller = new Caller(parts);
     // In this era a lost connection is no cancellation.
     caller.onGone = () => this.release(caller);
-    for (const part of parts.filter(cancelledBy)) {
+    for (const part of parts.filter(cancelledKey)) {
       const cancelled = this.callerOf(paramsOf(part).requestId);
-      cancelled?.owed.delete(cancelledBy(part)!);
+      cancelled?.owed.delete(cancelledKey(part)!);
       if (cancelled?.owed.size === 0 && this.release(cancelled)) cancelled.stream.close();
     }
     if (caller.owed.size > 0) { for (const held of this.#held.splice(0)) caller.pass(...held); }

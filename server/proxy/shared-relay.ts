@@ -1,11 +1,11 @@
-import { isObject, type JsonObject } from "../../wire/json.ts";
-import type { RequestId } from "../../wire/jsonrpc.ts";
-import { CAPABILITIES_KEY } from "../direct.ts";
+import { RequestHeaders } from "../../protocol/headers.ts";
+import { splice } from "../../protocol/json-text.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { ErrorCode, errorCodeOf, type RequestId, wantsReply } from "../../protocol/jsonrpc.ts";
+import { CAPABILITIES_KEY, metaOf, SUBSCRIPTION_KEY } from "../../protocol/meta.ts";
 import { refusal } from "../http/responses.ts";
-import { HEADER_MISMATCH, Mirror } from "./mirror.ts";
-import { cancelledBy, errorCodeOf, keyOf, metaOf, SUBSCRIPTION_KEY, wantsReply } from "./peer.ts";
+import { cancelledKey } from "./peer.ts";
 import { Caller, Relay } from "./relay.ts";
-import { splice } from "./splice.ts";
 
 /** How long a server may go on talking about a request that was cancelled. */
 const AFTERMATH_MS = 1000;
@@ -24,7 +24,7 @@ const STATUSES = new Map<unknown, number>([
 export class SharedRelay extends Relay {
   /** False for as long as the server has only been probed, in vain. */
   isInUse = false;
-  readonly #mirror = new Mirror();
+  readonly #mirror = new RequestHeaders();
   /** The requests that run, apart from subscriptions. */
   readonly #working = new Set<Caller>();
   /** The request that has had the server to itself since it began. */
@@ -34,7 +34,7 @@ export class SharedRelay extends Relay {
   async post(request: Request, line: string, value: unknown): Promise<Response> {
     if (!isObject(value) || !wantsReply(value)) {
       // It would name another caller's request as easily as its own.
-      if (isObject(value) && cancelledBy(value)) return new Response(null, { status: 202 });
+      if (isObject(value) && cancelledKey(value)) return new Response(null, { status: 202 });
       return await this.enter(new Caller([]), line, value);
     }
     if (isObject(value.id) || Array.isArray(value.id)) {
@@ -43,7 +43,7 @@ export class SharedRelay extends Relay {
     const mismatch = this.#mirror.mismatch(value, request.headers);
     if (mismatch) {
       return refusal(400, `The header ${mismatch} is missing, or disagrees with the body.`, {
-        code: HEADER_MISMATCH,
+        code: ErrorCode.headerMismatch,
         id: value.id as RequestId,
       });
     }
@@ -57,7 +57,7 @@ export class SharedRelay extends Relay {
     }
     if (request.signal.aborted) queueMicrotask(caller.onGone);
     request.signal.addEventListener("abort", caller.onGone);
-    const renamed = splice(line, { id: keyOf(alias), "params._meta.progressToken": keyOf(alias) });
+    const renamed = splice(line, { id: alias, "params._meta.progressToken": alias });
     return await this.enter(caller, renamed, value);
   }
 
@@ -72,17 +72,17 @@ export class SharedRelay extends Relay {
   #callerFor(request: JsonObject, alias: string): Caller {
     const { progressToken, [CAPABILITIES_KEY]: capabilities } = metaOf(request);
     const caller = new Caller([{ id: alias, params: { _meta: { progressToken: alias } } }]);
-    const id = keyOf(request.id);
+    const { id } = request;
     caller.restore = (line, message) => {
       if ("method" in message) {
         return splice(line, {
-          "params.progressToken": keyOf(progressToken),
+          "params.progressToken": progressToken ?? null,
           [`params._meta.${SUBSCRIPTION_KEY}`]: id,
         });
       }
       this.#working.delete(caller);
       this.isInUse ||= "result" in message;
-      if (request.method === "tools/list") this.#mirror.learn(message);
+      if (request.method === "tools/list") this.#mirror.learn(message.result);
       return splice(line, { id, [`result._meta.${SUBSCRIPTION_KEY}`]: id });
     };
     caller.statusOf = (reply) =>

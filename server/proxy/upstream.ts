@@ -1,7 +1,7 @@
 /** An HTTP server behind the proxy, and the reading of its event streams. */
 import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { Failure } from "../../failure.ts";
-import { MAX_MESSAGE_BYTES, tooLarge } from "../../wire/lines.ts";
+import { MAX_MESSAGE_BYTES, tooLarge } from "../../protocol/lines.ts";
 
 export interface Sending {
   method: string;

@@ -1,10 +1,10 @@
 /** Finds the recorded outcome of a request, or the nearest request that has one. */
 import type { AskedQuestion, Exchange } from "../../trace/exchanges.ts";
 import { Secrets } from "../../trace/secrets.ts";
-import { canonicalJson, type JsonObject } from "../../wire/json.ts";
-import type { RpcError } from "../../wire/jsonrpc.ts";
+import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
+import type { RpcError } from "../../protocol/jsonrpc.ts";
 
-export type Outcome = Pick<Exchange, "result" | "error">;
+export type RecordedReply = Pick<Exchange, "result" | "error">;
 /** The client's result for a question, or null where it gave an error. */
 export type Answer = JsonObject | null;
 
@@ -85,7 +85,7 @@ export class RecordedCalls {
     method: string,
     params: JsonObject,
     given: Answer[],
-  ): Outcome & { question?: AskedQuestion; miss?: true } {
+  ): RecordedReply & { question?: AskedQuestion; miss?: true } {
     const request = [essenceOf(params), given.map(withoutMeta)] as const;
     const [redacted, answers] = this.#secrets.redactValue(request);
     const branch = this.#branches.get(canonicalJson([method, ...request])) ??
@@ -113,7 +113,7 @@ export class RecordedCalls {
     return branch.isUniform ??= new Set(branch.exchanges.map(outcomeOf)).size === 1;
   }
 
-  #miss(method: string, params: JsonObject, answers: Answer[]): Outcome {
+  #miss(method: string, params: JsonObject, answers: Answer[]): RecordedReply {
     const likeness = likenessTo(canonicalJson([method, params, answers]));
     let nearest: Exchange | undefined;
     let best = -1;

@@ -1,20 +1,22 @@
 /** One conversation with a recording, in whichever era the client speaks. */
 import { Failure } from "../../failure.ts";
-import type { AskedQuestion } from "../../trace/exchanges.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../wire/json.ts";
-import { classify, MODERN_REVISION, type Rpc } from "../../wire/jsonrpc.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { classify, type Rpc } from "../../protocol/jsonrpc.ts";
+import { serialize } from "../../protocol/message.ts";
 import {
   CAPABILITIES_KEY,
   claimsModern,
-  LEGACY_REVISIONS,
-  unsupportedVersion,
+  metaOf,
+  SERVER_INFO_KEY,
+  SUBSCRIPTION_KEY,
   VERSION_KEY,
-  wireText,
-} from "../direct.ts";
+} from "../../protocol/meta.ts";
+import { LEGACY_VERSIONS, MODERN_VERSION, unsupportedVersion } from "../../protocol/versions.ts";
+import type { AskedQuestion } from "../../trace/exchanges.ts";
 import type { HostLog } from "../host.ts";
-import { metaOf, type Peer, SUBSCRIPTION_KEY } from "../proxy/peer.ts";
-import type { Answer, Outcome } from "./calls.ts";
-import { KINDS, SERVER_INFO_KEY } from "./recorded-server.ts";
+import type { Peer } from "../proxy/peer.ts";
+import type { Answer, RecordedReply } from "./calls.ts";
+import { KINDS } from "./recorded-server.ts";
 import type { Script } from "./script.ts";
 
 type Request = Rpc & { kind: "request"; isModern: boolean };
@@ -23,7 +25,7 @@ const CACHEABLE = ["server/discover", "resources/read", ...KINDS.keys()];
 const ANSWER_KEY = "question";
 const MAX_OPEN_QUESTIONS = 1000;
 
-function failing(code: number, message: string): Outcome {
+function failing(code: number, message: string): RecordedReply {
   return { error: { code, message } };
 }
 
@@ -65,9 +67,9 @@ function answersIn({ requestState, inputResponses }: JsonObject): Answer[] {
   return [...Array.isArray(state) ? state : [], latest].filter(isObject);
 }
 
-function envelopeProblem(message: JsonObject): Outcome | undefined {
+function envelopeProblem(message: JsonObject): RecordedReply | undefined {
   const { [VERSION_KEY]: requested, [CAPABILITIES_KEY]: capabilities } = metaOf(message);
-  if (requested !== MODERN_REVISION) return { error: unsupportedVersion(requested) };
+  if (requested !== MODERN_VERSION) return { error: unsupportedVersion(requested) };
   if (!isObject(capabilities)) return failing(-32602, `The _meta lacks "${CAPABILITIES_KEY}".`);
 }
 
@@ -124,17 +126,17 @@ export class ReplayPeer implements Peer {
     }
   }
 
-  #plainOutcome({ method, params, isModern }: Request): Outcome | undefined {
+  #plainOutcome({ method, params, isModern }: Request): RecordedReply | undefined {
     const { capabilities, instructions, info: serverInfo } = this.#script;
     if (KINDS.has(method)) return this.#script.list(method);
     if (isModern) {
-      const result = { supportedVersions: [MODERN_REVISION], capabilities, instructions };
+      const result = { supportedVersions: [MODERN_VERSION], capabilities, instructions };
       return method === "server/discover" ? { result } : undefined;
     }
     if (method === "ping" || method === "logging/setLevel") return { result: {} };
     if (method !== "initialize") return undefined;
-    const protocolVersion = LEGACY_REVISIONS.find((known) => known === params.protocolVersion) ??
-      LEGACY_REVISIONS[0];
+    const protocolVersion = LEGACY_VERSIONS.find((known) => known === params.protocolVersion) ??
+      LEGACY_VERSIONS[0];
     return { result: { protocolVersion, capabilities, serverInfo, instructions } };
   }
 
@@ -170,7 +172,7 @@ export class ReplayPeer implements Peer {
     this.#write({ id, method, params: named });
   }
 
-  #reply({ id, method, isModern }: Request, { result, error }: Outcome): void {
+  #reply({ id, method, isModern }: Request, { result, error }: RecordedReply): void {
     const { info } = this.#script;
     this.#write({
       id,
@@ -180,6 +182,6 @@ export class ReplayPeer implements Peer {
   }
 
   #write(fields: JsonObject): void {
-    this.#onLine(wireText({ jsonrpc: "2.0", ...fields }));
+    this.#onLine(serialize({ jsonrpc: "2.0", ...fields }));
   }
 }

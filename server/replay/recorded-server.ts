@@ -1,10 +1,9 @@
 /** What a recording shows of each of its servers. */
 import { Failure } from "../../failure.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { SERVER_INFO_KEY } from "../../protocol/meta.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { type Exchange, exchangesOf } from "../../trace/exchanges.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
-
-export const SERVER_INFO_KEY = "io.modelcontextprotocol/serverInfo";
 
 export interface Kind {
   /** The field of a result that holds the items, and the field that names one. */

@@ -1,8 +1,8 @@
 /** The recorded servers as the one server that a client sees, in no era's dialect. */
 import type { Exchange } from "../../trace/exchanges.ts";
 import { VERSION } from "../../version.ts";
-import { canonicalJson, type JsonObject } from "../../wire/json.ts";
-import { type Outcome, RecordedCalls } from "./calls.ts";
+import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
+import { RecordedCalls, type RecordedReply } from "./calls.ts";
 import { itemsOf, KINDS, type RecordedServer } from "./recorded-server.ts";
 import { keptApart } from "./shared-names.ts";
 
@@ -24,7 +24,7 @@ export class Script {
     this.calls = new RecordedCalls(servers.flatMap(({ calls }) => calls));
   }
 
-  list(method: string): Outcome {
+  list(method: string): RecordedReply {
     const kind = KINDS.get(method)!;
     const listings = this.#servers.flatMap((server) => this.#current(server, method) ?? []);
     const made = listings.filter(({ result }) => result);

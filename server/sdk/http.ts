@@ -6,11 +6,11 @@ import {
   type McpHttpHandler,
   WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from "@modelcontextprotocol/server";
-import { parseJson } from "../../wire/json.ts";
-import { classify, type RequestId } from "../../wire/jsonrpc.ts";
+import { parseJson } from "../../protocol/json.ts";
+import { classify, type RequestId } from "../../protocol/jsonrpc.ts";
 import type { Host } from "../host.ts";
 import { refusal, relayed } from "../http/responses.ts";
-import { MAX_OPENING_LENGTH, type Session, type Sessions } from "../http/sessions.ts";
+import { type HttpSession, MAX_OPENING_LENGTH, type Sessions } from "../http/sessions.ts";
 import { HostedServer } from "./server.ts";
 
 export class SdkRoutes {
@@ -43,7 +43,7 @@ export class SdkRoutes {
       const cancelled = rpc.params.requestId as RequestId;
       session.calls.get(cancelled)?.cancel();
       // A cancelled request gets no reply, so nothing else would end its stream.
-      transport.closeSSEStream(cancelled);
+      transport.closeSSEStream(cancelled as string | number);
     }
     return relayed(response, () => {
       session.streams--;
@@ -55,7 +55,7 @@ export class SdkRoutes {
     return this.#stateless.close();
   }
 
-  #open(message: unknown): Session | Response {
+  #open(message: unknown): HttpSession | Response {
     if (JSON.stringify(message).length > MAX_OPENING_LENGTH) {
       return refusal(413, `An initialize request may be ${MAX_OPENING_LENGTH} characters long.`);
     }
@@ -66,7 +66,7 @@ export class SdkRoutes {
   }
 
   /** `late` is for a session that the direct path opened: the SDK hears its `initialize` now. */
-  async #connect(session: Session, late: boolean): Promise<SessionTransport> {
+  async #connect(session: HttpSession, late: boolean): Promise<SessionTransport> {
     const transport = new SessionTransport({
       sessionIdGenerator: () => session.id,
       onsessionclosed: () => this.#sessions.end(session),

@@ -11,7 +11,7 @@ import type { Answer } from "../definition.ts";
 import { ToolError } from "../toolkit.ts";
 import { describeIssues } from "../tools/schemas.ts";
 import { fromWire } from "../tools/values.ts";
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 
 interface Exchange {
   message: string;

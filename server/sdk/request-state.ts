@@ -7,7 +7,7 @@ import {
   type Result,
   type ServerContext,
 } from "@modelcontextprotocol/server";
-import { canonicalJson } from "../../wire/json.ts";
+import { canonicalJson } from "../../protocol/json.ts";
 
 export type Middleware = (
   request: JSONRPCRequest,

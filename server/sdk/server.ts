@@ -13,14 +13,14 @@ import {
   type ServerEvent,
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import type { Host } from "../host.ts";
-import type { Lineup } from "../lineup.ts";
+import type { ServerRegistry } from "../registry.ts";
 import { Call } from "../tools/call.ts";
 import { errorResult, type HostedTool } from "../tools/hosted-tool.ts";
 import { fromWire } from "../tools/values.ts";
 import { Questions } from "./questions.ts";
-import { afterEach } from "./rehearsal.ts";
+import { afterEach } from "./validate-setups.ts";
 import { type Middleware, sealingState, STATE_SECONDS } from "./request-state.ts";
 import { supervise } from "./supervision.ts";
 
@@ -40,19 +40,19 @@ export class HostedServer extends McpServer {
   readonly #adopted = new Set<string>();
   readonly #registered: { remove(): void }[] = [];
   readonly #subscribed = new Set<string>();
-  #lineup: Lineup;
+  #registry: ServerRegistry;
   #quiet = false;
 
   constructor(host: Host, era: Era) {
-    const { lineup } = host;
-    super(lineup.info, {
-      capabilities: lineup.capabilities,
-      instructions: lineup.instructions,
+    const { registry } = host;
+    super(registry.info, {
+      capabilities: registry.capabilities,
+      instructions: registry.instructions,
       inputRequired: { maxRounds: MAX_QUESTIONS, roundTimeoutMs: STATE_SECONDS * 1000 },
     });
     this.#host = host;
     this.#era = era;
-    this.#lineup = lineup;
+    this.#registry = registry;
     if (!seals.has(host)) seals.set(host, sealingState(host.stateSecret));
     for (const method of ASKING_METHODS) this.server.use(method, seals.get(host)!);
     for (const method of SETUP_METHODS) {
@@ -81,12 +81,12 @@ export class HostedServer extends McpServer {
     this.server.use("tools/list", async (request, context, next) => {
       const { tools, ...rest } = await next(request, context) as ListToolsResult;
       const added = tools.filter(({ name }) => !this.#adopted.has(name));
-      return { ...rest, tools: [...this.#lineup.listing(), ...added] };
+      return { ...rest, tools: [...this.#registry.listing(), ...added] };
     });
   }
 
   override toolInputSchemaJson(name: string): JsonObject | undefined {
-    return this.#lineup.tools.get(name)?.listing.inputSchema ?? super.toolInputSchemaJson(name);
+    return this.#registry.tools.get(name)?.listing.inputSchema ?? super.toolInputSchemaJson(name);
   }
 
   override isConnected(): boolean {
@@ -101,8 +101,8 @@ export class HostedServer extends McpServer {
   }
 
   #onChange(change: ServerEvent): void {
-    if (this.#lineup !== this.#host.lineup) {
-      this.#lineup = this.#host.lineup;
+    if (this.#registry !== this.#host.registry) {
+      this.#registry = this.#host.registry;
       this.#quietly(() => {
         for (const item of this.#registered.splice(0)) item.remove();
         this.#adopted.clear();
@@ -136,7 +136,7 @@ export class HostedServer extends McpServer {
       ResourceTemplate,
       completable,
     };
-    for (const { definition } of this.#lineup.setups) definition.setup!(this, context);
+    for (const { definition } of this.#registry.setups) definition.setup!(this, context);
     if (this.#era === "modern" || !this.server.getCapabilities().resources?.subscribe) return;
     this.server.setRequestHandler("resources/subscribe", ({ params: { uri } }) => {
       if (this.#subscribed.size >= MAX_SUBSCRIPTIONS || uri.length > 2048) {
@@ -153,7 +153,7 @@ export class HostedServer extends McpServer {
   }
 
   #adopt(name: string): void {
-    const tool = this.#lineup.tools.get(name);
+    const tool = this.#registry.tools.get(name);
     if (!tool || this.#adopted.has(name)) return;
     this.#adopted.add(name);
     this.#quietly(() =>

@@ -7,7 +7,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { classify } from "../../wire/jsonrpc.ts";
+import { classify } from "../../protocol/jsonrpc.ts";
 import type { Host } from "../host.ts";
 import { HostedServer } from "./server.ts";
 
@@ -38,7 +38,7 @@ export function serveConnection(
       const rpc = classify(message);
       if (rpc.kind !== "request") return;
       const error = { code: -32600, message: "Invalid request: it is not valid JSON-RPC for MCP" };
-      send({ jsonrpc: "2.0", id: rpc.id, error });
+      send({ jsonrpc: "2.0", id: rpc.id as string | number, error });
     },
   };
 }

@@ -3,7 +3,7 @@ import {
   ProtocolError,
   type RegisteredTool,
 } from "@modelcontextprotocol/server";
-import type { Host, Outcome } from "../host.ts";
+import type { CallStatus, Host } from "../host.ts";
 import { ToolError } from "../toolkit.ts";
 import { errorResult } from "../tools/hosted-tool.ts";
 
@@ -14,7 +14,7 @@ export function supervise(host: Host, name: string, tool: RegisteredTool): void 
     const began = performance.now();
     const late = Promise.withResolvers<"late">();
     const deadline = host.deadlines.start(() => late.resolve("late"));
-    let outcome: Outcome = "timeout";
+    let outcome: CallStatus = "timeout";
     try {
       const result = await Promise.race([executor(args, context), late.promise]);
       if (result === "late") return errorResult(host.timeIsUp(name));

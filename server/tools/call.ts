@@ -1,9 +1,9 @@
 /** One call of one tool: the function that the direct path and the SDK path both run. */
 import type { CallToolResult } from "@modelcontextprotocol/server";
-import type { JsonObject } from "../../wire/json.ts";
-import type { RequestId } from "../../wire/jsonrpc.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import type { RequestId } from "../../protocol/jsonrpc.ts";
 import type { RunContext } from "../definition.ts";
-import type { Host, Outcome } from "../host.ts";
+import type { CallStatus, Host } from "../host.ts";
 import { ToolError } from "../toolkit.ts";
 import { errorResult, type HostedTool } from "./hosted-tool.ts";
 
@@ -79,7 +79,7 @@ export class Call implements RunContext {
   async run(args: JsonObject): Promise<Ending> {
     const began = performance.now();
     const { name } = this.#tool.definition;
-    let outcome: Outcome = "invalid";
+    let outcome: CallStatus = "invalid";
     let ending: Ending;
     try {
       const parsed = await this.#tool.parse(args);

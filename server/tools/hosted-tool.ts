@@ -1,6 +1,6 @@
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
 import { z } from "zod";
-import { isObject, type JsonObject } from "../../wire/json.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 import type { Tool } from "../definition.ts";
 import { describeIssues, describesObjects, enforced, jsonSchemaOf } from "./schemas.ts";
 import { fromWire, toWire } from "./values.ts";

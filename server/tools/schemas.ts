@@ -1,6 +1,6 @@
 /** From a tool's zod schemas to what is advertised and what is enforced. */
 import { z } from "zod";
-import { isObject, type JsonObject } from "../../wire/json.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 
 /** The fields of a zod definition that hold schemas. The sides of an intersection share keys. */
 const PARTS = ["innerType", "element", "options", "items", "rest", "valueType", "in"];

@@ -1,5 +1,5 @@
 /** Between JSON on the wire and the values that a tool takes and returns. */
-import { isExactNumber, type JsonObject, MAX_NESTING, parseJson } from "../../wire/json.ts";
+import { isExactNumber, type JsonObject, MAX_NESTING, parseJson } from "../../protocol/json.ts";
 
 /** `container` with `change` applied to its items: itself, if none of them changes. */
 function mapItems(container: object, change: (item: unknown) => unknown): unknown {

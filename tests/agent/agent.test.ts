@@ -8,7 +8,7 @@ import type { ToolServer } from "../../agent/toolbox.ts";
 import { Failure } from "../../failure.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import { modelClient } from "../support/model-client.ts";
 import { apiError, APIS, modelStandIn, type Step } from "../support/model-stand-in.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { readingOf } from "../../agent/result.ts";
-import { type JsonObject, parseJson } from "../../wire/json.ts";
+import { type JsonObject, parseJson } from "../../protocol/json.ts";
 
 function read(structuredContent: unknown, ...texts: string[]) {
   const content = texts.map((text) => ({ type: "text", text }));

@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { pathToFileURL } from "node:url";
 import type { BrowserContextOptions, Page } from "playwright-core";
-import type { Happening } from "../../trace/event.ts";
-import { parseJson } from "../../wire/json.ts";
+import type { UntimedEvent } from "../../trace/event.ts";
+import { parseJson } from "../../protocol/json.ts";
 import {
   answer,
   call,
@@ -24,7 +24,7 @@ import { launchChromium } from "./chromium.ts";
 const browser = await launchChromium();
 Deno.test.afterAll(() => browser.close());
 
-async function pageOf(happenings: Happening[], tail = "") {
+async function pageOf(happenings: UntimedEvent[], tail = "") {
   const cwd = scratch({ "run.jsonl": recordingOf(happenings) + tail });
   const { code, stderr } = await mcplab(["view", "run.jsonl", "--html", "run.html"], { cwd });
   assert.equal(code, 0, stderr);

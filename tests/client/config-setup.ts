@@ -1,7 +1,7 @@
 import { launchOf } from "../../client/config/launch.ts";
 import { chooseServer, readConfiguration } from "../../client/config/servers.ts";
 import type { Machine } from "../../client/config/sources.ts";
-import type { Surroundings } from "../../client/config/variables.ts";
+import type { ExpansionContext } from "../../client/config/variables.ts";
 import { Secrets } from "../../trace/secrets.ts";
 import { scratch } from "../support/process.ts";
 
@@ -27,7 +27,7 @@ export function machineWith(
 export async function load(
   machine: Machine,
   name: string,
-  { config, ask }: { config?: string; ask?: Surroundings["ask"] } = {},
+  { config, ask }: { config?: string; ask?: ExpansionContext["ask"] } = {},
 ) {
   const { server, shadowed } = chooseServer(readConfiguration(machine, config), name, ["assets"]);
   const secrets = new Secrets();

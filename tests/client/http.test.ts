@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { textOf } from "../../client/content.ts";
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 import { ECHO, type Era, type Incoming, plainReply, resultFor } from "../support/plain-replies.ts";
 import { eventStream, httpServer } from "../support/scripted-server.ts";
 import { connect, together } from "./connect.ts";

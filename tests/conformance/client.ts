@@ -7,8 +7,8 @@ import { Invocation } from "../../cli/invocation.ts";
 import { connectOptions, open } from "../../cli/target-flags.ts";
 import { targetAt } from "../../cli/targets.ts";
 import type { Connection } from "../../client/connection.ts";
-import type { JsonObject } from "../../wire/json.ts";
-import { MODERN_REVISION } from "../../wire/jsonrpc.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { MODERN_VERSION } from "../../protocol/versions.ts";
 
 interface Context {
   client_id?: string;
@@ -46,7 +46,7 @@ if (context.private_key_pem) Deno.writeTextFileSync(`${folder}/key.pem`, context
 const flags = {
   // The suite starts every scenario at once, and may take over a second to answer the probe. In
   // `auto`, initialize would then be sent as well, which a 2026 scenario counts as a fault.
-  protocol: Deno.env.get("MCP_CONFORMANCE_PROTOCOL_VERSION") === MODERN_REVISION
+  protocol: Deno.env.get("MCP_CONFORMANCE_PROTOCOL_VERSION") === MODERN_VERSION
     ? "modern" as const
     : "auto" as const,
   answer: ["accept"],

@@ -36,7 +36,7 @@ const Case = z.strictObject({
   or: z.array(Calls).default([]),
   says: z.string().default(""),
 });
-const Outcome = z.object({
+const AskResult = z.object({
   answer: z.string(),
   calls: z.array(z.object({ tool: z.string(), arguments: z.unknown() })),
 });
@@ -82,7 +82,7 @@ async function score(server: string, question: z.infer<typeof Case>) {
     ...flagsFor(server, folder),
   ]);
   if (run.code > 1) throw new Error(`"${ask}" could not run:\n${run.stdout}${run.stderr}`);
-  const { answer, calls } = Outcome.parse(run.json);
+  const { answer, calls } = AskResult.parse(run.json);
   const made = calls.map((call) => ({ name: call.tool, sent: call.arguments }));
   const accepted = [question.calls, ...question.or];
   const isRight = accepted.some((wanted) => matches(wanted, made, folder));

@@ -1,9 +1,9 @@
 /** Lets the mock talk to tools held in memory, with the messages that the agent would send. */
+import { type JsonObject, parseJson } from "../../protocol/json.ts";
 import { nextReply } from "../../providers/mock/provider.ts";
-import type { Message, ToolSpec } from "../../providers/provider.ts";
 import type { ServerModule } from "../../server/definition.ts";
 import { toolkit } from "../../server/toolkit.ts";
-import { type JsonObject, parseJson } from "../../wire/json.ts";
+import type { Message, ToolSpec } from "../../trace/conversation.ts";
 
 export interface LocalTool extends ToolSpec {
   run(input: JsonObject): unknown;

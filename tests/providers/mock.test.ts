@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import mock from "../../providers/mock/provider.ts";
-import type { Message } from "../../providers/provider.ts";
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import type { Message } from "../../trace/conversation.ts";
 import deploy from "../eval/servers/deploy.ts";
 import library from "../eval/servers/library.ts";
 import shop from "../eval/servers/shop.ts";

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
+import type { JsonObject } from "../../protocol/json.ts";
 import { isOpenAi, OPENAI_URL } from "../../providers/openai/address.ts";
-import type { Message, ToolSpec } from "../../providers/provider.ts";
-import type { JsonObject } from "../../wire/json.ts";
+import type { Message, ToolSpec } from "../../trace/conversation.ts";
 import { modelClient } from "../support/model-client.ts";
 import { apiError, APIS, modelStandIn, type Step } from "../support/model-stand-in.ts";
 

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { inert, oneLine, wrap } from "../../report/text.ts";
+import { escapeControls, oneLine, wrap } from "../../report/text.ts";
 
 const hostile = fc.string({
   unit: fc.oneof(
@@ -12,11 +12,11 @@ const hostile = fc.string({
 Deno.test("no control or bidi character survives, and JSON keeps its value", () => {
   fc.assert(
     fc.property(hostile, (text) => {
-      assert.doesNotMatch(inert(text), /[[\p{Cc}\p{Bidi_Control}]--[\n\t]]/v);
+      assert.doesNotMatch(escapeControls(text), /[[\p{Cc}\p{Bidi_Control}]--[\n\t]]/v);
       assert.doesNotMatch(oneLine(text, 12), /[\p{Cc}\p{Bidi_Control}]/u);
       assert.ok(oneLine(text, 12).length <= 12);
-      assert.equal(JSON.parse(inert(JSON.stringify(text))), text);
-      assert.equal(inert(inert(text)), inert(text));
+      assert.equal(JSON.parse(escapeControls(JSON.stringify(text))), text);
+      assert.equal(escapeControls(escapeControls(text)), escapeControls(text));
     }),
     { seed: 11, numRuns: 1000 },
   );
@@ -24,6 +24,6 @@ Deno.test("no control or bidi character survives, and JSON keeps its value", () 
 
 Deno.test("ordinary text in any script is unchanged", () => {
   const text = "Grüße\t日本語 שלום 👩‍💻\nnext";
-  assert.equal(inert(text), text);
+  assert.equal(escapeControls(text), text);
   assert.equal(wrap("one two three four\nfive", 9), "one two\nthree\nfour\nfive");
 });

@@ -1,5 +1,5 @@
 /** Recordings written by hand, for the tests of every view. */
-import type { Happening, TraceEvent } from "../../trace/event.ts";
+import type { TraceEvent, UntimedEvent } from "../../trace/event.ts";
 import { RECORDING_FORMAT } from "../../trace/recorder.ts";
 
 export const HOSTILE = [
@@ -10,7 +10,7 @@ export const HOSTILE = [
   "\n  L0->>L1: forged; end %%{init: {}}%% $$x$$ ``` #60; \\u003c",
 ];
 
-const rpc = (from: "client" | "server", server: string, fields: object): Happening => ({
+const rpc = (from: "client" | "server", server: string, fields: object): UntimedEvent => ({
   type: "message",
   server,
   from,
@@ -29,7 +29,7 @@ export const refuse = (id: unknown, code: number, message: string, server = "lab
   rpc("server", server, { id, error: { code, message } });
 export const notify = (from: "client" | "server", method: string, params: object) =>
   rpc(from, "lab", { method, params });
-export const post = (exchange: number, headers = {}, method = "POST"): Happening => ({
+export const post = (exchange: number, headers = {}, method = "POST"): UntimedEvent => ({
   type: "http-request",
   server: "lab",
   exchange,
@@ -37,20 +37,20 @@ export const post = (exchange: number, headers = {}, method = "POST"): Happening
   url: "http://127.0.0.1/mcp",
   headers,
 });
-export const respond = (exchange: number, status: number, headers = {}): Happening => ({
+export const respond = (exchange: number, status: number, headers = {}): UntimedEvent => ({
   type: "http-response",
   server: "lab",
   exchange,
   status,
   headers,
 });
-export const question = (text: string, provider = "mock"): Happening => ({
+export const question = (text: string, provider = "mock"): UntimedEvent => ({
   type: "model-request",
   provider,
   offset: 0,
   messages: [{ role: "user", text }],
 });
-export const answer = (text: string): Happening => ({
+export const answer = (text: string): UntimedEvent => ({
   type: "model-reply",
   provider: "mock",
   text,
@@ -59,7 +59,7 @@ export const answer = (text: string): Happening => ({
 });
 
 /** `text` in every place where a recording holds someone else's words. */
-export const everywhere = (text: string): Happening[] => [
+export const everywhere = (text: string): UntimedEvent[] => [
   question(text, text),
   post(1, { [text]: text }),
   call(text, text, { [text]: text }),
@@ -74,11 +74,11 @@ export const everywhere = (text: string): Happening[] => [
 ];
 
 /** Ten milliseconds apart. */
-export function timed(happenings: Happening[]): TraceEvent[] {
-  return happenings.map((happening, index) => ({ at: 10 * index, ...happening }));
+export function timed(happenings: UntimedEvent[]): TraceEvent[] {
+  return happenings.map((untimed, index) => ({ at: 10 * index, ...untimed }));
 }
 
-export function recordingOf(happenings: Happening[]) {
+export function recordingOf(happenings: UntimedEvent[]) {
   return [{ format: RECORDING_FORMAT, version: 1 }, ...timed(happenings)]
     .map((line) => `${JSON.stringify(line)}\n`).join("");
 }

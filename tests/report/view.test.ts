@@ -8,7 +8,7 @@ import { mermaidLines } from "../../report/view/mermaid.ts";
 import { isProblem } from "../../report/view/row.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
-import type { Happening } from "../../trace/event.ts";
+import type { UntimedEvent } from "../../trace/event.ts";
 import {
   answer,
   ask,
@@ -25,13 +25,13 @@ import {
   timed,
 } from "./view-events.ts";
 
-function sequenceOf(...happenings: Happening[]) {
+function sequenceOf(...happenings: UntimedEvent[]) {
   const sequencer = new Sequencer();
   for (const event of timed(happenings)) sequencer.add(event);
   return sequencer.finish();
 }
 
-function drawn(happenings: Happening[], width: number, colour = false) {
+function drawn(happenings: UntimedEvent[], width: number, colour = false) {
   const sequence = sequenceOf(...happenings);
   return [...terminalLines(sequence, sequence.rows, lookOf(colour, width))];
 }

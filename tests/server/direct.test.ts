@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { recognise } from "../../server/direct.ts";
-import { lineUp } from "../../server/lineup.ts";
+import { createRegistry } from "../../server/registry.ts";
 import { toolkit } from "../../server/toolkit.ts";
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 import { hosting, INITIALIZE, legacy, messagesOf, modern, rpc } from "./hosting.ts";
 
 const { tool, z, ToolError } = toolkit;
@@ -170,7 +170,7 @@ function requestOf(
 Deno.test("over HTTP, both paths give the same status and messages", async () => {
   await using direct = await hosting(definition);
   await using sdk = await hosting(definition, { direct: false });
-  const lineup = await lineUp([{ source: "", definition }]);
+  const registry = await createRegistry([{ source: "", definition }]);
   const sessions = [await direct.session(), await sdk.session()];
   const seen = { plain: 0, refused: 0 };
   await fc.assert(
@@ -181,7 +181,7 @@ Deno.test("over HTTP, both paths give the same status and messages", async () =>
         return { status: response.status, opened, messages: await messagesOf(response) };
       }));
       assert.deepEqual(ours, theirs);
-      if (recognise(parseJson(requestOf(sample).body), lineup)) seen.plain++;
+      if (recognise(parseJson(requestOf(sample).body), registry)) seen.plain++;
       if (theirs!.status >= 400) seen.refused++;
     }),
     { seed: SEED, numRuns: RUNS },

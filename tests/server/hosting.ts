@@ -8,10 +8,10 @@ import {
 import type { ServerDefinition } from "../../server/definition.ts";
 import { Host, type HostOptions } from "../../server/host.ts";
 import { type EndpointOptions, HttpEndpoint } from "../../server/http/endpoint.ts";
-import { lineUp } from "../../server/lineup.ts";
+import { createRegistry } from "../../server/registry.ts";
 import { StdioConnection } from "../../server/stdio.ts";
 import { Trace } from "../../trace/trace.ts";
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 
 export type Era = "modern" | "legacy";
 export const ERAS: Era[] = ["modern", "legacy"];
@@ -92,7 +92,7 @@ export async function hosting(definition: Partial<ServerDefinition>, options: Op
   const outcomes: string[] = [];
   const faults: { reference: string; error: unknown }[] = [];
   const lineupOf = (definition: Partial<ServerDefinition>) =>
-    lineUp(
+    createRegistry(
       [{ source: "test.ts", definition: { name: "test", ...definition } }],
       options.reloadable,
     );

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { hostInProcess, isServerSource, loadMembers } from "../../cli/server-sources.ts";
 import type { Failure } from "../../failure.ts";
-import { lineUp } from "../../server/lineup.ts";
+import { createRegistry } from "../../server/registry.ts";
 import { ROOT, scratch } from "../support/process.ts";
 import { ERAS, hosting, messagesOf, modern } from "./hosting.ts";
 
@@ -12,7 +12,7 @@ const withSetup = (setup: string) => `export default ({ z }) => ({ name: "m", ${
 async function refusalOf(files: Record<string, string>, ...more: string[]) {
   const folder = scratch(files);
   const paths = [...Object.keys(files).map((name) => `${folder}/${name}`), ...more];
-  const failure: Failure = await loadMembers(paths).then(lineUp).then(
+  const failure: Failure = await loadMembers(paths).then(createRegistry).then(
     () => assert.fail("It was served."),
     (error) => error,
   );

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Failure } from "../../failure.ts";
 import { HttpFront } from "../../server/proxy/http-front.ts";
-import { splice } from "../../server/proxy/splice.ts";
+import { splice } from "../../protocol/json-text.ts";
 
 const META = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -156,7 +156,7 @@ Deno.test("splicing changes the one value and nothing else", () => {
           null,
           1,
         );
-      assert.equal(splice(write(id), { id: "7", "params.token": "7" }), write(7));
+      assert.equal(splice(write(id), { id: 7, "params.token": 7 }), write(7));
     }),
     { seed: 6, numRuns: 200 },
   );

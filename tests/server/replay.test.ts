@@ -7,7 +7,7 @@ import { recordedServers } from "../../server/replay/recorded-server.ts";
 import { Script } from "../../server/replay/script.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
-import { type JsonObject, parseJson } from "../../wire/json.ts";
+import { type JsonObject, parseJson } from "../../protocol/json.ts";
 import { exchange, said, text } from "../trace/recording-events.ts";
 
 const tool = (name: string) => ({ name, inputSchema: { type: "object" }, custom: [null] });

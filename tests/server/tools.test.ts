@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import type * as Zod from "zod";
 import type { Tool } from "../../server/definition.ts";
 import { toolkit } from "../../server/toolkit.ts";
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 import { hosting, legacy, messagesOf, modern, rpc, WAYS } from "./hosting.ts";
 
 const { tool, z, ToolError } = toolkit;

@@ -1,5 +1,5 @@
 /** Servers that misbehave on purpose, written with no SDK, over real stdio and real HTTP. */
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 import { type Era, type Incoming, plainReply, resultFor } from "./plain-replies.ts";
 import { scratch } from "./process.ts";
 

@@ -5,7 +5,7 @@ import { exchangesOf } from "../../trace/exchanges.ts";
 import { startRecording } from "../../trace/recorder.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { Trace } from "../../trace/trace.ts";
-import { parseJson } from "../../wire/json.ts";
+import { parseJson } from "../../protocol/json.ts";
 import { ROOT, scratch } from "../support/process.ts";
 import { said, text } from "./recording-events.ts";
 

@@ -1,15 +1,15 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import type { Happening } from "../../trace/event.ts";
+import type { UntimedEvent } from "../../trace/event.ts";
 import { cutBetweenWords, Secrets } from "../../trace/secrets.ts";
 
-const message = (value: unknown): Happening => ({
+const message = (value: unknown): UntimedEvent => ({
   type: "message",
   server: "s",
   from: "server",
   message: value,
 });
-const request = (fields: object): Happening => ({
+const request = (fields: object): UntimedEvent => ({
   type: "http-request",
   server: "s",
   exchange: 1,
@@ -25,7 +25,7 @@ Deno.test("a known secret appears nowhere, however it is embedded", () => {
     fc.property(secret, fc.string(), (value, around) => {
       const secrets = new Secrets();
       secrets.addNamed("API_KEY", value);
-      const events: Happening[] = [
+      const events: UntimedEvent[] = [
         message({
           a: [{ text: around + value + around }],
           json: JSON.stringify({ value }),

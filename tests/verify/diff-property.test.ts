@@ -3,7 +3,7 @@ import { Ajv2020 } from "ajv/dist/2020.js";
 import * as fc from "fast-check";
 import { mapSubschemas } from "../../schema/walk.ts";
 import { schemaChanges } from "../../verify/diff/schema-changes.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 
 const RUNS = Number(Deno.env.get("MCPLAB_RUNS") ?? 250);
 const KEYS = ["a", "b", "c"];

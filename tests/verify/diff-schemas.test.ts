@@ -4,7 +4,7 @@ import { z } from "zod";
 import { sampleArguments } from "../../schema/sample.ts";
 import { schemaFindings } from "../../verify/check/schema-rules.ts";
 import { type Role, schemaChanges } from "../../verify/diff/schema-changes.ts";
-import { type JsonObject, parseJson } from "../../wire/json.ts";
+import { type JsonObject, parseJson } from "../../protocol/json.ts";
 
 const S = { type: "string" };
 const I = { type: "integer" };

@@ -3,7 +3,7 @@ import * as fc from "fast-check";
 import { parse } from "yaml";
 import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
-import { typed } from "../../verify/test/bare.ts";
+import { typed } from "../../verify/test/unquoted.ts";
 import { Drafter } from "../../verify/test/from/draft.ts";
 import { scenesOf } from "../../verify/test/from/scenes.ts";
 import { Values } from "../../verify/test/from/values.ts";

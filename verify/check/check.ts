@@ -1,13 +1,14 @@
 /** Is this server correct, and can a model use it? */
-import { SUPPORTED_PROTOCOL_VERSIONS } from "@modelcontextprotocol/client";
 import type { Catalog, Listings } from "../../client/catalog.ts";
 import { Connection, type ConnectOptions } from "../../client/connection.ts";
 import type { Fault } from "../../client/failures.ts";
 import type { Target } from "../../client/target.ts";
 import { Failure } from "../../failure.ts";
+import { LEGACY_VERSIONS, MODERN_VERSION } from "../../protocol/versions.ts";
 import { revealed } from "../../schema/hidden-text.ts";
-import { MODERN_REVISION } from "../../wire/jsonrpc.ts";
+import { isLoopback } from "../../system/urls.ts";
 import { type Finding, SEVERITIES } from "../finding.ts";
+import { CheckedServer } from "./checked-server.ts";
 import { designFindings, tokensOf } from "./design-rules.ts";
 import { eraDifferences } from "./eras.ts";
 import { listChecked } from "./listing.ts";
@@ -18,7 +19,6 @@ import {
   checkUnknownTool,
 } from "./protocol-rules.ts";
 import { finding, MILD, type Rule, RULES } from "./rules.ts";
-import { Session } from "./session.ts";
 
 export interface CheckOptions {
   probe?: boolean;
@@ -38,10 +38,9 @@ export interface CheckResult {
 /** A chatty server has a new stray line for every request. */
 const REPEATS_SHOWN = 3;
 const FOREIGN_ORIGIN = "https://mcplab-check.invalid";
-const LOOPBACK = /^(?:localhost|127(?:\.\d+){3}|\[::1\])$/;
 
 /** Lists everything and tries the protocol, in the session's era. */
-async function examine(session: Session, ignore: Rule[]): Promise<Partial<Listings>> {
+async function examine(session: CheckedServer, ignore: Rule[]): Promise<Partial<Listings>> {
   const tools = await listChecked(session, "tools");
   // Whatever else is asked would only be waited for in vain.
   if (!tools && session.ignoresRequests) return {};
@@ -87,7 +86,7 @@ async function originFindings(target: Target, options: ConnectOptions): Promise<
       "origin-not-checked",
       "Origin header",
       message,
-      LOOPBACK.test(new URL(target.url).hostname) ? {} : MILD,
+      isLoopback(new URL(target.url).hostname) ? {} : MILD,
     ),
   ];
 }
@@ -127,10 +126,10 @@ export async function checkServer(
   const options: ConnectOptions = {
     ...given,
     onFault: ({ rule, subject, message }) => findings.push(finding(rule, subject, message)),
-    onDiscovery: () => revisions.add(MODERN_REVISION),
+    onDiscovery: () => revisions.add(MODERN_VERSION),
   };
 
-  await using first = await Session.open(target, options, findings).catch((failure) => {
+  await using first = await CheckedServer.open(target, options, findings).catch((failure) => {
     // There will be no report, and what the server printed may be why.
     for (const fault of findings) given.onFault?.(fault as Fault);
     throw failure;
@@ -147,10 +146,10 @@ export async function checkServer(
   const again = { ...options, timeoutMs: first.handshakeMs };
   if ((given.protocol ?? "auto") === "auto") {
     const protocol = first.era === "modern" ? "legacy" : "modern";
-    const other = revisions.has(MODERN_REVISION)
-      ? await opened(Session.open(target, { ...options, protocol }, findings, first))
+    const other = revisions.has(MODERN_VERSION)
+      ? await opened(CheckedServer.open(target, { ...options, protocol }, findings, first))
       : undefined;
-    if (other instanceof Session) {
+    if (other instanceof CheckedServer) {
       await using second = other;
       revisions.add(second.connection.protocolVersion);
       const theirs = await examine(second, ignore);
@@ -161,7 +160,7 @@ export async function checkServer(
       );
     } else {
       const shutOut = protocol === "modern"
-        ? `that speak only ${MODERN_REVISION}`
+        ? `that speak only ${MODERN_VERSION}`
         : "from before 2026";
       const message = `It speaks ${protocolVersion}, and clients ${shutOut} cannot connect. ${
         other?.message ?? ""
@@ -169,7 +168,7 @@ export async function checkServer(
       findings.push(finding("one-era", "server", message.trim()));
     }
   }
-  for (const revision of allRevisions ? SUPPORTED_PROTOCOL_VERSIONS : []) {
+  for (const revision of allRevisions ? LEGACY_VERSIONS : []) {
     if (
       revisions.has(revision) || await connects(target, { ...again, protocol: "legacy", revision })
     ) revisions.add(revision);

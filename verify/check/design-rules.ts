@@ -1,11 +1,12 @@
 /** The rules that need only the catalog: can a model use these tools? */
 import { modelNames } from "../../agent/naming.ts";
-import { descriptionOf, LISTINGS, type Listings, type ToolInfo } from "../../client/catalog.ts";
+import { descriptionOf, type Listings, type ToolInfo } from "../../client/catalog.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import { revealed } from "../../schema/hidden-text.ts";
 import { someOf } from "../../schema/keywords.ts";
 import { MAX_TOOLS } from "../../schema/openai.ts";
 import { shapeOf } from "../../schema/walk.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
 import type { Finding } from "../finding.ts";
 import { finding, MILD } from "./rules.ts";
 import { schemaFindings, type Verdicts } from "./schema-rules.ts";

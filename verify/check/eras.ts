@@ -1,5 +1,6 @@
-import { LISTINGS, type Listings } from "../../client/catalog.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
+import type { Listings } from "../../client/catalog.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import { itemChanges } from "../diff/item-changes.ts";
 import { KINDS } from "../diff/snapshot.ts";
 import type { Finding } from "../finding.ts";

@@ -1,14 +1,15 @@
 /** Lists what a server offers, and reports what goes wrong on the way in place of failing. */
-import { itemProblems, LISTINGS, type Listings } from "../../client/catalog.ts";
+import { itemProblems, type Listings } from "../../client/catalog.ts";
 import type { Fault } from "../../client/failures.ts";
 import { listAll } from "../../client/listing.ts";
 import { Failure } from "../../failure.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { ErrorCode } from "../../protocol/jsonrpc.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import { shown } from "../../schema/keywords.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
-import { METHOD_NOT_FOUND } from "../../wire/jsonrpc.ts";
+import type { CheckedServer, Reply } from "./checked-server.ts";
 import { checkEnvelope, specProblems } from "./results.ts";
 import { MILD } from "./rules.ts";
-import type { Reply, Session } from "./session.ts";
 
 const SPEC_TYPES = {
   tools: "Tool",
@@ -20,7 +21,7 @@ const SPEC_TYPES = {
 const IDLE_PAGES = 100;
 
 function reportFailure(
-  session: Session,
+  server: CheckedServer,
   kind: keyof Listings,
   reply: Exclude<Reply, { kind: "result" }>,
   cursor: unknown,
@@ -31,14 +32,16 @@ function reportFailure(
   if (reply.kind === "moot") {
     if (reply.failure) throw reply.failure;
   } else if (cursor !== undefined) {
-    session.report("broken-paging", method, `Its own cursor ${shown(cursor)} got ${reply.text}`);
-  } else if (!(isOptional && reply.kind === "refused" && reply.error.code === METHOD_NOT_FOUND)) {
+    server.report("broken-paging", method, `Its own cursor ${shown(cursor)} got ${reply.text}`);
+  } else if (
+    !(isOptional && reply.kind === "refused" && reply.error.code === ErrorCode.methodNotFound)
+  ) {
     const message = `The server declares "${capability}", but ${method} got ${reply.text}`;
-    session.report("broken-capability", method, message, isOptional ? MILD : {});
+    server.report("broken-capability", method, message, isOptional ? MILD : {});
   }
 }
 
-function checkItems(session: Session, kind: keyof Listings, items: JsonObject[]): void {
+function checkItems(server: CheckedServer, kind: keyof Listings, items: JsonObject[]): void {
   const { key, noun } = LISTINGS[kind];
   for (const item of items) {
     const subject = `${noun} ${item[key]}`;
@@ -47,14 +50,14 @@ function checkItems(session: Session, kind: keyof Listings, items: JsonObject[])
       ? []
       : specProblems(SPEC_TYPES[kind], item);
     for (const problem of problems.filter((text) => !text.startsWith("inputSchema."))) {
-      session.report("invalid-item", subject, `The ${subject} is faulty at ${problem}.`);
+      server.report("invalid-item", subject, `The ${subject} is faulty at ${problem}.`);
     }
     if (kind !== "tools") continue;
-    session.connection.isCallable(item as Listings["tools"][number]);
+    server.connection.isCallable(item as Listings["tools"][number]);
     if (
-      session.era === "legacy" && isObject(item.outputSchema) && item.outputSchema.type !== "object"
+      server.era === "legacy" && isObject(item.outputSchema) && item.outputSchema.type !== "object"
     ) {
-      session.report(
+      server.report(
         "invalid-item",
         subject,
         `Its outputSchema.type is not "object", as it must be before 2026-07-28.`,
@@ -65,37 +68,37 @@ function checkItems(session: Session, kind: keyof Listings, items: JsonObject[])
 
 /** Gives nothing for a list that could not be had. */
 export async function listChecked<Kind extends keyof Listings>(
-  session: Session,
+  server: CheckedServer,
   kind: Kind,
 ): Promise<Listings[Kind] | undefined> {
   const { method, capability, key } = LISTINGS[kind];
-  const isDeclared = Boolean(session.connection.capabilities[capability]);
+  const isDeclared = Boolean(server.connection.capabilities[capability]);
   // Forgetting to declare tools is common enough to be looked for.
   if (!isDeclared && kind !== "tools") return [];
-  const isOptional = !isDeclared || session.ignoresRequests && kind === "resourceTemplates";
+  const isOptional = !isDeclared || server.ignoresRequests && kind === "resourceTemplates";
   const timeoutMs = isOptional
-    ? session.optionalMs
+    ? server.optionalMs
     : kind === "tools"
-    ? session.toolsMs
-    : session.promisedMs;
+    ? server.toolsMs
+    : server.promisedMs;
   const names = new Set<unknown>();
   let [pages, idlePages, isWhole] = [0, 0, true];
 
   async function fetchPage(params: JsonObject): Promise<JsonObject> {
     const began = performance.now();
-    const reply = await session.request(method, params, timeoutMs);
+    const reply = await server.request(method, params, timeoutMs);
     if (reply.kind !== "result") {
-      if (isDeclared) reportFailure(session, kind, reply, params.cursor);
+      if (isDeclared) reportFailure(server, kind, reply, params.cursor);
       isWhole = !isDeclared;
-      if (reply.kind === "silent" && kind === "tools") session.ignoresRequests = true;
+      if (reply.kind === "silent" && kind === "tools") server.ignoresRequests = true;
       return { [kind]: [] };
     }
-    if (pages++ === 0 && kind === "tools") session.tookMs(performance.now() - began);
+    if (pages++ === 0 && kind === "tools") server.tookMs(performance.now() - began);
     const { [kind]: listed, nextCursor } = reply.result;
     if (!isDeclared && !Array.isArray(listed)) return { [kind]: [] };
-    checkEnvelope(session, method, reply.result);
+    checkEnvelope(server, method, reply.result);
     if (nextCursor !== undefined && typeof nextCursor !== "string") {
-      session.report(
+      server.report(
         "broken-paging",
         method,
         `Its nextCursor is ${
@@ -107,7 +110,7 @@ export async function listChecked<Kind extends keyof Listings>(
     for (const item of Array.isArray(listed) ? listed : []) names.add(item?.[key]);
     idlePages = names.size > known ? 0 : idlePages + 1;
     if (idlePages < IDLE_PAGES) return reply.result;
-    session.report(
+    server.report(
       "broken-paging",
       method,
       `It gave ${IDLE_PAGES} pages in a row with nothing new, and still a nextCursor.`,
@@ -122,19 +125,19 @@ export async function listChecked<Kind extends keyof Listings>(
     const isEndless = idlePages >= IDLE_PAGES ||
       faults.some(({ rule }) => rule === "broken-paging");
     for (const { rule, subject, message } of faults) {
-      if (rule !== "duplicate-name" || !isEndless) session.report(rule, subject, message);
+      if (rule !== "duplicate-name" || !isEndless) server.report(rule, subject, message);
     }
     if (!isDeclared && items.length > 0) {
-      session.report(
+      server.report(
         "broken-capability",
         method,
         'The server has tools, but does not declare the "tools" capability.',
       );
     }
-    checkItems(session, kind, items);
+    checkItems(server, kind, items);
     return isWhole || items.length > 0 ? items : undefined;
   } catch (failure) {
     if (!(failure instanceof Failure && failure.code === "protocol")) throw failure;
-    session.report(pages > 1 ? "broken-paging" : "invalid-result", method, failure.message);
+    server.report(pages > 1 ? "broken-paging" : "invalid-result", method, failure.message);
   }
 }

@@ -2,15 +2,15 @@
 import { inputSchemaOf, isReadOnly, type ToolInfo } from "../../client/catalog.ts";
 import { contentProblems, outputProblem, textOf } from "../../client/content.ts";
 import { quote } from "../../client/failures.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { shown } from "../../schema/keywords.ts";
 import { MISSING, sampleArguments, STYLES } from "../../schema/sample.ts";
 import { validate } from "../../schema/validate.ts";
 import type { Secrets } from "../../trace/secrets.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
-import { METHOD_NOT_FOUND } from "../../wire/jsonrpc.ts";
+import type { CheckedServer, Reply } from "./checked-server.ts";
 import { checkResult } from "./results.ts";
 import type { Rule } from "./rules.ts";
-import type { Reply, Session } from "./session.ts";
 
 const INTERNAL_ERROR = -32603;
 const SEARCHED_CHARACTERS = 20_000;
@@ -36,7 +36,7 @@ const TRUE_ERROR =
   /\b(?:invalid|validation|spawn|getaddrinfo|no (?:access|permissions?|value|support))\b/i;
 /** So is the absence of something that the tool itself needs, unless it is what was asked for. */
 const OWN_NEED =
-  /\b(?:command|module|executable|browser|config\w*|credentials?|token|api.?key|environment|host|address|connection|session)\b/i;
+  /\b(?:command|module|executable|browser|config\w*|credentials?|token|api.?key|environment|host|address|connection|server)\b/i;
 /** A good result may well hold a trace, as a log reader's does, but it does not begin by failing. */
 const DISGUISED_FAILURE = /^.{0,40}(?:(?:Error|Exception|failed|went wrong)\b|Traceback|panic:)/i;
 
@@ -58,7 +58,7 @@ function excerpt(text: string, pattern: RegExp): string {
 function faultIn(text: string, tool: ToolInfo, code?: number): [Rule, string] | undefined {
   const words = text.replaceAll(/["'`]/g, "").toLowerCase();
   const name = tool.name.toLowerCase();
-  const isUnknown = code === METHOD_NOT_FOUND ||
+  const isUnknown = code === ErrorCode.methodNotFound ||
     [`unknown tool: ${name}`, `tool ${name} not found`].some((phrase) => words.includes(phrase));
   if (isUnknown) {
     return ["broken-capability", `the server does not know this listed tool: ${quote(text)}`];
@@ -108,35 +108,39 @@ async function faultOf(
 }
 
 /** Whether the tool was called. Each rule is reported once for it, with the first arguments that trip it. */
-async function probeTool(session: Session, tool: ToolInfo, secrets: Secrets): Promise<boolean> {
+async function probeTool(
+  server: CheckedServer,
+  tool: ToolInfo,
+  secrets: Secrets,
+): Promise<boolean> {
   const subject = `tool ${tool.name}`;
   const sets = await argumentSets(tool);
   if (sets.length === 0) {
-    session.report("not-probed", subject, "No arguments that fit its schema could be made up.");
+    server.report("not-probed", subject, "No arguments that fit its schema could be made up.");
   }
   const tripped = new Set<Rule>();
   for (const args of sets) {
     const began = performance.now();
     const call = `the arguments ${shown(args, 200)}`;
-    const reply = await session.ask(
+    const reply = await server.ask(
       subject,
       `the call of ${tool.name} with ${call}`,
-      session.workMs,
+      server.workMs,
       (connection, options) => connection.callTool(tool, args, options),
     );
     // The client has reported the plainer problems already.
     if (reply.kind === "result" && contentProblems(reply.result).length === 0) {
-      checkResult(session, subject, "tools/call", "CallToolResult", reply.result);
+      checkResult(server, subject, "tools/call", "CallToolResult", reply.result);
     }
     const [rule, evidence] = await faultOf(reply, tool, secrets) ?? [];
-    if (rule && !tripped.has(rule)) session.report(rule, subject, `With ${call}, ${evidence}`);
+    if (rule && !tripped.has(rule)) server.report(rule, subject, `With ${call}, ${evidence}`);
     if (rule) tripped.add(rule);
     if (reply.kind === "moot" && reply.failure) {
-      session.report("not-probed", subject, reply.text, {
+      server.report("not-probed", subject, reply.text, {
         fix: reply.failure.hint ?? "Try again later.",
       });
     }
-    const isSlow = performance.now() - began > session.workMs / 2;
+    const isSlow = performance.now() - began > server.workMs / 2;
     if (isSlow || reply.kind === "moot") break;
   }
   return sets.length > 0;
@@ -144,7 +148,7 @@ async function probeTool(session: Session, tool: ToolInfo, secrets: Secrets): Pr
 
 /** Gives the number of tools that were called. */
 export async function probeTools(
-  session: Session,
+  server: CheckedServer,
   tools: ToolInfo[],
   secrets: Secrets,
 ): Promise<number> {
@@ -152,10 +156,10 @@ export async function probeTools(
   for (const twins of Map.groupBy(tools, ({ name }) => name).values()) {
     const tool = twins[0]!;
     // Of two tools with one name, either may be the one that runs.
-    if (!twins.every(isReadOnly) || !session.connection.isCallable(tool)) continue;
+    if (!twins.every(isReadOnly) || !server.connection.isCallable(tool)) continue;
     if (isObject(tool.execution) && tool.execution.taskSupport === "required") continue;
     if (twins.some(({ annotations }) => (annotations as JsonObject).destructiveHint === true)) {
-      session.report(
+      server.report(
         "not-probed",
         `tool ${tool.name}`,
         "It is marked as both read-only and destructive.",
@@ -163,7 +167,7 @@ export async function probeTools(
           fix: "Set destructiveHint to false, or leave it out.",
         },
       );
-    } else if (await probeTool(session, tool, secrets)) count++;
+    } else if (await probeTool(server, tool, secrets)) count++;
   }
   return count;
 }

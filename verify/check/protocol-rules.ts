@@ -1,39 +1,42 @@
 /** Requests that run no tool, and that show whether a server keeps to the protocol. */
 import type { Listings } from "../../client/catalog.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
-import { METHOD_NOT_FOUND } from "../../wire/jsonrpc.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { ErrorCode } from "../../protocol/jsonrpc.ts";
+import type { CheckedServer, Reply } from "./checked-server.ts";
 import { checkResult } from "./results.ts";
 import { MILD } from "./rules.ts";
-import type { Reply, Session } from "./session.ts";
 
 const INVALID_PARAMS = -32602;
 const UNKNOWN_METHOD = "mcplab/no-such-method";
 
-export async function checkUnknownMethod(session: Session): Promise<void> {
-  const reply = await session.request(UNKNOWN_METHOD, {}, session.briefMs, "unknown method");
+export async function checkUnknownMethod(server: CheckedServer): Promise<void> {
+  const reply = await server.request(UNKNOWN_METHOD, {}, server.briefMs, "unknown method");
   const report = (what: string, unusual = {}): void =>
-    session.report("unknown-method", "unknown method", `${UNKNOWN_METHOD} got ${what}`, unusual);
-  session.ignoresRequests = reply.kind === "silent";
+    server.report("unknown-method", "unknown method", `${UNKNOWN_METHOD} got ${what}`, unusual);
+  server.ignoresRequests = reply.kind === "silent";
   if (reply.kind === "result") report("a result, as if the method existed.");
   else if (reply.kind === "silent") report(`${reply.text}, so a client is left waiting.`);
-  else if (reply.kind !== "moot" && !reply.text.includes(String(METHOD_NOT_FOUND))) {
+  else if (reply.kind !== "moot" && !reply.text.includes(String(ErrorCode.methodNotFound))) {
     report(reply.kind === "broken" ? `no JSON-RPC error. ${reply.text}` : reply.text, MILD);
   }
 }
 
-export async function checkUnknownTool(session: Session, tools: Listings["tools"]): Promise<void> {
+export async function checkUnknownTool(
+  server: CheckedServer,
+  tools: Listings["tools"],
+): Promise<void> {
   const names = new Set(tools.map(({ name }) => name));
   let name = "mcplab_no_such_tool";
   while (names.has(name)) name += "_";
   const what = "the call of a tool that it does not list";
-  const reply = await session.ask(
+  const reply = await server.ask(
     "tools/call",
     what,
-    session.briefMs,
+    server.briefMs,
     (connection, options) => connection.request("tools/call", { name, arguments: {} }, options),
   );
   const report = (what: string, unusual = {}): void =>
-    session.report(
+    server.report(
       "unknown-tool",
       "tools/call",
       `A call of ${name}, which is not listed, got ${what}`,
@@ -50,11 +53,11 @@ export async function checkUnknownTool(session: Session, tools: Listings["tools"
   }
 }
 
-export async function checkPing(session: Session): Promise<void> {
-  if (session.era === "modern") return;
-  const reply = await session.request("ping", {}, session.optionalMs);
+export async function checkPing(server: CheckedServer): Promise<void> {
+  if (server.era === "modern") return;
+  const reply = await server.request("ping", {}, server.optionalMs);
   if (reply.kind !== "result" && reply.kind !== "moot") {
-    session.report("no-ping", "ping", `It got ${reply.text}`);
+    server.report("no-ping", "ping", `It got ${reply.text}`);
   }
 }
 
@@ -75,11 +78,11 @@ function completionOf(
 
 /** Tries one request of each capability that the server declares. */
 export async function checkCapabilities(
-  session: Session,
+  server: CheckedServer,
   listings: Partial<Listings>,
 ): Promise<void> {
-  const { capabilities } = session.connection;
-  const isLegacy = session.era === "legacy";
+  const { capabilities } = server.connection;
+  const isLegacy = server.era === "legacy";
 
   /** A refusal counts against a request that is `certain` to be right; else only "no such method" does. */
   function judge(
@@ -91,11 +94,11 @@ export async function checkCapabilities(
   ): JsonObject | undefined {
     if (reply.kind === "result") return reply.result;
     const isMissing = reply.kind === "refused"
-      ? reply.error.code === METHOD_NOT_FOUND
-      : reply.kind === "silent" && session.ignoresRequests;
+      ? reply.error.code === ErrorCode.methodNotFound
+      : reply.kind === "silent" && server.ignoresRequests;
     if (reply.kind === "moot" || reply.kind === "refused" && !isMissing && !isCertain) return;
     const message = `The server declares "${capability}", but ${method} got ${reply.text}`;
-    session.report("broken-capability", subject, message, isMissing ? {} : MILD);
+    server.report("broken-capability", subject, message, isMissing ? {} : MILD);
   }
 
   async function attempt(
@@ -105,10 +108,10 @@ export async function checkCapabilities(
     subject: string = method,
     isCertain: boolean = true,
   ): Promise<JsonObject | undefined> {
-    const reply = await session.request(
+    const reply = await server.request(
       method,
       params,
-      session.promisedMs,
+      server.promisedMs,
       subject,
     );
     return judge(capability, method, reply, subject, isCertain);
@@ -118,7 +121,7 @@ export async function checkCapabilities(
   if (uri !== undefined) {
     const result = await attempt("resources", "resources/read", { uri }, `resource ${uri}`);
     if (result) {
-      checkResult(session, `resource ${uri}`, "resources/read", "ReadResourceResult", result);
+      checkResult(server, `resource ${uri}`, "resources/read", "ReadResourceResult", result);
     }
   }
   if (
@@ -126,15 +129,16 @@ export async function checkCapabilities(
     capabilities.resources.subscribe === true
   ) {
     if (!isLegacy) {
-      const reply = await session.ask(
+      const reply = await server.ask(
         "subscriptions/listen",
         "subscriptions/listen",
-        session.promisedMs,
+        server.promisedMs,
         (connection) => connection.watch(uri, () => {}),
       );
       // The SDK passes on only the words of this refusal.
-      const isMissing = reply.kind === "broken" && reply.text.includes(String(METHOD_NOT_FOUND));
-      const error = { code: METHOD_NOT_FOUND, message: "" };
+      const isMissing = reply.kind === "broken" &&
+        reply.text.includes(String(ErrorCode.methodNotFound));
+      const error = { code: ErrorCode.methodNotFound, message: "" };
       judge(
         "resources.subscribe",
         "subscriptions/listen",
@@ -159,7 +163,7 @@ export async function checkCapabilities(
       `prompt ${prompt.name}`,
     ];
     const result = await attempt("prompts", "prompts/get", params, subject, madeUp.length === 0);
-    if (result) checkResult(session, subject, "prompts/get", "GetPromptResult", result);
+    if (result) checkResult(server, subject, "prompts/get", "GetPromptResult", result);
   }
   const completion = capabilities.completions && completionOf(listings);
   if (isObject(completion)) {
@@ -171,7 +175,7 @@ export async function checkCapabilities(
       false,
     );
     if (result) {
-      checkResult(session, "completion/complete", "completion/complete", "CompleteResult", result);
+      checkResult(server, "completion/complete", "completion/complete", "CompleteResult", result);
     }
   }
   if (capabilities.logging && isLegacy) {

@@ -1,10 +1,10 @@
 /** Holds what a server sent against the specification's own schemas, as the official client does. */
 import { type SpecTypeName, specTypeSchemas } from "@modelcontextprotocol/client";
 import type { TraceEvent } from "../../trace/event.ts";
-import { isObject, type JsonObject, withDoubles } from "../../wire/json.ts";
+import { isObject, type JsonObject, withDoubles } from "../../protocol/json.ts";
 import type { Finding } from "../finding.ts";
 import { finding } from "./rules.ts";
-import type { Session } from "./session.ts";
+import type { CheckedServer } from "./checked-server.ts";
 
 const CACHED = /\/(?:list|read)$/;
 
@@ -36,7 +36,7 @@ export function handshakeFindings(event: TraceEvent): Finding[] {
 }
 
 /** Reports what 2026-07-28 demands of every result. */
-export function checkEnvelope(session: Session, method: string, result: JsonObject): void {
+export function checkEnvelope(session: CheckedServer, method: string, result: JsonObject): void {
   if (session.era !== "modern") return;
   const { resultType, ttlMs, cacheScope } = result;
   const faulty = Object.entries({
@@ -53,7 +53,7 @@ export function checkEnvelope(session: Session, method: string, result: JsonObje
 }
 
 export function checkResult(
-  session: Session,
+  session: CheckedServer,
   subject: string,
   method: string,
   type: SpecTypeName,

@@ -5,7 +5,7 @@ import { lacksItems, lacksProperties, REFUSED_AT_THE_ROOT } from "../../schema/o
 import { isPlainlyValid } from "../../schema/plainly-valid.ts";
 import { describeViolations, validate, type Violation } from "../../schema/validate.ts";
 import { mapSubschemas, resolveRef, shapeOf } from "../../schema/walk.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 import type { Finding } from "../finding.ts";
 import { finding } from "./rules.ts";
 

@@ -1,7 +1,8 @@
 /** Compares two catalogs by what they mean for a caller. */
-import { descriptionOf, LISTINGS, type Listings } from "../../client/catalog.ts";
+import { descriptionOf, type Listings } from "../../client/catalog.ts";
+import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import { shown } from "../../schema/keywords.ts";
-import { canonicalJson, isObject, type JsonObject } from "../../wire/json.ts";
 import { type Change, CHANGE_SEVERITIES, transition, wordChange } from "./change.ts";
 import { itemChanges } from "./item-changes.ts";
 import { KINDS, type Snapshot } from "./snapshot.ts";

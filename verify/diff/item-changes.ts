@@ -9,7 +9,7 @@ import {
   type ToolInfo,
 } from "../../client/catalog.ts";
 import { shown } from "../../schema/keywords.ts";
-import { canonicalJson, isObject, type JsonObject } from "../../wire/json.ts";
+import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { type Change, type ChangeSeverity, transition, wordChange } from "./change.ts";
 import { schemaChanges } from "./schema-changes.ts";
 

@@ -1,7 +1,7 @@
 /** What a change of schema means for a caller: inputs may not narrow, outputs may not widen. */
 import { gapsBothWays } from "../../schema/compare/comparison.ts";
 import type { Gap, Presence } from "../../schema/compare/gap.ts";
-import { canonicalJson, type JsonObject } from "../../wire/json.ts";
+import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { type Change, CHANGE_SEVERITIES, transition, type Verdict, wordChange } from "./change.ts";
 
 export type Role = "input" | "output";

@@ -1,8 +1,9 @@
-import { type Catalog, LISTINGS, type Listings } from "../../client/catalog.ts";
+import type { Catalog, Listings } from "../../client/catalog.ts";
 import { Failure, messageOf } from "../../failure.ts";
+import { isObject, type JsonObject, parseJson, tryParseJson } from "../../protocol/json.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import { shown } from "../../schema/keywords.ts";
-import { isObject, type JsonObject, parseJson, tryParseJson } from "../../wire/json.ts";
-import { readTextFile } from "../../wire/text-file.ts";
+import { readTextFile } from "../../system/text-file.ts";
 
 /** A catalog, or the part of one that a bare list result holds. */
 export type Snapshot = Partial<Catalog>;

@@ -3,12 +3,12 @@ import { Agent, type AgentOptions } from "../../agent/agent.ts";
 import { approver } from "../../agent/approval.ts";
 import type { AgentEvent, CallRecord } from "../../agent/events.ts";
 import { matching, type OfferedTool, openToolbox, type Toolbox } from "../../agent/toolbox.ts";
-import type { JsonObject } from "../../wire/json.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import { type AskStep, many, type ModelCall } from "./format.ts";
 import { type Facts, factsOf, missesIn } from "./outcome.ts";
 import { fill, fillText } from "./references.ts";
 import { checkOutput, type StepContext, unknownName } from "./requests.ts";
-import { Miss, type Path } from "./result.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 type Expect = NonNullable<AskStep["expect"]>;
 type AgentSettings = Pick<AskStep, "allow" | "tools" | "system" | "maxSteps">;
@@ -28,7 +28,7 @@ function toolTest(name: string, toolbox: Toolbox, at: Path): Wanted["isTool"] {
   return matching([name]);
 }
 
-function missesOf({ patterns, at }: Wanted, call: Made): Miss[] {
+function missesOf({ patterns, at }: Wanted, call: Made): StepFailure[] {
   return missesIn(
     patterns,
     { ...factsOf(call.result, call.offered.info), with: call.arguments },
@@ -88,18 +88,18 @@ function callsCheck(
       );
       const [miss] = near.toSorted((a, b) => a.length - b.length)[0] ?? [];
       if (miss) {
-        throw new Miss(
+        throw new StepFailure(
           miss.at,
           `In the model's call of ${lacking.name}, ${miss.message}`,
           miss.evidence,
         );
       }
       const how = near.length === 0 ? "" : mode === "$contains" ? " again" : " at this point";
-      throw new Miss(lacking.at, `The model did not call ${lacking.name}${how}.`, evidence);
+      throw new StepFailure(lacking.at, `The model did not call ${lacking.name}${how}.`, evidence);
     }
     // An empty list would otherwise say nothing.
     if ((mode === "$exact" || wanted.length === 0) && made.length > wanted.length) {
-      throw new Miss(at, "The model made more calls than these.", evidence);
+      throw new StepFailure(at, "The model made more calls than these.", evidence);
     }
   };
 }
@@ -155,7 +155,7 @@ export class Conversation {
       const tool = tried.find(ban.isTool);
       if (!tool) continue;
       const did = made.some(({ offered }) => offered === tool) ? "called" : "tried to call";
-      throw new Miss(ban.at, `The model ${did} ${tool.info.name}.`, {
+      throw new StepFailure(ban.at, `The model ${did} ${tool.info.name}.`, {
         actual: tried.map(({ info }) => info.name),
       });
     }
@@ -164,7 +164,7 @@ export class Conversation {
     checkCalls(made, hint);
     if (stop !== wantedStop) {
       const message = stop === "answer" ? "The model answered." : "The model gave no answer.";
-      throw new Miss([...at, ...step.expect?.stop ? ["expect", "stop"] : []], message, {
+      throw new StepFailure([...at, ...step.expect?.stop ? ["expect", "stop"] : []], message, {
         expected: wantedStop,
         actual: stop,
         hint,

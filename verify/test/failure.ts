@@ -1,15 +1,15 @@
 /** Makes what went wrong fit to be shown: placed in its file, and without secrets. */
 import type { TraceEvent } from "../../trace/event.ts";
 import { REDACTED, type Secrets } from "../../trace/secrets.ts";
-import { parseJson } from "../../wire/json.ts";
-import type { Miss, Place, TestFailure } from "./result.ts";
+import { parseJson } from "../../protocol/json.ts";
+import type { SourcePosition, StepFailure, TestFailure } from "./result.ts";
 import type { YamlFile } from "./yaml.ts";
 
 const ENTRY = /([\w-]{1,64})(["']?[ \t]*:[ \t]*)("[^"]*"|'[^']*'|[^\s{["'][^,}]*)/g;
 const CREDENTIAL_NAME = /(?:[_-]token|^token|[_-]key|cookie)$/i;
 
 /** A line of a file that was never run can hold a secret that the trace has not met. */
-export function redactPlace(place: Place, secrets: Secrets): Place {
+export function redactPlace(place: SourcePosition, secrets: Secrets): SourcePosition {
   const { source, column, length } = place;
   const hide = (text: string): string =>
     secrets.redactText(text.replace(ENTRY, (entry, key: string, colon, value: string) => {
@@ -25,7 +25,7 @@ export function redactPlace(place: Place, secrets: Secrets): Place {
 }
 
 export function failureOf(
-  miss: Miss,
+  miss: StepFailure,
   yaml: YamlFile,
   wire: TraceEvent[],
   secrets: Secrets,

@@ -1,10 +1,10 @@
 /** Compares what a server gave with a pattern: a subset of it, with `$` operators. */
 import { editDistance, suggestion } from "../../schema/nearest.ts";
 import { type Shape, shapeOf, typeOf } from "../../schema/walk.ts";
-import { isExactNumber, isObject, type JsonObject } from "../../wire/json.ts";
-import { asText, asValue, Bare, isMapping } from "./bare.ts";
+import { isExactNumber, isObject, type JsonObject } from "../../protocol/json.ts";
+import { asText, asValue, isMapping, UnquotedScalar } from "./unquoted.ts";
 import { search } from "./regex.ts";
-import { Miss, type Path } from "./result.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 export interface Spot {
   /** Where the pattern stands in the file. */
@@ -26,7 +26,7 @@ export interface Spot {
 const WRONG_KIND = /^is (?:neither|not (?:text|a list|a number|an object))/;
 
 /** Says what is wrong with the value, or gives the misses within it. */
-type Operator = (operand: unknown, actual: unknown, spot: Spot) => string | Miss[];
+type Operator = (operand: unknown, actual: unknown, spot: Spot) => string | StepFailure[];
 
 export function isNumber(value: unknown): boolean {
   return typeof value === "number" || isExactNumber(value);
@@ -42,7 +42,7 @@ function digitsOf(value: unknown): string {
 }
 
 function isSame(pattern: unknown, actual: unknown, { isText }: Spot): boolean {
-  if (!(pattern instanceof Bare)) {
+  if (!(pattern instanceof UnquotedScalar)) {
     if (isText && isNumber(pattern)) return JSON.stringify(pattern) === actual;
     return pattern === actual ||
       isNumber(pattern) && isNumber(actual) && digitsOf(pattern) === digitsOf(actual);
@@ -127,8 +127,8 @@ function miss(
   expected: unknown,
   actual: unknown,
   hint?: string,
-): Miss[] {
-  const found = new Miss(spot.at, `${spot.name} ${problem}.`, { expected, actual, hint });
+): StepFailure[] {
+  const found = new StepFailure(spot.at, `${spot.name} ${problem}.`, { expected, actual, hint });
   if (spot.isNegated && actual !== null && WRONG_KIND.test(problem)) throw found;
   return [found];
 }
@@ -153,16 +153,25 @@ function meantField(
   );
 }
 
-function fieldMisses(written: string, fields: JsonObject, parent: object, outer: Spot): Miss[] {
+function fieldMisses(
+  written: string,
+  fields: JsonObject,
+  parent: object,
+  outer: Spot,
+): StepFailure[] {
   const [key, pattern] = [written.replace(/^\$/, ""), fields[written]];
   const spot = within(outer, key, written);
   if (Object.hasOwn(parent, key)) return misses(pattern, (parent as JsonObject)[key], spot);
   const mustLack = isMapping(pattern) && asValue(pattern.$exists) === false;
   const meant = (mustLack || spot.isNegated) && meantField(key, fields, parent, outer);
   if (meant) {
-    throw new Miss(spot.at, `${spot.name} looks like a slip for ${meant}, and would always pass.`, {
-      hint: `Correct it or, if both are meant, put an expectation of ${meant} beside it.`,
-    });
+    throw new StepFailure(
+      spot.at,
+      `${spot.name} looks like a slip for ${meant}, and would always pass.`,
+      {
+        hint: `Correct it or, if both are meant, put an expectation of ${meant} beside it.`,
+      },
+    );
   }
   if (mustLack) return [];
   const keys = Object.keys(parent);
@@ -175,7 +184,7 @@ function fieldMisses(written: string, fields: JsonObject, parent: object, outer:
   return miss(spot, "is missing", pattern, undefined, hint);
 }
 
-function mappingMisses(pattern: JsonObject, actual: unknown, spot: Spot): Miss[] {
+function mappingMisses(pattern: JsonObject, actual: unknown, spot: Spot): StepFailure[] {
   const keys = Object.keys(pattern);
   const fields = keys.filter((key) => !isOperator(key));
   const found = keys.filter(isOperator).flatMap((key) => {
@@ -204,7 +213,7 @@ function mappingMisses(pattern: JsonObject, actual: unknown, spot: Spot): Miss[]
 }
 
 /** Every way in which `actual` departs from `pattern`, whose references are filled in. */
-export function misses(pattern: unknown, actual: unknown, spot: Spot): Miss[] {
+export function misses(pattern: unknown, actual: unknown, spot: Spot): StepFailure[] {
   if (isMapping(pattern)) return mappingMisses(pattern, actual, spot);
   if (!Array.isArray(pattern)) {
     if (isSame(pattern, actual, spot)) return [];

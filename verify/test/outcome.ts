@@ -1,13 +1,13 @@
 /** What a step gave, held against its `expect` and drawn on by its `save`. */
 import { inputSchemaOf, outputSchemaOf, type ToolInfo } from "../../client/catalog.ts";
 import { textOf } from "../../client/content.ts";
-import { type JsonObject, tryParseJson } from "../../wire/json.ts";
-import { readBare } from "./bare.ts";
+import { type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { readUnquoted } from "./unquoted.ts";
 import type { Step } from "./format.ts";
 import { misses } from "./match.ts";
 import { fill, fillText, type Scope, valueAt } from "./references.ts";
 import { search } from "./regex.ts";
-import { Miss, type Path } from "./result.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 /** By the keys of `expect`. */
 export type Facts = JsonObject & {
@@ -35,15 +35,15 @@ export function factsOf(result: JsonObject, tool?: ToolInfo): Facts {
   };
 }
 
-function noResult(at: Path, { text }: Facts): Miss {
-  return new Miss(at, "There is no structured result, and the text is not JSON.", {
+function noResult(at: Path, { text }: Facts): StepFailure {
+  return new StepFailure(at, "There is no structured result, and the text is not JSON.", {
     actual: text,
     hint: at.includes("save") ? "Save $text, or a part of it with $matches." : "Expect its text.",
   });
 }
 
 /** `patterns` has its references filled in. */
-export function missesIn(patterns: JsonObject, facts: Facts, outer: Path): Miss[] {
+export function missesIn(patterns: JsonObject, facts: Facts, outer: Path): StepFailure[] {
   return Object.entries(patterns).flatMap(([name, pattern]) => {
     const at = [...outer, name];
     if (name === "result" && facts.result === undefined) return [noResult(at, facts)];
@@ -58,7 +58,7 @@ export function check(expect: JsonObject, facts: Facts, scope: Scope, at: Path):
   if (!first) return;
   const details = others.slice(0, OTHERS_SHOWN).map(({ message }) => `Also, ${message}`);
   if (others.length > OTHERS_SHOWN) details.push(`And ${others.length - OTHERS_SHOWN} more.`);
-  throw new Miss(first.at, first.message, { ...first.evidence, details });
+  throw new StepFailure(first.at, first.message, { ...first.evidence, details });
 }
 
 export function valuesToSave(
@@ -73,14 +73,14 @@ export function valuesToSave(
     if (source === "$text") return [name, text];
     if (typeof source !== "string") {
       const found = search(fillText(source.$matches, scope, at, RegExp.escape), text, at);
-      if (found) return [name, readBare(found[1] ?? found[0], true)];
-      throw new Miss(at, "text does not match.", { expected: source, actual: text });
+      if (found) return [name, readUnquoted(found[1] ?? found[0], true)];
+      throw new StepFailure(at, "text does not match.", { expected: source, actual: text });
     }
     if (result === undefined) throw noResult(at, facts);
     const path = fillText(source, scope, at);
     const value = valueAt(result, path);
     if (value !== undefined) return [name, value];
-    throw new Miss(at, `The result has no ${path} to save.`, {
+    throw new StepFailure(at, `The result has no ${path} to save.`, {
       actual: result,
       hint: "A path begins inside the result, as in devices.0.device_id.",
     });

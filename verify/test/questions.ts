@@ -3,17 +3,17 @@ import { formOf, preparedAnswer, type PreparedAnswers, webUrl } from "../../clie
 import type { Question } from "../../client/requests.ts";
 import { Failure } from "../../failure.ts";
 import { shapeOf } from "../../schema/walk.ts";
-import type { JsonObject } from "../../wire/json.ts";
-import { typed } from "./bare.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { typed } from "./unquoted.ts";
 import { choices, many, type Step } from "./format.ts";
 import { fill, type Scope } from "./references.ts";
-import { Miss, type Path } from "./result.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 /** Gives a step's answers to the server's questions, one each and in order. No person is asked. */
 export class Interview {
   readonly asked: string[] = [];
   /** Why a question got no answer, which explains whatever went wrong after it. */
-  miss: Miss | undefined;
+  miss: StepFailure | undefined;
   readonly #answers: { given: ElicitResult["action"] | JsonObject; at: Path }[];
   readonly #scope: Scope;
   readonly #at: Path;
@@ -38,7 +38,7 @@ export class Interview {
       if (answer) return answer;
       const { required } = shapeOf(form);
       const fields = `{ ${required.map((name) => `${name}: …`).join(", ")} }`;
-      throw new Miss(
+      throw new StepFailure(
         at,
         `The server asked a question that the step does not ${next ? "fully " : ""}answer.`,
         {
@@ -48,8 +48,8 @@ export class Interview {
       );
     } catch (error) {
       this.miss ??= error instanceof Failure
-        ? new Miss(at, error.message, { details: error.details })
-        : error as Miss;
+        ? new StepFailure(at, error.message, { details: error.details })
+        : error as StepFailure;
       throw new Failure("usage", this.miss.message);
     }
   }
@@ -57,7 +57,9 @@ export class Interview {
   /** A server that stops asking before it acts must not pass. */
   checkAllAsked(): void {
     const idle = this.#answers[this.asked.length];
-    if (idle) throw new Miss(idle.at, "The server did not ask the question that this answers.");
+    if (idle) {
+      throw new StepFailure(idle.at, "The server did not ask the question that this answers.");
+    }
   }
 
   #prepare(
@@ -70,7 +72,9 @@ export class Interview {
     const stray = Object.keys(given).find((key) => !known.includes(key));
     if (stray !== undefined) {
       const hint = known.length > 0 ? choices(stray, known) : "It has no fields: write accept.";
-      throw new Miss([...at, stray], `The server's question has no field ${stray}.`, { hint });
+      throw new StepFailure([...at, stray], `The server's question has no field ${stray}.`, {
+        hint,
+      });
     }
     const values = typed(fill(given, this.#scope, at), form, at, false) as JsonObject;
     return {

@@ -1,7 +1,7 @@
 /** `${name}` in a test file: a saved value, a part of one, or a variable of the environment. */
-import { isObject } from "../../wire/json.ts";
-import { asText, isMapping, readBare } from "./bare.ts";
-import { Miss, type Path } from "./result.ts";
+import { isObject } from "../../protocol/json.ts";
+import { asText, isMapping, readUnquoted } from "./unquoted.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 /** Dollars before a brace go in pairs, of which each stands for one. An odd one is a reference. */
 const DOLLARS = /(?<!\$)(?:(\$(?:\$\$)*)\{([^{}]*)(\}?)|((?:\$\$)+)\{)/g;
@@ -35,7 +35,7 @@ export function namesIn(text: string, at: Path): string[] {
     if (!odd || closed && VARIABLE.test(body)) return [];
     const name = closed && SAVED.exec(body)?.[2];
     if (name) return [name];
-    throw new Miss(at, `${written.slice(0, 60)} is not a reference.`, {
+    throw new StepFailure(at, `${written.slice(0, 60)} is not a reference.`, {
       hint: "Write ${name} for a saved value, ${env:NAME} for a variable, or $${ for a plain ${.",
     });
   });
@@ -63,8 +63,8 @@ function lookUp(body: string, scope: Scope, at: Path): unknown {
   const [, variable, fallback] = VARIABLE.exec(body) ?? [];
   if (variable) {
     const text = scope.variable(variable) ?? fallback;
-    if (text !== undefined) return readBare(text, true);
-    throw new Miss(at, `The variable ${variable} is not set.`, {
+    if (text !== undefined) return readUnquoted(text, true);
+    throw new StepFailure(at, `The variable ${variable} is not set.`, {
       hint: `Set it in the shell or in .env, or give a default: \${env:${variable}:-value}.`,
       code: "usage",
     });
@@ -72,7 +72,7 @@ function lookUp(body: string, scope: Scope, at: Path): unknown {
   const [, wantsText, name, path] = SAVED.exec(body)!;
   const value = valueAt(scope.saved.get(name!), path!);
   if (value !== undefined) return wantsText ? spelt(value) : value;
-  throw new Miss(at, `The saved value ${name} has no ${path!.replace(/^\./, "")}.`, {
+  throw new StepFailure(at, `The saved value ${name} has no ${path!.replace(/^\./, "")}.`, {
     actual: scope.saved.get(name!),
   });
 }

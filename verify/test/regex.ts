@@ -1,5 +1,5 @@
 import { createContext, Script } from "node:vm";
-import { Miss, type Path } from "./result.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 export const MAX_SEARCH_MS = 2000;
 
@@ -22,7 +22,7 @@ export function search(written: string, text: string, at: Path): RegExpExecArray
   try {
     return script.runInContext(context, { timeout: MAX_SEARCH_MS });
   } catch {
-    throw new Miss(at, `The regular expression took more than ${MAX_SEARCH_MS / 1000} s.`, {
+    throw new StepFailure(at, `The regular expression took more than ${MAX_SEARCH_MS / 1000} s.`, {
       hint: "Avoid a repetition within a repetition, such as (a+)+.",
     });
   }

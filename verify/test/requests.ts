@@ -6,12 +6,12 @@ import { outputProblem } from "../../client/content.ts";
 import { RpcFailure } from "../../client/failures.ts";
 import { editDistance, suggestion } from "../../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../../schema/validate.ts";
-import type { JsonObject } from "../../wire/json.ts";
-import { typed } from "./bare.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { typed } from "./unquoted.ts";
 import type { AskStep, Step } from "./format.ts";
 import { type Facts, factsOf } from "./outcome.ts";
 import { fill, fillText, type Scope } from "./references.ts";
-import { Miss, type Path } from "./result.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 export type RequestStep = Exclude<Step, AskStep>;
 type Named = Exclude<RequestStep, { read: string }>;
@@ -57,9 +57,14 @@ export class Servers {
   }
 }
 
-export function unknownName(noun: string, name: string, known: Iterable<string>, at: Path): Miss {
+export function unknownName(
+  noun: string,
+  name: string,
+  known: Iterable<string>,
+  at: Path,
+): StepFailure {
   const guess = suggestion(name, known);
-  return new Miss(at, `The server has no ${noun} called ${name}.`, {
+  return new StepFailure(at, `The server has no ${noun} called ${name}.`, {
     hint: guess ? `Did you mean ${guess}?` : "mcplab inspect lists what it has.",
   });
 }
@@ -78,7 +83,7 @@ function expectsFailure({ expect = {} }: Named): boolean {
 function checkName(step: Named, noun: string, name: string, known: string[], at: Path): void {
   if (step.validate === false || expectsFailure(step) && !isNearMiss(name, known)) return;
   const { message, evidence: { hint } } = unknownName(noun, name, known, at);
-  throw new Miss(at, message, { hint: `${hint} With validate: false it is sent as it is.` });
+  throw new StepFailure(at, message, { hint: `${hint} With validate: false it is sent as it is.` });
 }
 
 async function argumentsOf(
@@ -91,7 +96,7 @@ async function argumentsOf(
   const values = typed(fill(step.with ?? {}, scope, at), schema, at, asWritten) as JsonObject;
   const violations = asWritten ? [] : await validateTyped(schema, values);
   if (violations.length === 0) return values;
-  throw new Miss(
+  throw new StepFailure(
     [...at, ...violations[0]!.path.split(".")],
     `Bad arguments: ${describeViolations(violations)}.`,
     {
@@ -104,7 +109,7 @@ async function argumentsOf(
 export async function checkOutput(tool: ToolInfo, result: JsonObject, at: Path): Promise<void> {
   const problem = await outputProblem(tool, result);
   if (!problem) return;
-  throw new Miss(at, `The result of ${tool.name} breaks its output schema: ${problem}.`, {
+  throw new StepFailure(at, `The result of ${tool.name} breaks its output schema: ${problem}.`, {
     actual: result.structuredContent,
     hint: "Correct the tool's result or its schema.",
   });
@@ -162,22 +167,28 @@ export async function request(
     if (!(failure instanceof RpcFailure)) throw failure;
     if (wanted === undefined) {
       const hint = `If that is right, expect error: ${failure.error.code}.`;
-      throw new Miss(context.at, failure.message, { details: failure.details, hint });
+      throw new StepFailure(context.at, failure.message, { details: failure.details, hint });
     }
     const error = wanted === true ? {} : typeof wanted === "number" ? { code: wanted } : wanted;
     return [{ error: failure.error }, { ...expect, error }];
   }
   const actual = facts.result ?? facts.text;
   if (wanted !== undefined) {
-    throw new Miss([...at, "error"], "The server answered with a result, not a JSON-RPC error.", {
-      actual,
-      hint: facts.isError ? "It is the tool's own error: expect isError: true." : undefined,
-    });
+    throw new StepFailure(
+      [...at, "error"],
+      "The server answered with a result, not a JSON-RPC error.",
+      {
+        actual,
+        hint: facts.isError ? "It is the tool's own error: expect isError: true." : undefined,
+      },
+    );
   }
   const mustFail = "isError" in expect && expect.isError === true;
   if (facts.isError === mustFail) return [facts, expect];
-  if (mustFail) throw new Miss([...at, "isError"], "The tool reported no error.", { actual });
-  throw new Miss(context.at, "The tool reported an error.", {
+  if (mustFail) {
+    throw new StepFailure([...at, "isError"], "The tool reported no error.", { actual });
+  }
+  throw new StepFailure(context.at, "The tool reported an error.", {
     actual,
     hint: "If that is right, expect isError: true.",
   });

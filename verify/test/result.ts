@@ -6,7 +6,7 @@ import type { TraceEvent } from "../../trace/event.ts";
 export type Path = (string | number)[];
 
 /** A stretch of one line of a file. Lines and columns count from 1. */
-export interface Place {
+export interface SourcePosition {
   file: string;
   line: number;
   column: number;
@@ -19,7 +19,7 @@ export interface Place {
 export interface Problem {
   message: string;
   hint?: string;
-  place: Place;
+  place: SourcePosition;
 }
 
 /** Why a test failed. Nothing in it holds a secret. */
@@ -65,7 +65,7 @@ export function reportOf(tests: TestResult[]): TestReport {
 type Evidence = Partial<Pick<TestFailure, "hint" | "details" | "expected" | "actual" | "code">>;
 
 /** Thrown where the fault lies with a known part of the file. */
-export class Miss extends Error {
+export class StepFailure extends Error {
   readonly at: Path;
   readonly evidence: Evidence;
 

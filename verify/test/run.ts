@@ -2,10 +2,10 @@
 import type { PreparedAnswers } from "../../client/answers.ts";
 import type { Connection, ConnectOptions } from "../../client/connection.ts";
 import { Failure } from "../../failure.ts";
+import { MODERN_VERSION } from "../../protocol/versions.ts";
 import type { Provider } from "../../providers/provider.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { MODERN_REVISION } from "../../wire/jsonrpc.ts";
 import { Conversation } from "./asking.ts";
 import { failureOf } from "./failure.ts";
 import type { Step, Test } from "./format.ts";
@@ -13,7 +13,7 @@ import { check, valuesToSave } from "./outcome.ts";
 import { Interview } from "./questions.ts";
 import type { Scope } from "./references.ts";
 import { request, Servers, type StepContext } from "./requests.ts";
-import { Miss, type Path, type TestFailure, type TestResult } from "./result.ts";
+import { type Path, StepFailure, type TestFailure, type TestResult } from "./result.ts";
 import type { Suite } from "./suite.ts";
 
 export interface Running {
@@ -24,7 +24,7 @@ export interface Running {
 }
 
 /** All that a run needs from outside its file. */
-export interface Stage {
+export interface TestEnvironment {
   trace: Trace;
   signal: AbortSignal;
   /** The era that `start` asks for. */
@@ -57,7 +57,7 @@ function isTelling(event: TraceEvent): boolean {
 class Runner {
   protocol: string;
   readonly #suite: Suite;
-  readonly #stage: Stage;
+  readonly #environment: TestEnvironment;
   #running: Running | undefined;
   #servers: Servers | undefined;
   #provider: Promise<Provider> | undefined;
@@ -67,30 +67,30 @@ class Runner {
   /** A server that does not start is not waited for again in every test. */
   #unstartable: TestFailure | undefined;
 
-  constructor(suite: Suite, stage: Stage) {
-    [this.#suite, this.#stage, this.protocol] = [suite, stage, stage.protocol];
+  constructor(suite: Suite, environment: TestEnvironment) {
+    [this.#suite, this.#environment, this.protocol] = [suite, environment, environment.protocol];
   }
 
   /** Gives the failure, the reason to skip the test, or nothing if it passed. */
   async run(test: Test, at: Path): Promise<TestFailure | string | undefined> {
     if (test.skip) return test.skip === true ? "" : test.skip;
     if (this.#unstartable) return this.#unstartable;
-    const { trace, signal, variable, allow } = this.#stage;
+    const { trace, signal, variable, allow } = this.#environment;
     const unsubscribe = trace.subscribe((event) => {
       if (isTelling(event) && this.#wire.push(event) > MAX_WIRE_EVENTS) this.#wire.shift();
     });
-    let place: Path = this.#stage.usesOwnServer ? ["server"] : at;
+    let place: Path = this.#environment.usesOwnServer ? ["server"] : at;
     try {
       this.#wire = [];
       const servers = this.#servers ?? await this.#start();
-      const era = this.protocol === MODERN_REVISION ? "modern" : "legacy";
+      const era = this.protocol === MODERN_VERSION ? "modern" : "legacy";
       if (test.protocol && test.protocol !== era) return `it is for the ${test.protocol} era`;
       const scope = { saved: new Map<string, unknown>(), variable };
       let conversation: Conversation | undefined;
       const converse = async (): Promise<Conversation> =>
         conversation ??= new Conversation(
           {
-            provider: await (this.#provider ??= this.#stage.provider()),
+            provider: await (this.#provider ??= this.#environment.provider()),
             servers: servers.all,
             trace,
           },
@@ -104,7 +104,7 @@ class Runner {
       return undefined;
     } catch (error) {
       signal.throwIfAborted();
-      if (!(error instanceof Miss || error instanceof Failure)) throw error;
+      if (!(error instanceof StepFailure || error instanceof Failure)) throw error;
       return await this.#failed(error, place);
     } finally {
       unsubscribe();
@@ -125,7 +125,7 @@ class Runner {
   }
 
   async #start(): Promise<Servers> {
-    const { connections } = this.#running = await this.#stage.start({
+    const { connections } = this.#running = await this.#environment.start({
       answer: (question) =>
         this.#interview?.answer(question) ?? Promise.resolve({ action: "decline" }),
       onNotification: (method) =>
@@ -142,7 +142,7 @@ class Runner {
     converse: () => Promise<Conversation>,
   ): Promise<[string, unknown][]> {
     const { at, scope } = outer;
-    const interview = this.#interview = new Interview(step, at, scope, this.#stage.answers);
+    const interview = this.#interview = new Interview(step, at, scope, this.#environment.answers);
     const late = new AbortController();
     const timer = step.timeout && setTimeout(() => {
       late.abort(new Failure("unreachable", `The step took more than ${step.timeout} s.`));
@@ -178,14 +178,19 @@ class Runner {
     return this.#hasStarted && code !== "unauthorized" && code !== "usage";
   }
 
-  async #failed(error: Miss | Failure, at: Path): Promise<TestFailure> {
+  async #failed(error: StepFailure | Failure, at: Path): Promise<TestFailure> {
     await new Promise((resolve) => setTimeout(resolve, LAST_WORDS_MS));
-    const miss = error instanceof Miss ? error : new Miss(at, error.message, {
+    const miss = error instanceof StepFailure ? error : new StepFailure(at, error.message, {
       hint: error.hint,
       details: error.details,
       code: await this.#isVerdict(error) ? undefined : error.code,
     });
-    const failure = failureOf(miss, this.#suite.yaml, [...this.#wire], this.#stage.trace.secrets);
+    const failure = failureOf(
+      miss,
+      this.#suite.yaml,
+      [...this.#wire],
+      this.#environment.trace.secrets,
+    );
     if (!this.#hasStarted) this.#unstartable = failure;
     // It has crashed, hangs or speaks nonsense, and the next test must not suffer for that.
     if (error instanceof Failure && error.code !== "provider") await this.stop();
@@ -196,11 +201,11 @@ class Runner {
 /** Gives each result as soon as the test's last run is over. */
 export async function* runSuite(
   suite: Suite,
-  stage: Stage,
+  environment: TestEnvironment,
   plan: Plan,
 ): AsyncGenerator<TestResult> {
   const { file } = suite.yaml;
-  const runner = new Runner(suite, stage);
+  const runner = new Runner(suite, environment);
   const chosen = suite.tests.flatMap((test, index) => {
     const at = ["tests", index];
     const tally: Pick<TestResult, "ms" | "runs" | "passedRuns" | "reason" | "failure"> = {
@@ -228,7 +233,7 @@ export async function* runSuite(
           ? "passed"
           : "failed";
         const { line } = suite.yaml.placeOf(at);
-        const name = stage.trace.secrets.redactText(test.name);
+        const name = environment.trace.secrets.redactText(test.name);
         yield {
           name,
           file,

@@ -1,10 +1,10 @@
 /** From a test file's text to its tests, or to its mistakes with their places. */
 import type { z } from "zod";
-import { isMapping } from "./bare.ts";
+import { isMapping } from "./unquoted.ts";
 import { choices, type Settings, type Step, SUITE } from "./format.ts";
 import { isOperator } from "./match.ts";
 import { namesIn } from "./references.ts";
-import { Miss, type Path, type Problem } from "./result.ts";
+import { type Path, type Problem, StepFailure } from "./result.ts";
 import { YamlFault, YamlFile } from "./yaml.ts";
 
 type Issue = z.core.$ZodIssue;
@@ -116,7 +116,7 @@ function* textsIn(value: unknown, at: Path): Generator<[string, Path]> {
   for (const [key, item] of Object.entries(value)) yield* textsIn(item, [...at, key]);
 }
 
-function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generator<Miss> {
+function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generator<StepFailure> {
   for (const [text, path] of textsIn(value, at)) {
     try {
       const name = namesIn(text, path).find((name) => !saved.has(name));
@@ -124,26 +124,28 @@ function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generato
       const hint = saved.size > 0
         ? choices(name, [...saved])
         : `A value is saved within its test. For a variable, write \${env:${name}}.`;
-      yield new Miss(path, `No earlier step of the test saves ${name}.`, { hint });
+      yield new StepFailure(path, `No earlier step of the test saves ${name}.`, { hint });
     } catch (error) {
-      yield error as Miss;
+      yield error as StepFailure;
     }
   }
 }
 
-function* contradictions({ expect = {}, save }: Step, at: Path): Generator<Miss> {
+function* contradictions({ expect = {}, save }: Step, at: Path): Generator<StepFailure> {
   if (!("error" in expect)) return;
   const other = Object.keys(expect).find((key) => key !== "error" && key !== "questions");
   const hint = "A JSON-RPC error has no result. A tool's own error is isError: true.";
-  if (other) yield new Miss([...at, "expect", other], `${other} cannot go with error.`, { hint });
-  if (save) yield new Miss([...at, "save"], "save cannot go with error.", { hint });
+  if (other) {
+    yield new StepFailure([...at, "expect", other], `${other} cannot go with error.`, { hint });
+  }
+  if (save) yield new StepFailure([...at, "save"], "save cannot go with error.", { hint });
 }
 
 /** The mistakes that the shape of a file does not show. */
-function* senseless({ tests, shared: _, ...settings }: Settings): Generator<Miss> {
+function* senseless({ tests, shared: _, ...settings }: Settings): Generator<StepFailure> {
   yield* undefinedNames(settings, [], new Set());
   if (settings.model && (settings.provider ?? "mock") === "mock") {
-    yield new Miss(["model"], "The mock provider has no models.", {
+    yield new StepFailure(["model"], "The mock provider has no models.", {
       hint: "Add provider: openai.",
     });
   }
@@ -159,7 +161,10 @@ function* senseless({ tests, shared: _, ...settings }: Settings): Generator<Miss
   }
 }
 
-export function problemOf({ at, message, evidence: { hint } }: Miss, yaml: YamlFile): Problem {
+export function problemOf(
+  { at, message, evidence: { hint } }: StepFailure,
+  yaml: YamlFile,
+): Problem {
   return { message, hint, place: yaml.placeOf(at) };
 }
 

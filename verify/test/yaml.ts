@@ -1,6 +1,7 @@
 /** Reads YAML into values that remember where they stand, and refuses what YAML would misread. */
 import {
   Composer,
+  type CST,
   isAlias,
   isMap,
   isScalar,
@@ -8,10 +9,13 @@ import {
   LineCounter,
   type ParsedNode,
   Parser,
+  type Scalar,
+  type YAMLError,
+  type YAMLMap,
+  type YAMLSeq,
 } from "yaml";
-import type { CST, Scalar, YAMLError, YAMLMap, YAMLSeq } from "yaml";
-import { isMapping, readBare } from "./bare.ts";
-import type { Path, Place, Problem } from "./result.ts";
+import type { Path, Problem, SourcePosition } from "./result.ts";
+import { isMapping, readUnquoted } from "./unquoted.ts";
 
 export const MAX_DEPTH = 100;
 /** How many values all the aliases of a file may add to it. */
@@ -48,7 +52,7 @@ export class YamlFault extends Error {
 
 export class YamlFile {
   readonly file: string;
-  /** Objects, lists, text, null and `Bare` values. Undefined if the file holds nothing. */
+  /** Objects, lists, text, null and `UnquotedScalar` values. Undefined if the file holds nothing. */
   readonly value: unknown;
   readonly #text: string;
   readonly #lines = new LineCounter();
@@ -80,7 +84,7 @@ export class YamlFile {
   }
 
   /** The place of the entry at `path`, or of the nearest one above it that the file has. */
-  placeOf(path: Path, keyOnly: boolean = false): Place {
+  placeOf(path: Path, keyOnly: boolean = false): SourcePosition {
     let [value, span] = [this.value, { start: 0, keyEnd: 1, end: 1 }];
     for (const key of path) {
       const inner = this.#spans.get(value as object)?.get(String(key));
@@ -100,7 +104,7 @@ export class YamlFile {
     yield* parser.end();
   }
 
-  #place(start: number, end: number): Place {
+  #place(start: number, end: number): SourcePosition {
     const { line, col: column } = this.#lines.linePos(start);
     const { lineStarts } = this.#lines;
     const source = this.#text.slice(lineStarts[line - 1], lineStarts[line]).trimEnd();
@@ -153,7 +157,7 @@ export class YamlFile {
       const hint = "Put the value in quotes, or a space after the #.";
       this.#refuse(end + 1, Infinity, "YAML drops this as a comment.", hint);
     }
-    return leaf(/^(?:null|~)$/i.test(source) ? null : readBare(source));
+    return leaf(/^(?:null|~)$/i.test(source) ? null : readUnquoted(source));
   }
 
   #refuseBlank(start: number, end: number): never {

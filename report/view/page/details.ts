@@ -1,5 +1,5 @@
 /** The panel that shows one step in full. */
-import { duration, inert } from "../../text.ts";
+import { duration, escapeControls } from "../../text.ts";
 import { type Row, seconds } from "../row.ts";
 import { button, byId, type Child, element, fill, marked } from "./dom.ts";
 import { purposeOf, remarkOn } from "./glossary.ts";
@@ -39,7 +39,7 @@ function proseOf(row: Row, payload: string): string {
 function headersView(row: Row | undefined, pattern: RegExp | undefined): Child {
   if (!row) return;
   const { method, url, status, error, headers = {} }: HttpFields = JSON.parse(payloads[row.event]!);
-  const shown = (text: string): Child[] => marked(inert(text), pattern);
+  const shown = (text: string): Child[] => marked(escapeControls(text), pattern);
   const list = element("dl", "headers");
   for (const [name, value] of Object.entries(headers)) {
     list.append(element("dt", "", ...shown(name)), element("dd", "", ...shown(value)));
@@ -56,7 +56,10 @@ function excerptView(payload: string, pattern: RegExp | undefined): Child {
   const at = pattern && payload.length > 2000 ? payload.search(pattern) : -1;
   if (at < 0) return;
   const around = payload.slice(Math.max(0, at - EXCERPT_MARGIN), at + 2 * EXCERPT_MARGIN);
-  return section("First match", element("pre", "", ...marked(`…${inert(around)}…`, pattern)));
+  return section(
+    "First match",
+    element("pre", "", ...marked(`…${escapeControls(around)}…`, pattern)),
+  );
 }
 
 function payloadView(row: Row, pattern: RegExp | undefined): HTMLElement {
@@ -118,7 +121,7 @@ export function showDetails(
     excerptView(payload, pattern),
     prose && section(
       row.title === "next step?" && row.layer === "model" ? "System prompt" : "Text",
-      element("p", "prose", ...marked(inert(prose), pattern)),
+      element("p", "prose", ...marked(escapeControls(prose), pattern)),
     ),
     payloadView(row, pattern),
     headersView(exchange, pattern),

@@ -1,5 +1,5 @@
 /** Shows JSON text indented and coloured, a part at a time. It is never parsed, so digits stay. */
-import { byteSize, inert } from "../../text.ts";
+import { byteSize, escapeControls } from "../../text.ts";
 import { button, element, marked } from "./dom.ts";
 
 const PART_LENGTH = 30_000;
@@ -66,7 +66,7 @@ export function jsonView(source: string, pattern: RegExp | undefined): HTMLEleme
         line = code.appendChild(element("div"));
         line.style.setProperty("--depth", String(depth = value.depth ?? depth));
       }
-      const pieces = marked(inert(value.text), pattern);
+      const pieces = marked(escapeControls(value.text), pattern);
       line.append(value.style ? element("span", value.style, ...pieces) : value.text);
       length += value.text.length;
       read = value.end;

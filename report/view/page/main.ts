@@ -1,5 +1,5 @@
 /** Joins the parts of the page, and gives it its keys. */
-import { inert, plural } from "../../text.ts";
+import { escapeControls, plural } from "../../text.ts";
 import { isProblem, totals, troubles } from "../row.ts";
 import { showDetails } from "./details.ts";
 import { byId, fill } from "./dom.ts";
@@ -65,10 +65,10 @@ function nextProblem(direction: 1 | -1): void {
 }
 
 function drawHeader(): void {
-  const name = inert(run.name);
+  const name = escapeControls(run.name);
   document.title = `${name} · mcplab`;
   byId("name").textContent = name;
-  byId("warnings").textContent = inert(run.warnings.join(" "));
+  byId("warnings").textContent = escapeControls(run.warnings.join(" "));
   const started = new Date(run.started ?? NaN);
   const date = isNaN(started.getTime())
     ? []

@@ -1,6 +1,6 @@
 /** An IT inventory. "No such user" is an answer, not an error: it comes back as `found: false`. */
 import { join } from "node:path";
-import { readTextFile } from "../../../wire/text-file.ts";
+import { readTextFile } from "../../../system/text-file.ts";
 import type { ServerDefinition, Toolkit } from "../../definition.ts";
 import type { Inventory } from "./inventory.ts";
 import devicesCsv from "./devices.csv" with { type: "text" };

@@ -1,6 +1,6 @@
 /** Reads a help centre exported as JSONL, one article a line. */
 import { Failure, messageOf } from "../../../failure.ts";
-import { isExactNumber, isObject, parseJson } from "../../../wire/json.ts";
+import { isExactNumber, isObject, parseJson } from "../../../protocol/json.ts";
 import { type Article, idOf, Shelf, tidy } from "./article.ts";
 import { htmlToText, isHtml } from "./html.ts";
 

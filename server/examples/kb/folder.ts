@@ -1,8 +1,8 @@
 /** Reads a folder of Markdown and text files, one article a file. */
 import { basename, dirname, join, sep } from "node:path";
 import { parseDocument } from "yaml";
-import { isObject } from "../../../wire/json.ts";
-import { fileFailure, readTextFile } from "../../../wire/text-file.ts";
+import { isObject } from "../../../protocol/json.ts";
+import { fileFailure, readTextFile } from "../../../system/text-file.ts";
 import { type Article, idOf, Shelf, tidy } from "./article.ts";
 
 export const DOCUMENT = /\.(md|markdown|mdx|txt|text|rst)$/i;

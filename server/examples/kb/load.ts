@@ -1,6 +1,6 @@
 /** Chooses the reader for a path, and indexes what it reads. */
 import { Failure } from "../../../failure.ts";
-import { fileFailure, readTextFile } from "../../../wire/text-file.ts";
+import { fileFailure, readTextFile } from "../../../system/text-file.ts";
 import type { Shelf } from "./article.ts";
 import { readExport } from "./export.ts";
 import { buildLibrary, type Library } from "./library.ts";

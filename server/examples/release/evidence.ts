@@ -1,7 +1,7 @@
 /** Reads the test record that CI wrote, and says what keeps it from vouching for a commit. */
 import { messageOf } from "../../../failure.ts";
-import { isObject, parseJson } from "../../../wire/json.ts";
-import { readTextFile } from "../../../wire/text-file.ts";
+import { isObject, parseJson } from "../../../protocol/json.ts";
+import { readTextFile } from "../../../system/text-file.ts";
 
 export interface Evidence {
   commit: string;

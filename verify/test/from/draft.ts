@@ -1,7 +1,6 @@
 /** The tests that repeat a recording. */
 import { DEFAULT_MAX_STEPS } from "../../../agent/agent.ts";
 import { DEFAULT_SYSTEM } from "../../../agent/instructions.ts";
-import { qualifiedName } from "../../../agent/naming.ts";
 import {
   inputSchemaOf,
   isReadOnly,
@@ -9,9 +8,10 @@ import {
   type ToolInfo,
 } from "../../../client/catalog.ts";
 import { contentOf, outputProblem } from "../../../client/content.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../../protocol/json.ts";
+import { prefixClashes } from "../../../protocol/names.ts";
 import { validateTyped } from "../../../schema/validate.ts";
 import type { Exchange } from "../../../trace/exchanges.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../../wire/json.ts";
 import { factsOf } from "../outcome.ts";
 import { escapeText } from "../references.ts";
 import { isNearMiss } from "../requests.ts";
@@ -38,6 +38,7 @@ export class Drafter {
   readonly #values: Values;
   readonly #scenes: Scenes;
   /** What each server listed, by the kind and the server's label. */
+  readonly #toolName: (server: string, name: string) => string;
   readonly #listed = new Map<string, Map<string, ToolInfo>>();
 
   constructor(scenes: Scenes, values: Values) {
@@ -49,6 +50,10 @@ export class Drafter {
       const known = this.#listed.getOrInsert(`${kind} ${server}`, new Map());
       for (const item of items.filter(isObject)) known.set(String(item.name), item as ToolInfo);
     }
+    this.#toolName = prefixClashes(
+      [...this.#listed].filter(([key]) => key.startsWith("tools"))
+        .flatMap(([key, tools]) => [...tools.keys()].map((name) => [key, name] as const)),
+    );
   }
 
   /** Requests in a row make one test, and so does a conversation. */
@@ -135,8 +140,6 @@ export class Drafter {
     const listed = this.#listed.get(`${kind} ${server}`);
     const item = listed?.get(name);
     const given = objectIn(params.arguments);
-    const isShared = kind === "tools" &&
-      this.#toolLists().filter((tools) => tools.has(name)).length > 1;
     const hasFailed = !result || result.isError === true;
     const schema = item && (kind === "tools" ? inputSchemaOf : promptSchemaOf)(item);
     const isRefused = schema
@@ -144,7 +147,7 @@ export class Drafter {
       : !listed || !hasFailed || isNearMiss(name, [...listed.keys()]);
     const step: Draft = {
       [{ tools: "call", prompts: "prompt", resources: "read" }[kind]]: this.#values.input(
-        isShared ? qualifiedName({ server, tool: name }) : name,
+        kind === "tools" ? this.#toolName(server, name) : name,
         "secret",
       ),
       with: this.#values.input(unlessEmpty(given), ""),

@@ -1,7 +1,8 @@
 /** Sorts a recording into what a user did: requests made by hand, and questions put to a model. */
+import { CALL_METHODS } from "../../../protocol/methods.ts";
+import type { ModelReply, ToolMessage, ToolSpec } from "../../../trace/conversation.ts";
 import type { HeaderMap, TraceEvent } from "../../../trace/event.ts";
-import { CALL_METHODS, type Exchange, ExchangePairer } from "../../../trace/exchanges.ts";
-import type { ModelReply, ToolMessage, ToolSpec } from "../../../wire/conversation.ts";
+import { type Exchange, ExchangePairer } from "../../../trace/exchanges.ts";
 
 /** One question and all that the model did about it. */
 export interface Turn {
@@ -19,7 +20,7 @@ export interface Turn {
 }
 
 /** How a server was reached, as far as the recording tells. */
-export interface Sighting {
+export interface RecordedServerInfo {
   label: string;
   command?: string[];
   url?: string;
@@ -30,7 +31,7 @@ export interface Scenes {
   scenes: (Exchange | Turn)[];
   /** The handshakes and listings. */
   others: Exchange[];
-  servers: Sighting[];
+  servers: RecordedServerInfo[];
   /** The time of the last event. */
   lasted: number;
 }
@@ -46,7 +47,7 @@ export async function scenesOf(
 ): Promise<Scenes> {
   const pairer = new ExchangePairer();
   const [scenes, others]: [Scenes["scenes"], Exchange[]] = [[], []];
-  const servers = new Map<string, Sighting>();
+  const servers = new Map<string, RecordedServerInfo>();
   let [system, tools]: [string, ToolSpec[]] = ["", []];
   let turn: Turn | undefined;
   let lasted = 0;
@@ -54,7 +55,7 @@ export async function scenesOf(
     lasted = event.at;
     if (event.type === "spawn" || event.type === "http-request" || event.type === "message") {
       const { server: label } = event;
-      const { command, url, headers } = event as Partial<Sighting>;
+      const { command, url, headers } = event as Partial<RecordedServerInfo>;
       if (!servers.has(label)) servers.set(label, { label, command, url, headers });
     }
     const exchange = pairer.add(event);

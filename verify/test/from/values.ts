@@ -1,6 +1,6 @@
 /** Turns recorded values into a test file's: escaped, and loose where the next run will differ. */
 import { REDACTED } from "../../../trace/secrets.ts";
-import { isObject, type JsonObject } from "../../../wire/json.ts";
+import { isObject, type JsonObject } from "../../../protocol/json.ts";
 import { escapeKey, escapeText } from "../references.ts";
 import type { Path } from "../result.ts";
 

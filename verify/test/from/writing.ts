@@ -1,6 +1,6 @@
 /** Writes YAML that reads back as the same values, whichever of YAML's versions reads it. */
-import { isObject } from "../../../wire/json.ts";
-import { readBare } from "../bare.ts";
+import { isObject } from "../../../protocol/json.ts";
+import { readUnquoted } from "../unquoted.ts";
 
 const WIDTH = 100;
 const PLAIN =
@@ -10,7 +10,7 @@ const UNPRINTABLE = /[\p{Cc}\p{Cf}\p{Zl}\p{Zp}\ufffe\uffff]/gu;
 
 function scalar(value: unknown): string {
   if (typeof value !== "string") return JSON.stringify(value);
-  if (PLAIN.test(value) && readBare(value) === value) return value;
+  if (PLAIN.test(value) && readUnquoted(value) === value) return value;
   const isPrintable = value.isWellFormed() && value.search(UNPRINTABLE) < 0;
   if (isPrintable && /["\\]/.test(value)) return `'${value.replaceAll("'", "''")}'`;
   return JSON.stringify(value).replace(

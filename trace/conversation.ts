@@ -1,5 +1,5 @@
 /** What passes between an agent and a model, in no provider's dialect. */
-import type { JsonObject } from "./json.ts";
+import type { JsonObject } from "../protocol/json.ts";
 
 /** A tool as a model sees it. */
 export interface ToolSpec {

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parseJson, withDoubles } from "../../wire/json.ts";
+import { parseJson, withDoubles } from "../../protocol/json.ts";
 
 Deno.test("a long number keeps every digit, wherever it stands among doubles", () => {
   const long = fc.tuple(fc.bigInt(10n ** 16n, 10n ** 30n), fc.integer({ min: 1, max: 16 }))

@@ -7,8 +7,9 @@ import {
 import { HttpFailure, RpcFailure, TimeoutFailure } from "../../client/failures.ts";
 import type { Target } from "../../client/target.ts";
 import { Failure } from "../../failure.ts";
-import type { JsonObject } from "../../wire/json.ts";
-import { MODERN_REVISION, type RpcError } from "../../wire/jsonrpc.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import type { RpcError } from "../../protocol/jsonrpc.ts";
+import { MODERN_VERSION } from "../../protocol/versions.ts";
 import type { Finding } from "../finding.ts";
 import { handshakeFindings } from "./results.ts";
 import { finding } from "./rules.ts";
@@ -35,7 +36,7 @@ function inFull({ message, details }: Failure): string {
 }
 
 /** A server in one era, which is started again when a request has ended or hung it. */
-export class Session {
+export class CheckedServer {
   readonly findings: Finding[];
   /** Set once a request that deserves an error got nothing: others will go the same way. */
   ignoresRequests = false;
@@ -66,8 +67,8 @@ export class Session {
     target: Target,
     options: ConnectOptions,
     findings: Finding[],
-    earlier?: Session,
-  ): Promise<Session> {
+    earlier?: CheckedServer,
+  ): Promise<CheckedServer> {
     const began = performance.now();
     const timeoutMs = earlier?.handshakeMs ?? options.timeoutMs;
     const unsubscribe = options.trace.subscribe((event) =>
@@ -76,7 +77,13 @@ export class Session {
     const connection = await Connection.open(target, { ...options, timeoutMs }).finally(
       unsubscribe,
     );
-    const session = new Session(target, options, findings, connection, performance.now() - began);
+    const session = new CheckedServer(
+      target,
+      options,
+      findings,
+      connection,
+      performance.now() - began,
+    );
     if (earlier) session.#replyMs = earlier.#replyMs;
     return session;
   }
@@ -86,7 +93,7 @@ export class Session {
   }
 
   get era(): "modern" | "legacy" {
-    return this.#connection.protocolVersion === MODERN_REVISION ? "modern" : "legacy";
+    return this.#connection.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
   }
 
   get briefMs(): number {

@@ -14,6 +14,8 @@ const rawJson = JSON as unknown as {
   isRawJSON(value: unknown): value is ExactNumber;
 };
 
+export const exactNumber: (text: string) => ExactNumber = rawJson.rawJSON;
+
 export function isExactNumber(value: unknown): value is ExactNumber {
   return rawJson.isRawJSON(value);
 }
@@ -23,7 +25,7 @@ export function isObject(value: unknown): value is JsonObject {
     !isExactNumber(value);
 }
 
-const LONG_NUMBER = /(?:^|[\s:,[])-?(?:\d{16}|[\d.]{17}|[\d.]+[eE]\+?\d{3})/;
+const LONG_NUMBER = /(?:^|[\s:,[])-?(?:\d{16}|[\d.]{17}|[\d.]+[eE][+-]?\d{3})/;
 const LONG_NUMBERS = new RegExp(`${LONG_NUMBER.source}[\\d.eE+-]*`, "g");
 
 /** A reviver is several times slower, and most long numbers are doubles that print as they came. */
@@ -38,7 +40,7 @@ function mayLoseDigits(text: string): boolean {
 function keepDigits(_key: string, value: unknown, context?: { source?: string }): unknown {
   const source = context?.source;
   if (typeof value !== "number" || source === undefined || source === String(value)) return value;
-  return LONG_NUMBER.test(source) ? rawJson.rawJSON(source) : value;
+  return LONG_NUMBER.test(source) ? exactNumber(source) : value;
 }
 
 function nestsTooDeep(value: unknown, room: number): boolean {

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { readTextFile } from "../../wire/text-file.ts";
+import { readTextFile } from "../../system/text-file.ts";
 import { scratch } from "../support/process.ts";
 
 Deno.test("a text file loses its BOM, and one that is too large or not UTF-8 is refused", () => {

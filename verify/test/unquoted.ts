@@ -1,21 +1,21 @@
 /** Unquoted YAML values, whose type is settled only where it is known what they are for. */
 import { coerce } from "../../schema/coerce.ts";
 import { shapeOf, typeOf } from "../../schema/walk.ts";
-import { isObject, type JsonObject } from "../../wire/json.ts";
-import { Miss, type Path } from "./result.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { type Path, StepFailure } from "./result.ts";
 
 const NUMBER = /^[-+]?(?:\d+\.?\d*|\.\d+)(?:e[-+]?\d+)?$/i;
 const SWITCH = /^(?:(true|yes|on)|false|no|off)$/i;
 const NUMERIC = shapeOf({ type: "number" });
 
 /** `007`, `1.10` or `no`: as written, and as the number or boolean that it can stand for. */
-export class Bare {
+export class UnquotedScalar {
   readonly text: string;
   readonly value: unknown;
   /** Which of the two it is, if nothing else tells: 42 is its value, 007 its text, 1.10 either. */
   readonly leaning: "value" | "text" | "either";
 
-  constructor(text: string, value: unknown, leaning: Bare["leaning"]) {
+  constructor(text: string, value: unknown, leaning: UnquotedScalar["leaning"]) {
     this.text = text;
     this.value = value;
     this.leaning = leaning;
@@ -27,26 +27,28 @@ export class Bare {
 }
 
 /** Text from outside YAML stays text unless it is wanted as something else. */
-export function readBare(text: string, isText: boolean = false): Bare | string {
+export function readUnquoted(text: string, isText: boolean = false): UnquotedScalar | string {
   const word = SWITCH.exec(text);
   if (!word && !NUMBER.test(text)) return text;
   const value = word ? word[1] !== undefined : coerce(text, NUMERIC);
   const spelt = JSON.stringify(value);
-  if (isText) return new Bare(text, value, "text");
-  if (spelt === text || word && spelt === text.toLowerCase()) return new Bare(text, value, "value");
-  return new Bare(text, value, word || /^(?:\+|-?0\d)/.test(text) ? "text" : "either");
+  if (isText) return new UnquotedScalar(text, value, "text");
+  if (spelt === text || word && spelt === text.toLowerCase()) {
+    return new UnquotedScalar(text, value, "value");
+  }
+  return new UnquotedScalar(text, value, word || /^(?:\+|-?0\d)/.test(text) ? "text" : "either");
 }
 
 export function isMapping(value: unknown): value is JsonObject {
-  return isObject(value) && !(value instanceof Bare);
+  return isObject(value) && !(value instanceof UnquotedScalar);
 }
 
 export function asText(value: unknown): unknown {
-  return value instanceof Bare ? value.text : value;
+  return value instanceof UnquotedScalar ? value.text : value;
 }
 
 export function asValue(value: unknown): unknown {
-  return value instanceof Bare ? value.value : value;
+  return value instanceof UnquotedScalar ? value.value : value;
 }
 
 /**
@@ -54,21 +56,25 @@ export function asValue(value: unknown): unknown {
  * yes stays text even where that breaks the schema, as a test of bad input needs.
  */
 export function typed(given: unknown, root: JsonObject, at: Path, asWritten: boolean): unknown {
-  function settle(bare: Bare, schema: unknown, at: Path): unknown {
-    const { text, value, leaning } = bare;
-    if (asWritten && (leaning === "value" || typeof value === "boolean")) return bare.toJSON();
+  function settle(scalar: UnquotedScalar, schema: unknown, at: Path): unknown {
+    const { text, value, leaning } = scalar;
+    if (asWritten && (leaning === "value" || typeof value === "boolean")) return scalar.toJSON();
     const { types } = shapeOf(schema, root);
     const allows = (type: string): boolean =>
       types.length === 0 || types.includes(type) || type === "integer" && types.includes("number");
     if (allows("string") !== allows(typeOf(value))) return allows("string") ? text : value;
-    if (leaning !== "either" || !allows("string")) return bare.toJSON();
-    throw new Miss(at, `${text} can be text or a number, and the schema does not say which.`, {
-      hint: `Write "${text}" or ${JSON.stringify(value)}.`,
-    });
+    if (leaning !== "either" || !allows("string")) return scalar.toJSON();
+    throw new StepFailure(
+      at,
+      `${text} can be text or a number, and the schema does not say which.`,
+      {
+        hint: `Write "${text}" or ${JSON.stringify(value)}.`,
+      },
+    );
   }
 
   function walk(value: unknown, schema: unknown, at: Path): unknown {
-    if (value instanceof Bare) return settle(value, schema, at);
+    if (value instanceof UnquotedScalar) return settle(value, schema, at);
     if (!Array.isArray(value) && !isObject(value)) return value;
     const { properties, extra, items, prefixItems } = shapeOf(schema, root);
     if (Array.isArray(value)) {

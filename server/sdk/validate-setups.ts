@@ -5,7 +5,7 @@ import {
   ResourceTemplate,
 } from "@modelcontextprotocol/server";
 import { Failure, messageOf } from "../../failure.ts";
-import type { Lineup } from "../lineup.ts";
+import type { ServerRegistry } from "../registry.ts";
 
 const DIALECT = { target: "draft-2020-12" } as const;
 
@@ -27,8 +27,11 @@ export function afterEach<Name extends string>(
  * Runs every `setup` once, so that a faulty one is refused at the start and not at a request.
  * Says whether they leave the tools alone.
  */
-export function rehearse(lineup: Lineup, claim: (tool: string, source: string) => void): boolean {
-  const server = new McpServer(lineup.info, { capabilities: lineup.capabilities });
+export function validateSetups(
+  registry: ServerRegistry,
+  claim: (tool: string, source: string) => void,
+): boolean {
+  const server = new McpServer(registry.info, { capabilities: registry.capabilities });
   let plain = true;
   let source = "";
   for (const method of ["use", "setRequestHandler"] as const) {
@@ -44,7 +47,7 @@ export function rehearse(lineup: Lineup, claim: (tool: string, source: string) =
       throw new Error(`a schema of the tool "${name}" has no JSON form: ${messageOf(error)}`);
     }
   });
-  for (const member of lineup.setups) {
+  for (const member of registry.setups) {
     source = member.source;
     try {
       const returned: unknown = member.definition.setup!(server, {

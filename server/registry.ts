@@ -11,7 +11,7 @@ export interface Member {
   definition: ServerDefinition;
 }
 
-export interface Lineup {
+export interface ServerRegistry {
   info: Implementation;
   instructions: string | undefined;
   /** What is offered before any `setup` has run. */
@@ -29,7 +29,10 @@ export interface Lineup {
 const RELOADABLE = { listChanged: true };
 
 /** `reloadable` declares all that a later version may add, since a client asks only once. */
-export async function lineUp(members: Member[], reloadable: boolean = false): Promise<Lineup> {
+export async function createRegistry(
+  members: Member[],
+  reloadable: boolean = false,
+): Promise<ServerRegistry> {
   const sources = new Map<string, string>();
   const claim = (name: string, source: string): void => {
     const first = sources.get(name);
@@ -52,7 +55,7 @@ export async function lineUp(members: Member[], reloadable: boolean = false): Pr
   const setups = members.filter((member) => member.definition.setup);
   const only = definitions.length === 1 ? definitions[0] : undefined;
   const changes = reloadable || setups.length > 0;
-  const lineup: Lineup = {
+  const registry: ServerRegistry = {
     info: { name: only?.name ?? "mcplab", version: only?.version ?? VERSION },
     instructions: definitions.flatMap((item) => item.instructions || []).join("\n\n") || undefined,
     capabilities: {
@@ -66,7 +69,10 @@ export async function lineUp(members: Member[], reloadable: boolean = false): Pr
     listing: () => Array.from(tools.values(), (tool) => tool.listing),
   };
   if (setups.length > 0) {
-    lineup.toolsArePlain = (await import("./sdk/rehearsal.ts")).rehearse(lineup, claim);
+    registry.toolsArePlain = (await import("./sdk/validate-setups.ts")).validateSetups(
+      registry,
+      claim,
+    );
   }
-  return lineup;
+  return registry;
 }

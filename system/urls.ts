@@ -1,0 +1,12 @@
+/** Like `decodeURIComponent`, except that a stray % stays as it is. */
+export function percentDecoded(text: string): string {
+  return new URLSearchParams(`v=${text.replace(/[+&]/g, encodeURIComponent)}`).get("v") ?? text;
+}
+
+/** Whether a host name or address can only mean this machine (RFC 6761 for the names). */
+export function isLoopback(host: string): boolean {
+  return /^(?:(?:[\w-]+\.)*localhost\.?|127(?:\.\d{1,3}){3}|::1|\[::1\])$/i.test(host);
+}
+
+/** The same hosts, as `NO_PROXY` lists them. */
+export const LOOPBACK_HOSTS = "localhost,127.0.0.0/8,::1";
