@@ -52,7 +52,9 @@ export class Drafter {
     }
     this.#toolName = prefixClashes(
       [...this.#listed].filter(([key]) => key.startsWith("tools"))
-        .flatMap(([key, tools]) => [...tools.keys()].map((name) => [key, name] as const)),
+        .flatMap(([key, tools]) =>
+          [...tools.keys()].map((name) => [key.slice("tools ".length), name] as const)
+        ),
     );
   }
 
