@@ -1,5 +1,4 @@
 /** Turns users.csv and devices.csv into checked, indexed records. */
-import { LargeMap } from "./large-map.ts";
 import { NameIndex } from "./names.ts";
 import { faultAt, readSheet, type SheetFile } from "./sheet.ts";
 
@@ -26,7 +25,7 @@ export interface Inventory {
 
 /** Records by id. Letter case does not matter, so `u1` and `U1` may not both be there. */
 class Register<Item> {
-  readonly #lines = new LargeMap<number>();
+  readonly #lines = new Map<string, number>();
   readonly #byLine: Item[] = [];
 
   constructor(readonly path: string, readonly column: string) {}
@@ -63,11 +62,11 @@ const asNumber = (id: string): string => /^0*(\d+)(?:[.,]0+)?$/.exec(id)?.[1] ??
 export function readInventory(usersFile: SheetFile, devicesFile: SheetFile): Inventory {
   const users = new Register<{ user: User; devices?: Device[] }>(usersFile.path, "user_id");
   const names = new NameIndex<User>();
-  const idsByNumber = new LargeMap<string>();
+  const idsByNumber = new Map<string, string>();
   const userSheet = readSheet(usersFile, USER_COLUMNS);
-  const userPlaces = USER_COLUMNS.map((name) => userSheet.columns.indexOf(name));
+  const userIndexes = USER_COLUMNS.map((name) => userSheet.columns.indexOf(name));
   userSheet.forEachRow((cells, line) => {
-    const [user_id = "", name = "", department = ""] = userPlaces.map((place) => cells[place]);
+    const [user_id = "", name = "", department = ""] = userIndexes.map((index) => cells[index]);
     const user = { user_id, name, department };
     users.add(user_id, { user }, line);
     names.add(user);
@@ -78,10 +77,10 @@ export function readInventory(usersFile: SheetFile, devicesFile: SheetFile): Inv
   const devices = new Register<Device>(devicesFile.path, "device_id");
   const { columns, forEachRow } = readSheet(devicesFile, DEVICE_COLUMNS);
   const known = [...DEVICE_COLUMNS, "type"];
-  const places = known.map((name) => columns.indexOf(name));
+  const indexes = known.map((name) => columns.indexOf(name));
   const others = [...columns.entries()].filter(([, name]) => name && !known.includes(name));
   forEachRow((cells, line) => {
-    const [device_id = "", model = "", userId = "", type] = places.map((place) => cells[place]);
+    const [device_id = "", model = "", userId = "", type] = indexes.map((index) => cells[index]);
     const holder = users.get(userId);
     const lookalike = !holder && idsByNumber.get(asNumber(userId));
     if (lookalike) {
@@ -92,8 +91,8 @@ export function readInventory(usersFile: SheetFile, devicesFile: SheetFile): Inv
     const device: Device = { device_id, model };
     if (type) device.type = type;
     if (userId) device.user_id = holder?.user.user_id ?? userId;
-    for (const [place, name] of others) {
-      if (cells[place]) (device.details ??= {})[name] = cells[place];
+    for (const [index, name] of others) {
+      if (cells[index]) (device.details ??= {})[name] = cells[index];
     }
     devices.add(device_id, device, line);
     if (holder?.devices) holder.devices.push(device);

@@ -1,5 +1,4 @@
 /** Finds people by name, however it is typed, without looking at those who cannot fit. */
-import { LargeMap } from "./large-map.ts";
 
 // Letters that Unicode does not split into a base and an accent.
 const PLAIN: Record<string, string> = {
@@ -39,9 +38,9 @@ const pairKey = (a: string, b: string): string => a < b ? `${a} ${b}` : `${b} ${
 
 export class NameIndex<Person extends { name: string }> {
   /** By the whole name without its spaces, as "de Vries" is also typed "DeVries". */
-  readonly #byWhole = new LargeMap<Person[]>();
+  readonly #byWhole = new Map<string, Person[]>();
   /** By each word of a name and, if it has more than two, by each pair of them. */
-  readonly #byPart = new LargeMap<Person[]>();
+  readonly #byPart = new Map<string, Person[]>();
 
   add(person: Person): void {
     for (const words of spellingsOf(person.name)) {
@@ -80,7 +79,7 @@ export class NameIndex<Person extends { name: string }> {
   }
 }
 
-function file<Person>(index: LargeMap<Person[]>, key: string, person: Person): void {
+function file<Person>(index: Map<string, Person[]>, key: string, person: Person): void {
   const people = index.getOrInsert(key, [person]);
   if (people.at(-1) !== person) people.push(person);
 }
