@@ -1,8 +1,16 @@
 /** Puts each trace event into a few words. The live trace and every view of a recording use them. */
-import type { MessageEvent, ModelRequestEvent, Side, TraceEvent } from "../trace/event.ts";
-import { isObject, type JsonObject } from "../protocol/json.ts";
+import type { MessageEvent, Side, TraceEvent } from "../trace/event.ts";
 import { classify } from "../protocol/jsonrpc.ts";
-import { oneLine, plural } from "./text.ts";
+import { idKey, PendingRequests } from "../protocol/pending.ts";
+import {
+  compact,
+  joined,
+  LONGEST_DETAIL,
+  summarizeModelRequest,
+  summarizeParams,
+  summarizeResult,
+} from "./summaries.ts";
+import { oneLine } from "./text.ts";
 
 export interface Step {
   layer: "mcp" | "http" | "process" | "model" | "note";
@@ -20,119 +28,19 @@ export interface Step {
   replyTo?: { index: number; ms: number };
 }
 
-interface Asked {
+interface OpenRequest {
+  /** Its id, with the scope in which that is unique. */
+  key: unknown[];
   index: number;
   at: number;
   method?: string;
 }
 
-const LONGEST_DETAIL = 400;
 /** Requests that are never answered must not pile up in a server that runs for months. */
 const MAX_UNANSWERED = 10_000;
-const LISTS = [["tools", "tool"], ["resources", "resource"], ["resourceTemplates", "template"], [
-  "prompts",
-  "prompt",
-]] as const;
-
-function compact(value: unknown): string {
-  if (value === undefined || isObject(value) && Object.keys(value).length === 0) return "";
-  return JSON.stringify(
-    value,
-    (_key, item) =>
-      typeof item === "string"
-        ? item.slice(0, LONGEST_DETAIL)
-        : Array.isArray(item)
-        ? item.slice(0, 50)
-        : item,
-  );
-}
-
-function joined(...parts: unknown[]): string {
-  return parts.filter((part) => typeof part === "string" && part !== "").join(" · ");
-}
-
-function identity(info: unknown): string {
-  return isObject(info)
-    ? [info.name, info.version].filter((part) => typeof part === "string").join(" ")
-    : "";
-}
-
-function gistOfParams(method: string, params: JsonObject): string {
-  const { _meta, name, uri, arguments: args, requestState: _state, ...rest } = params;
-  const meta = isObject(_meta) ? _meta : {};
-  if (method === "initialize") return joined(params.protocolVersion, identity(params.clientInfo));
-  if (method === "server/discover") {
-    return joined(
-      meta["io.modelcontextprotocol/protocolVersion"],
-      identity(meta["io.modelcontextprotocol/clientInfo"]),
-    );
-  }
-  if (method === "elicitation/create") return joined(params.message, params.url);
-  return [name, uri, compact(args), compact(rest)].filter((part) => typeof part === "string").join(
-    " ",
-  );
-}
-
-function gistOfBlock(block: unknown): string {
-  if (!isObject(block)) return compact(block);
-  return typeof block.text === "string"
-    ? block.text.slice(0, LONGEST_DETAIL)
-    : `[${joined(block.type, block.mimeType, block.uri)}]`;
-}
-
-function gistOfResult(result: JsonObject): string {
-  const { _meta, resultType, ttlMs: _ttl, cacheScope: _scope, ...rest } = result;
-  if (resultType === "input_required") {
-    const asked = isObject(result.inputRequests)
-      ? Object.values(result.inputRequests).filter(isObject)
-      : [];
-    return `needs input: ${
-      joined(...asked.map(({ method, params }) => isObject(params) && params.message || method))
-    }`;
-  }
-  if (isObject(result.capabilities)) {
-    const info = result.serverInfo ??
-      (isObject(_meta) && _meta["io.modelcontextprotocol/serverInfo"]);
-    const revisions = [result.protocolVersion ?? result.supportedVersions].flat().filter((one) =>
-      typeof one === "string"
-    );
-    return joined(
-      revisions.join(", "),
-      identity(info),
-      Object.keys(result.capabilities).join(", "),
-    );
-  }
-  for (const [key, noun] of LISTS) {
-    const items = result[key];
-    if (!Array.isArray(items)) continue;
-    const names = items.slice(0, 30).filter(isObject).map(({ name }) => name).filter((name) =>
-      typeof name === "string"
-    );
-    return joined(
-      plural(items.length, noun),
-      typeof result.nextCursor === "string" && "more to come",
-      names.join(", "),
-    );
-  }
-  if (result.structuredContent !== undefined) return compact(result.structuredContent);
-  const blocks = result.content ?? result.contents;
-  return Array.isArray(blocks) ? blocks.slice(0, 20).map(gistOfBlock).join(" ") : compact(rest);
-}
-
-function gistOfModelRequest({ messages, tools }: ModelRequestEvent): string {
-  const questions = messages.flatMap((message) =>
-    message.role === "user" ? [compact(message.text)] : []
-  );
-  const results = messages.flatMap((message) => message.role === "tool" ? [message.name] : []);
-  return joined(
-    results.length > 0 && `result of ${results.join(", ")}`,
-    ...questions,
-    tools && plural(tools.length, "tool"),
-  );
-}
 
 export class Narrator {
-  readonly #unanswered = new Map<string, Asked>();
+  readonly #unanswered = new PendingRequests<OpenRequest>();
   readonly #maxUnanswered: number;
   #index = -1;
 
@@ -151,18 +59,17 @@ export class Narrator {
     };
   }
 
-  #ask(key: string, at: number, method?: string): void {
-    this.#unanswered.set(key, { index: this.#index, at, method });
+  #open(key: unknown[], at: number, method?: string): void {
+    this.#unanswered.add(key, { key, index: this.#index, at, method });
     if (this.#unanswered.size > this.#maxUnanswered) {
-      this.#unanswered.delete(this.#unanswered.keys().next().value!);
+      this.#unanswered.remove(this.#unanswered.values().next().value!.key);
     }
   }
 
-  #answer(key: string, at: number): Pick<Step, "method" | "replyTo"> {
-    const asked = this.#unanswered.get(key);
-    this.#unanswered.delete(key);
-    return asked
-      ? { method: asked.method, replyTo: { index: asked.index, ms: at - asked.at } }
+  #close(key: unknown[], at: number): Pick<Step, "method" | "replyTo"> {
+    const request = this.#unanswered.remove(key);
+    return request
+      ? { method: request.method, replyTo: { index: request.index, ms: at - request.at } }
       : {};
   }
 
@@ -182,25 +89,25 @@ export class Narrator {
         ...base,
         method: rpc.method,
         title: rpc.method,
-        detail: gistOfParams(rpc.method, rpc.params),
+        detail: summarizeParams(rpc.method, rpc.params),
       };
     }
-    const id = oneLine(String(rpc.id), 24);
-    const key = (asker: Side): string => `${server} ${channel} ${asker} ${rpc.id}`;
+    const id = oneLine(typeof rpc.id === "string" ? rpc.id : idKey(rpc.id), 24);
+    const key = (sender: Side): unknown[] => [server, channel, sender, rpc.id];
     if (rpc.kind === "request") {
-      this.#ask(key(from), at, rpc.method);
+      this.#open(key(from), at, rpc.method);
       return {
         ...base,
         id,
         method: rpc.method,
         title: rpc.method,
-        detail: gistOfParams(rpc.method, rpc.params),
+        detail: summarizeParams(rpc.method, rpc.params),
       };
     }
     const reply = {
       ...base,
       id,
-      ...this.#answer(key(from === "client" ? "server" : "client"), at),
+      ...this.#close(key(from === "client" ? "server" : "client"), at),
     };
     if (rpc.kind === "error") {
       return {
@@ -214,7 +121,7 @@ export class Narrator {
     return {
       ...reply,
       title: isError ? "tool error" : "result",
-      detail: gistOfResult(rpc.result),
+      detail: summarizeResult(rpc.result),
       isError,
     };
   }
@@ -225,7 +132,7 @@ export class Narrator {
       case "message":
         return this.#message(event, at);
       case "http-request":
-        this.#ask(`http ${event.exchange}`, at);
+        this.#open(["http", event.exchange], at);
         return {
           layer: "http",
           direction: "out",
@@ -248,7 +155,7 @@ export class Narrator {
           title: String(status),
           detail,
           isError: status >= 400,
-          ...this.#answer(`http ${event.exchange}`, at),
+          ...this.#close(["http", event.exchange], at),
         };
       }
       case "http-error":
@@ -258,7 +165,7 @@ export class Narrator {
           title: "failed",
           detail: event.error,
           isError: true,
-          ...this.#answer(`http ${event.exchange}`, at),
+          ...this.#close(["http", event.exchange], at),
         };
       case "spawn":
         return {
@@ -288,12 +195,12 @@ export class Narrator {
       case "note":
         return { layer: "note", title: "", detail: event.text };
       case "model-request":
-        this.#ask("model", at);
+        this.#open(["model"], at);
         return {
           layer: "model",
           direction: "out",
           title: event.provider,
-          detail: gistOfModelRequest(event),
+          detail: summarizeModelRequest(event),
         };
       case "model-reply": {
         const { calls, text, reason, usage } = event;
@@ -311,7 +218,7 @@ export class Narrator {
           direction: "in",
           title: calls.length > 0 ? "chooses" : "answers",
           detail,
-          ...this.#answer("model", at),
+          ...this.#close(["model"], at),
         };
       }
       case "model-error":
@@ -321,7 +228,7 @@ export class Narrator {
           title: "failed",
           detail: event.error,
           isError: true,
-          ...this.#answer("model", at),
+          ...this.#close(["model"], at),
         };
     }
   }

@@ -1,7 +1,8 @@
 /** Pairs the requests of a trace's clients with their replies. */
 import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
-import { classify, type Rpc, type RpcError } from "../protocol/jsonrpc.ts";
+import { classify, ErrorCode, type Rpc, type RpcError } from "../protocol/jsonrpc.ts";
 import { CALL_METHODS } from "../protocol/methods.ts";
+import { PendingRequests } from "../protocol/pending.ts";
 import type { TraceEvent } from "./event.ts";
 
 /** What a server asked of its client during a call: an elicitation, a sampling or the roots. */
@@ -29,15 +30,15 @@ export interface Exchange {
   repliedAt?: number;
 }
 
-/** A header that disagrees with the body, and a revision that the server does not speak. */
-const OF_THE_ENVELOPE = [-32020, -32022];
+/** A request that gets one of these errors has not run. */
+const REFUSAL_CODES: number[] = [ErrorCode.headerMismatch, ErrorCode.unsupportedVersion];
 
 type MessageEvent = Extract<TraceEvent, { type: "message" }>;
 
 /** What is open on one channel of one server, by JSON-RPC id. */
 interface Scope {
-  requests: Map<unknown, Exchange>;
-  questions: Map<unknown, AskedQuestion>;
+  requests: PendingRequests<Exchange>;
+  questions: PendingRequests<AskedQuestion>;
 }
 
 /** A 2026-era call between two rounds, with its questions by the server's keys. */
@@ -60,7 +61,8 @@ export class ExchangePairer {
   add(event: TraceEvent): Exchange | undefined {
     if (event.type !== "message") return undefined;
     const key = `${event.server}\n${event.channel ?? ""}`;
-    const scope = this.#scopes.get(key) ?? { requests: new Map(), questions: new Map() };
+    const scope = this.#scopes.get(key) ??
+      { requests: new PendingRequests(), questions: new PendingRequests() };
     const rpc = classify(event.message);
     const begun = event.from === "client"
       ? this.#fromClient(scope, event, rpc)
@@ -76,15 +78,14 @@ export class ExchangePairer {
       const resumed = this.#resume(server, method, params);
       const exchange = resumed ??
         { server, ...(channel && { channel }), method, params, questions: [], at };
-      scope.requests.set(id, exchange);
+      scope.requests.add(id, exchange);
       return resumed ? undefined : exchange;
     }
     if (rpc.kind === "result" || rpc.kind === "error") {
-      const question = scope.questions.get(rpc.id);
-      scope.questions.delete(rpc.id);
+      const question = scope.questions.remove(rpc.id);
       if (question && rpc.kind === "result") question.answer = rpc.result;
     } else if (rpc.kind === "notification" && rpc.method === "notifications/cancelled") {
-      scope.requests.delete(rpc.params.requestId);
+      scope.requests.remove(rpc.params.requestId);
     }
     return undefined;
   }
@@ -92,14 +93,11 @@ export class ExchangePairer {
   #fromServer(scope: Scope, { at }: MessageEvent, rpc: Rpc): void {
     if (rpc.kind === "request" && rpc.method !== "ping") return this.#ask(scope, rpc);
     if (rpc.kind !== "result" && rpc.kind !== "error") return;
-    // An error without an id can only be meant for a request that is alone.
-    const id = rpc.id ?? (scope.requests.size === 1 ? scope.requests.keys().next().value : null);
-    const exchange = scope.requests.get(id);
+    const exchange = scope.requests.takeReply(rpc.id);
     if (!exchange) return;
-    scope.requests.delete(id);
     if (rpc.kind === "error") {
       exchange.error = rpc.error;
-      if (rpc.id === null || OF_THE_ENVELOPE.includes(rpc.error.code)) {
+      if (rpc.id === null || REFUSAL_CODES.includes(rpc.error.code)) {
         exchange.wasTurnedAway = true;
       }
     } else if (rpc.result.resultType === "input_required") return this.#pause(exchange, rpc.result);
@@ -113,7 +111,7 @@ export class ExchangePairer {
     const call = calls.find(({ questions }) => questions.every(({ answer }) => answer)) ?? calls[0];
     const question = { method, params };
     call?.questions.push(question);
-    scope.questions.set(id, question);
+    scope.questions.add(id, question);
   }
 
   #pause(exchange: Exchange, { inputRequests, requestState }: JsonObject): void {

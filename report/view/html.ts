@@ -1,6 +1,7 @@
 /** One page that holds a whole recording, its script and its styles, and can load nothing else. */
 import { createHash } from "node:crypto";
 import { stripTypeScriptTypes } from "node:module";
+import scanner from "jsonc-parser/lib/esm/impl/scanner.js" with { type: "text" };
 import type { TraceEvent } from "../../trace/event.ts";
 import text from "../text.ts" with { type: "text" };
 import body from "./page/body.html" with { type: "text" };
@@ -24,6 +25,7 @@ export const PAGE_START = '<!doctype html><html lang="en" data-generator="mcplab
 
 /** They share one scope, so a module comes after those that it uses while it loads. */
 const MODULES = [
+  scanner,
   text,
   row,
   dom,

@@ -2,6 +2,7 @@
 import type { MessageEvent, TraceEvent } from "../../trace/event.ts";
 import { isObject } from "../../protocol/json.ts";
 import { classify } from "../../protocol/jsonrpc.ts";
+import { PendingRequests } from "../../protocol/pending.ts";
 import { Narrator, type Step } from "../narrator.ts";
 import { oneLine, plural } from "../text.ts";
 import type { Lane, Row, Sequence, Summary } from "./row.ts";
@@ -29,8 +30,8 @@ export class Sequencer {
     .map((role) => ({ role, name: role }));
   readonly #laneOfServer = new Map<string, number>();
   /** Requests that await a reply, by id and by progress token, for notifications that name them. */
-  readonly #named = new Map<string, Row>();
-  readonly #namesOf = new Map<Row, string[]>();
+  readonly #pending = new PendingRequests<Row>();
+  readonly #keysOf = new Map<Row, unknown[]>();
   /** Each lane's last `server/discover`. */
   readonly #probes = new Map<number, Row>();
   /** The HTTP request whose messages, or whose response's, are going by. */
@@ -147,8 +148,8 @@ export class Sequencer {
       const ms = elapsed(request, row);
       Object.assign(request, { partner: index, ms, outcome: undefined });
       Object.assign(row, { partner: requestIndex, ms, carrier: request.carrier });
-      for (const name of this.#namesOf.get(request) ?? []) this.#named.delete(name);
-      this.#namesOf.delete(request);
+      for (const key of this.#keysOf.get(request) ?? []) this.#pending.remove(key);
+      this.#keysOf.delete(request);
     }
     return index;
   }
@@ -179,19 +180,19 @@ export class Sequencer {
     const rpc = classify(message);
     if (!("params" in rpc)) return;
     const { _meta, requestId, progressToken } = rpc.params;
-    const name = (...parts: unknown[]): string => JSON.stringify([server, channel, ...parts]);
+    const key = (...parts: unknown[]): unknown[] => [server, channel, ...parts];
     if (rpc.kind === "request") {
       const token = isObject(_meta) ? _meta.progressToken : undefined;
-      const names = [name(from, rpc.id), ...token === undefined ? [] : [name("progress", token)]];
-      for (const one of names) this.#named.set(one, row);
-      this.#namesOf.set(row, names);
+      const keys = [key(from, rpc.id), ...token === undefined ? [] : [key("progress", token)]];
+      for (const one of keys) this.#pending.add(one, row);
+      this.#keysOf.set(row, keys);
       if (rpc.method === "server/discover") this.#probes.set(row.to, row);
       if (rpc.method === "initialize") this.#excuseProbe(row.to);
     } else if (rpc.method === "notifications/cancelled") {
-      const request = this.#named.get(name(from, requestId));
+      const request = this.#pending.get(key(from, requestId));
       if (request) request.outcome = "cancelled";
     } else if (rpc.method === "notifications/progress") {
-      row.carrier = this.#named.get(name("progress", progressToken))?.carrier ?? row.carrier;
+      row.carrier = this.#pending.get(key("progress", progressToken))?.carrier ?? row.carrier;
     }
   }
 

@@ -1,4 +1,5 @@
-/** Shows JSON text indented and coloured, a part at a time. It is never parsed, so digits stay. */
+/** Shows JSON text indented and coloured, a part at a time. It is not parsed, so digits stay. */
+import { createScanner } from "jsonc-parser";
 import { byteSize, escapeControls } from "../../text.ts";
 import { button, element, marked } from "./dom.ts";
 
@@ -16,38 +17,21 @@ interface Token {
 
 /** `source` is JSON without spaces. A long string comes as several tokens. */
 function* tokensOf(source: string): Generator<Token> {
-  const outside = /\{\}|\[\]|[{}[\],:]|[^{}[\],:"]+/y;
-  const inside = /(?:[^"\\]|\\.){0,4000}/uy;
-  const open: string[] = [];
-  let end = 0;
-  const read = (pattern: RegExp): string => {
-    pattern.lastIndex = end;
-    const [text] = pattern.exec(source)!;
-    end += text.length;
-    return text;
-  };
-  while (end < source.length) {
-    const before = source[end - 1];
-    const closes = source[end] === "}" || source[end] === "]";
-    if (closes) open.pop();
-    let depth = closes || before === undefined || "{[,".includes(before) ? open.length : undefined;
-    if (source[end] === '"') {
-      const style = open.at(-1) === "{" && before !== ":" ? "key" : "string";
-      let text = source[end++] + read(inside);
-      for (; source[end] !== '"'; text = read(inside), depth = undefined) {
-        yield { style, text, depth, end };
-      }
-      yield { style, text: text + source[end++], depth, end };
-      continue;
+  const scanner = createScanner(source);
+  for (let level = 0, end = 0; end < source.length;) {
+    scanner.scan();
+    const text = source.slice(end, scanner.getPosition());
+    const before = source[end - 1] ?? ",";
+    const closes = text === "}" || text === "]";
+    if (closes) level--;
+    let depth = (closes ? !"{[".includes(before) : "{[,".includes(before)) ? level : undefined;
+    if (text === "{" || text === "[") level++;
+    const stringStyle = source[scanner.getPosition()] === ":" ? "key" : "string";
+    const style = text[0] === '"' ? stringStyle : /^[-\w]/.test(text) ? "literal" : "";
+    for (const [piece] of text.matchAll(/.{1,4000}/gsu)) {
+      yield { style, text: text === ":" ? ": " : piece, depth, end: end += piece.length };
+      depth = undefined;
     }
-    const text = read(outside);
-    if (text === "{" || text === "[") open.push(text);
-    yield {
-      style: /^[-\w]/.test(text) ? "literal" : "",
-      text: text === ":" ? ": " : text,
-      depth,
-      end,
-    };
   }
 }
 
