@@ -6,6 +6,10 @@ export const ErrorCode = {
   methodNotFound: -32601,
   invalidParams: -32602,
   internalError: -32603,
+  /** For a failure that has no code of its own. */
+  serverError: -32000,
+  /** Not in the specification, but what the official SDKs send with a 404. */
+  sessionNotFound: -32001,
   /** Before 2026-07-28, which uses `invalidParams`. */
   resourceNotFound: -32002,
   headerMismatch: -32020,

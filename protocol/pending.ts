@@ -3,9 +3,14 @@ export function idKey(id: unknown): string {
   return JSON.stringify(id ?? null);
 }
 
+/** Most ids are numbers, and making text of them would slow a server's plainest calls. */
+function mapKey(id: unknown): string | number {
+  return typeof id === "number" ? id : idKey(id);
+}
+
 /** The requests that wait for a reply, by their ids, the oldest first. */
 export class PendingRequests<T> {
-  readonly #waiting = new Map<string, T>();
+  readonly #waiting = new Map<string | number, T>();
 
   get size(): number {
     return this.#waiting.size;
@@ -16,16 +21,17 @@ export class PendingRequests<T> {
   }
 
   add(id: unknown, request: T): void {
-    this.#waiting.set(idKey(id), request);
+    this.#waiting.set(mapKey(id), request);
   }
 
   get(id: unknown): T | undefined {
-    return this.#waiting.get(idKey(id));
+    return this.#waiting.get(mapKey(id));
   }
 
   remove(id: unknown): T | undefined {
-    const request = this.get(id);
-    this.#waiting.delete(idKey(id));
+    const key = mapKey(id);
+    const request = this.#waiting.get(key);
+    this.#waiting.delete(key);
     return request;
   }
 

@@ -6,8 +6,16 @@
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import type { RequestId } from "../protocol/jsonrpc.ts";
 import { serialize } from "../protocol/message.ts";
-import { CAPABILITIES_KEY, claimsModern, VERSION_KEY } from "../protocol/meta.ts";
-import { LEGACY_VERSIONS, MODERN_VERSION } from "../protocol/versions.ts";
+import {
+  CAPABILITIES_KEY,
+  claimsModern,
+  CLIENT_INFO_KEY,
+  LOG_LEVEL_KEY,
+  RESERVED_PREFIX,
+  VERSION_KEY,
+} from "../protocol/meta.ts";
+import { LEGACY_VERSIONS, MODERN_VERSION, toModernResult } from "../protocol/versions.ts";
+import { isLargeInteger } from "./large-ids.ts";
 import type { ServerRegistry } from "./registry.ts";
 import type { HostedTool } from "./tools/hosted-tool.ts";
 
@@ -15,7 +23,8 @@ import type { HostedTool } from "./tools/hosted-tool.ts";
 type Check = (value: unknown) => boolean;
 
 const isString: Check = (value) => typeof value === "string";
-const isId: Check = (value) => isString(value) || Number.isSafeInteger(value);
+const isId: Check = (value) =>
+  isString(value) || Number.isSafeInteger(value) || isLargeInteger(value);
 const oneOf = (...values: unknown[]): Check => (value) => values.includes(value);
 
 type Checks = Record<string, Check>;
@@ -48,14 +57,14 @@ const isCapabilities = fields({}, {
   extensions: isRecordOfObjects,
 });
 /** Hosts put keys of their own into `_meta`, such as `traceparent`. */
-const isUnreserved = (key: string): boolean => !key.startsWith("io.modelcontextprotocol/");
+const isUnreserved = (key: string): boolean => !key.startsWith(RESERVED_PREFIX);
 const isLegacyMeta = fields({}, { progressToken: isId }, isUnreserved);
 const isModernMeta = fields({
   [VERSION_KEY]: oneOf(MODERN_VERSION),
   [CAPABILITIES_KEY]: isCapabilities,
 }, {
-  "io.modelcontextprotocol/clientInfo": isClient,
-  "io.modelcontextprotocol/logLevel": oneOf("debug", "info", "notice", "warning", "error"),
+  [CLIENT_INFO_KEY]: isClient,
+  [LOG_LEVEL_KEY]: oneOf("debug", "info", "notice", "warning", "error"),
   progressToken: isId,
 }, isUnreserved);
 const isRequest = fields({ jsonrpc: oneOf("2.0"), id: isId, method: isString }, {
@@ -108,64 +117,70 @@ export function recognise(message: unknown, registry: ServerRegistry): PlainRequ
   };
   const modern = claimsModern(message);
   if (!(modern ? MODERN_PARAMS : LEGACY_PARAMS).get(method)?.(params)) return undefined;
-  if (!(method.startsWith("tools/") ? registry.toolsArePlain : registry.greetingIsPlain)) {
+  if (!(method.startsWith("tools/") ? registry.toolsArePlain : registry.handshakeIsPlain)) {
     return undefined;
   }
   if (method !== "tools/call") return { id, method, modern, params };
   const tool = registry.tools.get(params.name as string);
-  return tool && !tool.asks && !tool.mirrorsHeaders
+  return tool && !tool.elicits && !tool.mirrorsHeaders
     ? { id, method, modern, params, tool }
     : undefined;
 }
 
 /** The parts of replies that are the same for every caller, as JSON text. */
-interface Texts {
-  stamp: string;
+interface CachedJson {
+  /** What 2026-07-28 adds to a result, by method. */
+  stamps: Map<string, string>;
   tools?: string;
 }
 
-const texts = new WeakMap<ServerRegistry, Texts>();
-const UNCACHED = ',"ttlMs":0,"cacheScope":"private"';
+const caches = new WeakMap<ServerRegistry, CachedJson>();
 
-function textsOf(registry: ServerRegistry): Texts {
-  let found = texts.get(registry);
-  if (!found) {
-    const meta = serialize({ "io.modelcontextprotocol/serverInfo": registry.info });
-    texts.set(registry, found = { stamp: `,"resultType":"complete","_meta":${meta}` });
-  }
-  return found;
+function cacheOf(registry: ServerRegistry): CachedJson {
+  let cache = caches.get(registry);
+  if (!cache) caches.set(registry, cache = { stamps: new Map() });
+  return cache;
 }
 
-function reply({ id, modern }: PlainRequest, registry: ServerRegistry, members: string): string {
-  const stamp = modern ? textsOf(registry).stamp : "";
-  return `{"jsonrpc":"2.0","id":${serialize(id)},"result":{${members}${stamp}}}`;
+/** An object's JSON without its braces. */
+const fieldsJson = (result: object): string => serialize(result).slice(1, -1);
+
+function stampOf(registry: ServerRegistry, method: string): string {
+  const { stamps } = cacheOf(registry);
+  return stamps.get(method) ??
+    stamps.getOrInsert(method, `,${fieldsJson(toModernResult({}, method, registry.info))}`);
 }
 
-const membersOf = (result: object): string => serialize(result).slice(1, -1);
+function reply(
+  { id, method, modern }: PlainRequest,
+  registry: ServerRegistry,
+  json: string,
+): string {
+  const stamp = modern ? stampOf(registry, method) : "";
+  return `{"jsonrpc":"2.0","id":${serialize(id)},"result":{${json}${stamp}}}`;
+}
 
 export function callReply(
   request: PlainRequest,
   registry: ServerRegistry,
   result: JsonObject,
 ): string {
-  if (!request.modern || result._meta === undefined) {
-    return reply(request, registry, membersOf(result));
-  }
-  const _meta = { "io.modelcontextprotocol/serverInfo": registry.info, ...result._meta };
-  const stamped = { ...result, resultType: "complete", _meta };
-  return serialize({ jsonrpc: "2.0", id: request.id, result: stamped });
+  const { id, method, modern } = request;
+  return modern && result._meta !== undefined
+    ? serialize({ jsonrpc: "2.0", id, result: toModernResult(result, method, registry.info) })
+    : reply(request, registry, fieldsJson(result));
 }
 
 /** The reply to anything but a call. */
 export function plainReply(request: PlainRequest, registry: ServerRegistry): string {
-  const { method, modern, params: { protocolVersion } } = request;
+  const { method, params: { protocolVersion } } = request;
   const { capabilities, instructions, info: serverInfo } = registry;
-  const members = method === "tools/list"
-    ? textsOf(registry).tools ??= membersOf({ tools: registry.listing() })
+  const json = method === "tools/list"
+    ? cacheOf(registry).tools ??= fieldsJson({ tools: registry.listing() })
     : method === "server/discover"
-    ? membersOf({ supportedVersions: [MODERN_VERSION], capabilities, instructions })
+    ? fieldsJson({ supportedVersions: [MODERN_VERSION], capabilities, instructions })
     : method === "initialize"
-    ? membersOf({ protocolVersion, capabilities, serverInfo, instructions })
+    ? fieldsJson({ protocolVersion, capabilities, serverInfo, instructions })
     : "";
-  return reply(request, registry, modern ? members + UNCACHED : members);
+  return reply(request, registry, json);
 }

@@ -22,7 +22,7 @@ export interface ServerRegistry {
   /** False where a `setup` adds or wraps tools, which only the SDK can then answer for. */
   toolsArePlain: boolean;
   /** False where a client can be told of changes, or the SDK must say what is offered. */
-  greetingIsPlain: boolean;
+  handshakeIsPlain: boolean;
   listing(): Tool[];
 }
 
@@ -65,7 +65,7 @@ export async function createRegistry(
     tools,
     setups,
     toolsArePlain: true,
-    greetingIsPlain: !changes,
+    handshakeIsPlain: !changes,
     listing: () => Array.from(tools.values(), (tool) => tool.listing),
   };
   if (setups.length > 0) {

@@ -1,15 +1,22 @@
 /** Streamable HTTP for both eras: the direct path first, and the SDK for all else. */
 import { messageOf } from "../../failure.ts";
 import { isObject, parseJson } from "../../protocol/json.ts";
+import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { serialize } from "../../protocol/message.ts";
 import { LEGACY_VERSIONS, MODERN_VERSION } from "../../protocol/versions.ts";
+import { allowsBatches } from "../batches.ts";
 import { callReply, isInitialized, plainReply, type PlainRequest, recognise } from "../direct.ts";
 import type { Host } from "../host.ts";
 import type { SdkRoutes } from "../sdk/http.ts";
 import { Tally } from "../tally.ts";
 import { Call } from "../tools/call.ts";
 import { EventStream, JSON_REPLY, refusal } from "./responses.ts";
-import { type HttpSession, MAX_OPENING_LENGTH, type SessionLimits, Sessions } from "./sessions.ts";
+import {
+  type HttpSession,
+  MAX_HANDSHAKE_LENGTH,
+  type SessionLimits,
+  Sessions,
+} from "./sessions.ts";
 
 export interface EndpointOptions extends SessionLimits {
   /** False sends every request through the SDK, which is what the direct path is held against. */
@@ -40,7 +47,7 @@ export class HttpEndpoint {
       message = parseJson(body);
     } catch (error) {
       const cause = error instanceof RangeError ? messageOf(error) : "the body is not valid JSON";
-      return Promise.resolve(refusal(400, `Parse error: ${cause}`, { code: -32700 }));
+      return Promise.resolve(refusal(400, `Parse error: ${cause}`, { code: ErrorCode.parseError }));
     }
     const direct = this.#direct ? this.#directly(request, body, message) : undefined;
     return Promise.resolve(direct ?? this.#bySdk(request, message));
@@ -94,7 +101,8 @@ export class HttpEndpoint {
   }
 
   #open(plain: PlainRequest, body: string): Response | undefined {
-    const session = body.length <= MAX_OPENING_LENGTH ? this.#sessions.open(body) : undefined;
+    const session = body.length <= MAX_HANDSHAKE_LENGTH ? this.#sessions.open(body) : undefined;
+    if (session) session.allowsBatches = allowsBatches(plain.params.protocolVersion);
     return session && new Response(plainReply(plain, this.#host.registry), {
       headers: { ...JSON_REPLY.headers, "mcp-session-id": session.id },
     });
@@ -125,19 +133,19 @@ export class HttpEndpoint {
       left: session ? undefined : () => request.signal,
     });
     this.#running.add();
-    session?.calls.set(id, call);
-    const ending = await call.run(params.arguments ?? {});
-    session?.calls.delete(id);
-    if (ending === "asked") {
-      plain.tool!.asks = true;
+    session?.calls.add(id, call);
+    const outcome = await call.run(params.arguments ?? {});
+    session?.calls.remove(id);
+    if (outcome === "asked") {
+      plain.tool!.elicits = true;
       const response = await this.#bySdk(request, message);
       if (stream) await stream.finishWith(response).catch(() => stream?.close());
       else respond(response);
-    } else if (ending === "cancelled") streamed().close();
+    } else if (outcome === "cancelled") streamed().close();
     else if (stream) {
-      stream.send(callReply(plain, registry, ending));
+      stream.send(callReply(plain, registry, outcome));
       stream.close();
-    } else respond(new Response(callReply(plain, registry, ending), JSON_REPLY));
+    } else respond(new Response(callReply(plain, registry, outcome), JSON_REPLY));
     this.#running.remove();
   }
 
@@ -153,7 +161,9 @@ export class HttpEndpoint {
       return await (await this.#sdk).respond(request, message, onEnd);
     } catch (error) {
       onEnd();
-      return refusal(500, this.#host.explain(error, "The request"), { code: -32603 });
+      return refusal(500, this.#host.explain(error, "The request"), {
+        code: ErrorCode.internalError,
+      });
     }
   }
 }

@@ -24,13 +24,17 @@ const BODY_SECONDS = 30;
 
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])$/;
 
-/** Takes the same time wherever the two differ, and whatever the length of `secret`. */
-function matchesSecret(given: string, secret: string): boolean {
-  let difference = given.length ^ secret.length;
-  for (let index = 0; index < given.length; index++) {
-    difference |= given.charCodeAt(index) ^ secret.charCodeAt(index % secret.length);
-  }
-  return difference === 0;
+/** A comparison that takes the same time wherever the two differ. */
+function secretMatcher(secret: string): (given: string) => boolean {
+  // Loading this module is slow, and most servers have no token.
+  const { timingSafeEqual } = process.getBuiltinModule("node:crypto");
+  const encoder = new TextEncoder();
+  const expected = encoder.encode(secret);
+  return (given) => {
+    const bytes = encoder.encode(given);
+    const sameLength = bytes.length === expected.length;
+    return timingSafeEqual(sameLength ? bytes : expected, expected) && sameLength;
+  };
 }
 
 function pathOf(url: string): string {
@@ -52,6 +56,7 @@ export function guarded(
     options.onRefusal?.(request, reason);
     return refusal(status, reason, { headers });
   };
+  const matchesToken = token === undefined ? undefined : secretMatcher(token);
   let lastGoodHost: string | undefined;
 
   function allowsHost(header: string): boolean {
@@ -64,9 +69,9 @@ export function guarded(
   }
 
   async function admit(request: Request): Promise<Response> {
-    if (token !== undefined) {
+    if (matchesToken) {
       const given = /^Bearer +(.+)$/i.exec(request.headers.get("authorization") ?? "")?.[1];
-      if (given === undefined || !matchesSecret(given, token)) {
+      if (given === undefined || !matchesToken(given)) {
         const challenge = given === undefined ? "Bearer" : 'Bearer error="invalid_token"';
         const reason = `The bearer token is ${given === undefined ? "missing" : "wrong"}.`;
         return refuse(request, 401, reason, { "www-authenticate": challenge });

@@ -1,15 +1,16 @@
 /** The sessions of 2025-era clients, capped in number and in idle time. */
-import type { WebStandardStreamableHTTPServerTransport } from "@modelcontextprotocol/server";
-import type { RequestId } from "../../protocol/jsonrpc.ts";
+import { PendingRequests } from "../../protocol/pending.ts";
+import type { SessionTransport } from "../sdk/session-transport.ts";
 import type { Call } from "../tools/call.ts";
 
 export interface HttpSession {
   readonly id: string;
   /** The text of its `initialize`, from which the SDK's server is built when one is needed. */
-  readonly opening: string;
+  readonly handshake: string;
   /** Its calls that are running on the direct path. */
-  readonly calls: Map<RequestId, Call>;
-  transport?: Promise<WebStandardStreamableHTTPServerTransport>;
+  readonly calls: PendingRequests<Call>;
+  allowsBatches?: boolean;
+  transport?: Promise<SessionTransport>;
   /** Present where a conversation with another server stands behind it. */
   relay?: { readonly isBusy: boolean; stop(): Promise<void> };
   streams: number;
@@ -24,7 +25,7 @@ export interface SessionLimits {
 export const DEFAULT_MAX_SESSIONS = 1000;
 export const DEFAULT_SESSION_IDLE_SECONDS = 1800;
 /** A session keeps its `initialize`, so this bounds what an abandoned one holds. */
-export const MAX_OPENING_LENGTH = 32 * 1024;
+export const MAX_HANDSHAKE_LENGTH = 32 * 1024;
 
 const isBusy = (session: HttpSession): boolean =>
   session.streams > 0 || session.calls.size > 0 || session.relay?.isBusy === true;
@@ -41,7 +42,7 @@ export class Sessions {
   }
 
   /** At the cap, the session that has been idle for longest makes room. Fails if all are busy. */
-  open(opening: string): HttpSession | undefined {
+  open(handshake: string): HttpSession | undefined {
     if (this.#all.size >= this.#max) {
       let oldest: HttpSession | undefined;
       for (const session of this.#all.values()) {
@@ -52,7 +53,13 @@ export class Sessions {
     }
     this.#sweeper ??= setInterval(() => this.#sweep(), Math.min(this.#idleMs / 2, 60_000));
     const id = crypto.randomUUID();
-    const session = { id, opening, calls: new Map(), streams: 0, lastUsed: performance.now() };
+    const session = {
+      id,
+      handshake,
+      calls: new PendingRequests<Call>(),
+      streams: 0,
+      lastUsed: performance.now(),
+    };
     this.#all.set(id, session);
     return session;
   }

@@ -3,13 +3,13 @@
  * notices that only once the response has begun. So a slow call's response begins, as a stream.
  */
 import { isObject, tryParseJson } from "../../protocol/json.ts";
-import { classify } from "../../protocol/jsonrpc.ts";
+import { classify, ErrorCode } from "../../protocol/jsonrpc.ts";
+import { CALL_METHODS } from "../../protocol/methods.ts";
 import { Deadlines } from "../deadlines.ts";
 import { type BodyHandler, EventStream } from "./responses.ts";
 
 /** Long enough for any refusal to come first, and to keep its own status. */
-const PATIENCE_SECONDS = 2;
-const SLOW_METHODS = ["tools/call", "resources/read", "prompts/get"];
+const STREAM_AFTER_SECONDS = 2;
 
 /** A stream has no status left to refuse with, so a refusal must carry the request's id. */
 async function asReply(response: Response, body: string): Promise<Response> {
@@ -19,18 +19,18 @@ async function asReply(response: Response, body: string): Promise<Response> {
   const rpc = classify(reply);
   const error = rpc.kind === "error"
     ? rpc.error
-    : { code: -32603, message: `HTTP ${response.status}: ${text.slice(0, 200)}` };
+    : { code: ErrorCode.internalError, message: `HTTP ${response.status}: ${text.slice(0, 200)}` };
   return Response.json({ jsonrpc: "2.0", id: isObject(request) ? request.id : null, error });
 }
 
 export function streamingSlowCalls(
   handler: BodyHandler,
-  seconds: number = PATIENCE_SECONDS,
+  seconds: number = STREAM_AFTER_SECONDS,
 ): BodyHandler {
   const deadlines = new Deadlines(seconds);
   return (request, body) => {
     const responding = handler(request, body);
-    if (!SLOW_METHODS.includes(request.headers.get("mcp-method")!)) return responding;
+    if (!CALL_METHODS.includes(request.headers.get("mcp-method"))) return responding;
     return new Promise((resolve, reject) => {
       const deadline = deadlines.start(() => {
         if (!request.headers.get("accept")?.includes("text/event-stream")) return;

@@ -4,14 +4,30 @@ import {
   isInitializeRequest,
   isLegacyRequest,
   type McpHttpHandler,
-  WebStandardStreamableHTTPServerTransport as SessionTransport,
 } from "@modelcontextprotocol/server";
 import { parseJson } from "../../protocol/json.ts";
-import { classify, type RequestId } from "../../protocol/jsonrpc.ts";
+import { cancelledBy, ErrorCode, paramsOf, partsOf } from "../../protocol/jsonrpc.ts";
+import { allowsBatches, BATCH_REFUSAL, LAST_BATCH_VERSION } from "../batches.ts";
 import type { Host } from "../host.ts";
 import { refusal, relayed } from "../http/responses.ts";
-import { type HttpSession, MAX_OPENING_LENGTH, type Sessions } from "../http/sessions.ts";
+import { type HttpSession, MAX_HANDSHAKE_LENGTH, type Sessions } from "../http/sessions.ts";
+import { decodeLargeIds, encodeLargeIds } from "../large-ids.ts";
 import { HostedServer } from "./server.ts";
+import { SessionTransport } from "./session-transport.ts";
+
+function refuseBatch(): Response {
+  return refusal(400, BATCH_REFUSAL, { code: ErrorCode.invalidRequest });
+}
+
+/** The SDK writes a body or an event in one chunk, so no id is cut in two. */
+function withLargeIds(response: Response): Response {
+  const decoding = new TransformStream<string, string>({
+    transform: (text, controller) => controller.enqueue(decodeLargeIds(text)),
+  });
+  const body = response.body?.pipeThrough(new TextDecoderStream()).pipeThrough(decoding)
+    .pipeThrough(new TextEncoderStream());
+  return new Response(body, response);
+}
 
 export class SdkRoutes {
   readonly #host: Host;
@@ -26,26 +42,31 @@ export class SdkRoutes {
 
   /** `onEnd` runs when the response is complete or abandoned. */
   async respond(request: Request, message: unknown, onEnd: () => void): Promise<Response> {
+    const encoded = encodeLargeIds(message);
+    const relay = (response: Response, onEnd: () => void): Response =>
+      relayed(encoded === message ? response : withLargeIds(response), onEnd);
+    const isBatch = Array.isArray(message);
+    // A client that names no version is taken to speak 2025-03-26, as the specification says.
+    const version = request.headers.get("mcp-protocol-version") ?? LAST_BATCH_VERSION;
+    if (isBatch && !allowsBatches(version)) return relay(refuseBatch(), onEnd);
     const id = request.headers.get("mcp-session-id");
-    const opens = isInitializeRequest(message);
-    if (!(id !== null || opens) || !await isLegacyRequest(request, message)) {
-      return relayed(await this.#stateless.fetch(request, { parsedBody: message }), onEnd);
+    const opens = isInitializeRequest(encoded);
+    if (!(id !== null || opens) || !await isLegacyRequest(request, encoded)) {
+      return relay(await this.#stateless.fetch(request, { parsedBody: encoded }), onEnd);
     }
     const session = opens ? this.#open(message) : this.#sessions.use(id!) ??
-      refusal(404, "Session not found", { code: -32001 });
-    if (session instanceof Response) return relayed(session, onEnd);
+      refusal(404, "Session not found", { code: ErrorCode.sessionNotFound });
+    if (session instanceof Response) return relay(session, onEnd);
+    if (opens) session.allowsBatches = allowsBatches(paramsOf(message).protocolVersion);
+    if (isBatch && !session.allowsBatches) return relay(refuseBatch(), onEnd);
     session.streams++;
     const transport = await (session.transport ??= this.#connect(session, !opens));
-    const response = await transport.handleRequest(request, { parsedBody: message });
+    const response = await transport.respond(request, encoded);
     if (opens && !response.ok) this.#sessions.end(session);
-    const rpc = classify(message);
-    if (response.ok && rpc.kind === "notification" && rpc.method === "notifications/cancelled") {
-      const cancelled = rpc.params.requestId as RequestId;
-      session.calls.get(cancelled)?.cancel();
-      // A cancelled request gets no reply, so nothing else would end its stream.
-      transport.closeSSEStream(cancelled as string | number);
+    for (const cancelled of response.ok ? partsOf(message).map(cancelledBy) : []) {
+      if (cancelled !== undefined) session.calls.get(cancelled)?.cancel();
     }
-    return relayed(response, () => {
+    return relay(response, () => {
       session.streams--;
       onEnd();
     });
@@ -56,8 +77,8 @@ export class SdkRoutes {
   }
 
   #open(message: unknown): HttpSession | Response {
-    if (JSON.stringify(message).length > MAX_OPENING_LENGTH) {
-      return refusal(413, `An initialize request may be ${MAX_OPENING_LENGTH} characters long.`);
+    if (JSON.stringify(message).length > MAX_HANDSHAKE_LENGTH) {
+      return refusal(413, `An initialize request may be ${MAX_HANDSHAKE_LENGTH} characters long.`);
     }
     return this.#sessions.open("") ??
       refusal(503, "Every session is in use. Try again later.", {
@@ -73,14 +94,14 @@ export class SdkRoutes {
     });
     await new HostedServer(this.#host, "legacy").follow().connect(transport);
     if (late) {
-      const opening = new Request("http://localhost/", {
+      const request = new Request("http://localhost/", {
         method: "POST",
         headers: {
           accept: "application/json, text/event-stream",
           "content-type": "application/json",
         },
       });
-      await (await transport.handleRequest(opening, { parsedBody: parseJson(session.opening) }))
+      await (await transport.respond(request, encodeLargeIds(parseJson(session.handshake))))
         .text();
     }
     return transport;

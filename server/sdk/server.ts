@@ -11,23 +11,26 @@ import {
   ResourceTemplate,
   type ServerContext,
   type ServerEvent,
+  type Transport,
 } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import type { JsonObject } from "../../protocol/json.ts";
+import { CALL_METHODS, LISTINGS } from "../../protocol/methods.ts";
 import type { Host } from "../host.ts";
+import { decodeId } from "../large-ids.ts";
 import type { ServerRegistry } from "../registry.ts";
 import { Call } from "../tools/call.ts";
 import { errorResult, type HostedTool } from "../tools/hosted-tool.ts";
 import { fromWire } from "../tools/values.ts";
-import { Questions } from "./questions.ts";
+import { Elicitations } from "./elicitations.ts";
+import { markMissingResource, refuseUnknownCursor, withLegacyErrorCode } from "./errors.ts";
 import { afterEach } from "./validate-setups.ts";
 import { type Middleware, sealingState, STATE_SECONDS } from "./request-state.ts";
 import { supervise } from "./supervision.ts";
 
 const ANY_ARGUMENTS = z.looseObject({});
-const MAX_QUESTIONS = 32;
+const MAX_ELICITATIONS = 32;
 const MAX_SUBSCRIPTIONS = 1000;
-const ASKING_METHODS = ["tools/call", "prompts/get", "resources/read"];
 const SETUP_METHODS = ["prompts/get", "resources/read", "resources/list", "completion/complete"];
 const seals = new WeakMap<Host, Middleware>();
 
@@ -48,13 +51,15 @@ export class HostedServer extends McpServer {
     super(registry.info, {
       capabilities: registry.capabilities,
       instructions: registry.instructions,
-      inputRequired: { maxRounds: MAX_QUESTIONS, roundTimeoutMs: STATE_SECONDS * 1000 },
+      inputRequired: { maxRounds: MAX_ELICITATIONS, roundTimeoutMs: STATE_SECONDS * 1000 },
     });
     this.#host = host;
     this.#era = era;
     this.#registry = registry;
     if (!seals.has(host)) seals.set(host, sealingState(host.stateSecret));
-    for (const method of ASKING_METHODS) this.server.use(method, seals.get(host)!);
+    for (const method of CALL_METHODS) this.server.use(String(method), seals.get(host)!);
+    for (const { method } of Object.values(LISTINGS)) this.server.use(method, refuseUnknownCursor);
+    this.server.use("resources/read", markMissingResource);
     for (const method of SETUP_METHODS) {
       this.server.use(method, (request, context, next) =>
         next(request, context).catch((error) => {
@@ -87,6 +92,14 @@ export class HostedServer extends McpServer {
 
   override toolInputSchemaJson(name: string): JsonObject | undefined {
     return this.#registry.tools.get(name)?.listing.inputSchema ?? super.toolInputSchemaJson(name);
+  }
+
+  override connect(transport: Transport): Promise<void> {
+    if (this.#era === "legacy") {
+      const send = transport.send.bind(transport);
+      transport.send = (message, options) => send(withLegacyErrorCode(message), options);
+    }
+    return super.connect(transport);
   }
 
   override isConnected(): boolean {
@@ -171,17 +184,17 @@ export class HostedServer extends McpServer {
     context: ServerContext,
   ): Promise<CallToolResult | InputRequiredResult> {
     const { mcpReq } = context;
-    const questions = new Questions(context);
+    const elicitations = new Elicitations(context);
     const call = new Call(this.#host, tool, {
-      id: mcpReq.id,
+      id: decodeId(mcpReq.id),
       progressToken: mcpReq._meta?.progressToken,
       notify: (notification) => mcpReq.notify(notification).catch(() => {}),
       left: () => mcpReq.signal,
-      answer: (message, form) => questions.answer(message, form),
+      answer: (message, form) => elicitations.answer(message, form),
     });
     call.watchCaller();
-    const ending = await call.run(args);
-    if (ending === "asked") return questions.open!;
-    return ending === "cancelled" ? errorResult("The call was cancelled.") : ending;
+    const outcome = await call.run(args);
+    if (outcome === "asked") return elicitations.open!;
+    return outcome === "cancelled" ? errorResult("The call was cancelled.") : outcome;
   }
 }

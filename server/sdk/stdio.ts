@@ -7,7 +7,7 @@ import {
   type Transport,
 } from "@modelcontextprotocol/server";
 import { serveStdio } from "@modelcontextprotocol/server/stdio";
-import { classify } from "../../protocol/jsonrpc.ts";
+import { classify, ErrorCode } from "../../protocol/jsonrpc.ts";
 import type { Host } from "../host.ts";
 import { HostedServer } from "./server.ts";
 
@@ -37,7 +37,10 @@ export function serveConnection(
       // The SDK would drop it in silence, and its sender would wait for ever.
       const rpc = classify(message);
       if (rpc.kind !== "request") return;
-      const error = { code: -32600, message: "Invalid request: it is not valid JSON-RPC for MCP" };
+      const error = {
+        code: ErrorCode.invalidRequest,
+        message: "Invalid request: it is not valid JSON-RPC for MCP",
+      };
       send({ jsonrpc: "2.0", id: rpc.id as string | number, error });
     },
   };

@@ -4,6 +4,7 @@ import {
   type RegisteredTool,
 } from "@modelcontextprotocol/server";
 import type { CallStatus, Host } from "../host.ts";
+import { decodeId } from "../large-ids.ts";
 import { ToolError } from "../toolkit.ts";
 import { errorResult } from "../tools/hosted-tool.ts";
 
@@ -26,7 +27,7 @@ export function supervise(host: Host, name: string, tool: RegisteredTool): void 
       return errorResult(host.explain(error, name));
     } finally {
       deadline.stop();
-      host.log.call(context.mcpReq.id, name, outcome, performance.now() - began);
+      host.log.call(decodeId(context.mcpReq.id), name, outcome, performance.now() - began);
     }
   };
 }

@@ -15,11 +15,11 @@ export interface Caller {
   /** Fires when the caller leaves. Watching a socket costs time, so it is asked for on demand. */
   left?(): AbortSignal;
   /** Gives the answer if it is there already. */
-  answer?: (...question: Parameters<RunContext["ask"]>) => Promise<unknown>;
+  answer?: (...elicitation: Parameters<RunContext["ask"]>) => Promise<unknown>;
 }
 
-/** A call ends in a result, in a question that has no answer yet, or in nothing. */
-export type Ending = CallToolResult | "asked" | "cancelled";
+/** A call ends in a result, in an elicitation that has no answer yet, or in nothing. */
+export type CallOutcome = CallToolResult | "asked" | "cancelled";
 
 type Interruption = "asked" | "cancelled" | "timeout";
 
@@ -76,34 +76,34 @@ export class Call implements RunContext {
   }
 
   /** Never throws, and writes the call's line to the log. */
-  async run(args: JsonObject): Promise<Ending> {
+  async run(args: JsonObject): Promise<CallOutcome> {
     const began = performance.now();
     const { name } = this.#tool.definition;
-    let outcome: CallStatus = "invalid";
-    let ending: Ending;
+    let status: CallStatus = "invalid";
+    let outcome: CallOutcome;
     try {
       const parsed = await this.#tool.parse(args);
-      if ("problem" in parsed) ending = errorResult(parsed.problem);
+      if ("problem" in parsed) outcome = errorResult(parsed.problem);
       else {
         const running = this.#interruption ?? this.#tool.definition.run(parsed.input, this);
         const returned = isThenable(running) ? await this.#bounded(running) : running;
-        ending = this.#interruption ? "cancelled" : await this.#tool.resultOf(returned);
-        outcome = ending !== "cancelled" && ending.isError ? "error" : "ok";
+        outcome = this.#interruption ? "cancelled" : await this.#tool.resultOf(returned);
+        status = outcome !== "cancelled" && outcome.isError ? "error" : "ok";
       }
     } catch (error) {
-      outcome = error instanceof ToolError ? "error" : "failed";
-      ending = this.#interruption ? "cancelled" : errorResult(this.#host.explain(error, name));
+      status = error instanceof ToolError ? "error" : "failed";
+      outcome = this.#interruption ? "cancelled" : errorResult(this.#host.explain(error, name));
     }
     this.#ended = true;
     if (this.#interruption) {
-      outcome = this.#interruption;
-      ending = outcome === "timeout" ? errorResult(this.#host.timeIsUp(name)) : outcome;
+      status = this.#interruption;
+      outcome = status === "timeout" ? errorResult(this.#host.timeIsUp(name)) : status;
     }
-    // A question on the direct path is put again by the SDK path, which logs it.
-    if (outcome !== "asked" || this.#caller.answer) {
-      this.#host.log.call(this.#caller.id, name, outcome, performance.now() - began);
+    // An elicitation on the direct path is sent again by the SDK path, which logs it.
+    if (status !== "asked" || this.#caller.answer) {
+      this.#host.log.call(this.#caller.id, name, status, performance.now() - began);
     }
-    return ending;
+    return outcome;
   }
 
   /** Waits for `running`, but not past an interruption, which a tool is free to ignore. */

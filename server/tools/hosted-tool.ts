@@ -22,8 +22,8 @@ export function errorResult(text: string): CallToolResult {
 /** A tool with what hosting derives from it, each part made once and only when it is needed. */
 export class HostedTool {
   readonly definition: Tool;
-  /** Set once it has asked a question: from then on its calls go straight to the SDK. */
-  asks = false;
+  /** Set once it has elicited: from then on its calls go straight to the SDK. */
+  elicits = false;
   #listing: ListedTool | undefined;
   #input: z.ZodType | undefined;
   #wrapsOutput = false;

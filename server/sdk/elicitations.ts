@@ -1,4 +1,4 @@
-/** `ask`: each question ends a round, and the answers so far travel in the request state. */
+/** `ask`: each elicitation ends a round, and the answers so far travel in the request state. */
 import {
   inputRequired,
   type InputRequiredResult,
@@ -13,36 +13,36 @@ import { describeIssues } from "../tools/schemas.ts";
 import { fromWire } from "../tools/values.ts";
 import { parseJson } from "../../protocol/json.ts";
 
-interface Exchange {
+interface Round {
   message: string;
   response?: InputResponseView;
 }
 
 const keyOf = (index: number): string => `question_${index + 1}`;
 
-export class Questions {
-  /** The question that has no answer yet, as the result that puts it. */
+export class Elicitations {
+  /** The elicitation that has no answer yet, as the result that sends it. */
   open: InputRequiredResult | undefined;
-  readonly #exchanges: Exchange[];
+  readonly #rounds: Round[];
   #asked = 0;
 
   constructor({ mcpReq }: ServerContext) {
-    this.#exchanges = parseJson(mcpReq.requestState<string>() ?? "[]") as Exchange[];
-    const last = this.#exchanges.at(-1);
+    this.#rounds = parseJson(mcpReq.requestState<string>() ?? "[]") as Round[];
+    const last = this.#rounds.at(-1);
     if (last) {
-      last.response = inputResponse(mcpReq.inputResponses, keyOf(this.#exchanges.length - 1));
+      last.response = inputResponse(mcpReq.inputResponses, keyOf(this.#rounds.length - 1));
     }
   }
 
   async answer(message: string, form: z.ZodObject): Promise<Answer<unknown> | undefined> {
     if (this.open) return undefined;
     const index = this.#asked++;
-    const { message: answered, response } = this.#exchanges[index] ?? {};
+    const { message: answered, response } = this.#rounds[index] ?? {};
     // "Delete 3 files?" was not the answer to "Delete 300 files?".
     if (answered !== message || response?.kind !== "elicit") {
       this.open = inputRequired({
         inputRequests: { [keyOf(index)]: inputRequired.elicit({ message, requestedSchema: form }) },
-        requestState: JSON.stringify([...this.#exchanges.slice(0, index), { message }]),
+        requestState: JSON.stringify([...this.#rounds.slice(0, index), { message }]),
       });
       return undefined;
     }
