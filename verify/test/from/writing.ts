@@ -1,5 +1,15 @@
 /** Writes YAML that reads back as the same values, whichever of YAML's versions reads it. */
-import { Document, isCollection, isPair, Scalar, type ScalarTag, stringify, visit } from "yaml";
+import {
+  CST,
+  Document,
+  isCollection,
+  isPair,
+  Lexer,
+  Scalar,
+  type ScalarTag,
+  stringify,
+  visit,
+} from "yaml";
 import { isExactNumber } from "../../../protocol/json.ts";
 import { readUnquoted } from "../unquoted.ts";
 
@@ -32,6 +42,14 @@ function escaped(character: string): string {
   return `\\U${character.codePointAt(0)!.toString(16).padStart(8, "0")}`;
 }
 
+/** The library pads lists and maps alike. Test files are written `[a, b]` and `{ a: b }`. */
+function withTightLists(yaml: string): string {
+  const marks = [CST.DOCUMENT, CST.FLOW_END, CST.SCALAR];
+  return [...new Lexer().lex(yaml)].filter((token, index, tokens) =>
+    token === " " ? tokens[index - 1] !== "[" && tokens[index + 1] !== "]" : !marks.includes(token)
+  ).join("").slice(0, -1);
+}
+
 /** The first `open` levels are spread over lines even where they would fit on one. */
 export function yamlLines(value: object, open: number): string[] {
   if (Object.values(value).every((item) => item === undefined)) return [];
@@ -49,10 +67,10 @@ export function yamlLines(value: object, open: number): string[] {
       const head = "  ".repeat(level - 1) + (isPair(parent) ? `${parent.key}: ` : "- ");
       node.flow = true;
       node.flow = node.items.length === 0 ||
-        head.length + stringify(node, OPTIONS).trimEnd().length <= WIDTH;
+        head.length + withTightLists(stringify(node, OPTIONS)).length <= WIDTH;
       return node.flow ? visit.SKIP : undefined;
     },
   });
-  return document.toString(OPTIONS).slice(0, -1).split("\n")
+  return withTightLists(document.toString(OPTIONS)).split("\n")
     .map((line) => line.replace(UNPRINTABLE, escaped));
 }
