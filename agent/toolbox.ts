@@ -6,14 +6,14 @@ import {
   outputSchemaOf,
   type ToolInfo,
 } from "../client/catalog.ts";
-import type { Connection } from "../client/connection.ts";
+import type { Session } from "../client/session.ts";
 import { Failure } from "../failure.ts";
 import { qualifiedName } from "../protocol/names.ts";
 import { suggestion } from "../schema/nearest.ts";
 import type { ToolSpec } from "../trace/conversation.ts";
 import { modelNames } from "./naming.ts";
 
-export type ToolServer = Pick<Connection, "label" | "instructions" | "listTools" | "callTool">;
+export type ToolServer = Pick<Session, "label" | "instructions" | "listTools" | "callTool">;
 
 export interface OfferedTool {
   spec: ToolSpec;

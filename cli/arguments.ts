@@ -1,20 +1,13 @@
 import type { Command, OptionValues } from "@commander-js/extra-typings";
+import type { GivenArguments } from "../app/calls.ts";
 import { Failure } from "../failure.ts";
-import { signature } from "../report/signature.ts";
-import { assign, type Assignment, jsonArgument } from "../schema/coerce.ts";
-import { suggestion } from "../schema/nearest.ts";
-import { describeViolations, validateTyped } from "../schema/validate.ts";
-import { isObject, type JsonObject } from "../protocol/json.ts";
+import { isObject } from "../protocol/json.ts";
+import { type Assignment, jsonArgument } from "../schema/coerce.ts";
 import { readTextFile } from "../system/text-file.ts";
 
 export interface ArgumentFlags {
   args?: string;
   validate: boolean;
-}
-
-export interface GivenArguments {
-  whole: JsonObject;
-  assignments: Assignment[];
 }
 
 export function withArgumentFlags<Args extends unknown[], Flags extends OptionValues>(
@@ -32,7 +25,7 @@ export function withArgumentFlags<Args extends unknown[], Flags extends OptionVa
     >;
 }
 
-function textOf(written: string): string {
+function textOrFile(written: string): string {
   if (written.startsWith("@") && written.length > 1) return readTextFile(written.slice(1));
   return written.replace(/^\\@/, "@");
 }
@@ -47,58 +40,23 @@ export function parseAssignment(word: string): Assignment {
     });
   }
   return isJson
-    ? { key, value: jsonArgument(key, textOf(written)) }
-    : { key, text: textOf(written) };
+    ? { key, value: jsonArgument(key, textOrFile(written)) }
+    : { key, text: textOrFile(written) };
 }
 
 /** Reads what was given, so that a mistake shows before any server starts. */
 export async function readArguments(
   words: string[],
-  { args = "{}" }: ArgumentFlags,
+  { args = "{}", validate }: ArgumentFlags,
 ): Promise<GivenArguments> {
   const whole = jsonArgument(
     "--args",
-    args === "-" ? await new Response(Deno.stdin.readable).text() : textOf(args),
+    args === "-" ? await new Response(Deno.stdin.readable).text() : textOrFile(args),
   );
   if (!isObject(whole)) {
     throw new Failure("usage", "--args is not a JSON object.", {
       hint: `Write it as '{"key": "value"}'.`,
     });
   }
-  return { whole, assignments: words.map(parseAssignment) };
-}
-
-/** The arguments for the tool or prompt `name`, typed and checked by its schema. */
-export async function argumentsFor(
-  name: string,
-  schema: JsonObject,
-  given: GivenArguments,
-  flags: ArgumentFlags,
-): Promise<JsonObject> {
-  const values = assign(schema, given.assignments, given.whole);
-  const violations = flags.validate ? await validateTyped(schema, values) : [];
-  if (violations.length === 0) return values;
-  throw new Failure("usage", `Bad arguments for ${name}: ${describeViolations(violations)}.`, {
-    hint: `It takes ${signature(name, schema)}. With --no-validate they are sent as they are.`,
-  });
-}
-
-/** The item called `name`. A near miss is suggested, never run. */
-export function pick<Item extends { name: string }>(
-  noun: string,
-  name: string,
-  items: Item[],
-): Item {
-  const found = items.find((item) => item.name === name);
-  if (found) return found;
-  const guess = suggestion(name, items.map((item) => item.name));
-  throw new Failure(
-    "usage",
-    `The server has no ${noun} called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
-    {
-      hint: /^https?:\/\//.test(name)
-        ? "A server's address is given with --url."
-        : "mcplab inspect lists what it has.",
-    },
-  );
+  return { whole, assignments: words.map(parseAssignment), validate };
 }

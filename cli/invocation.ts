@@ -1,40 +1,34 @@
 import { InvalidArgumentError } from "@commander-js/extra-typings";
-import { Trace } from "../trace/trace.ts";
+import { Settings } from "../app/settings.ts";
+import { Workspace } from "../app/workspace.ts";
+import { Terminal } from "./terminal.ts";
 
-/** What one run of the program shares: its trace, its Ctrl-C and what must be closed at its end. */
+/** One run of the program: its workspace, its Ctrl-C and its exit status. */
 export class Invocation {
-  readonly trace: Trace = new Trace();
+  readonly workspace: Workspace;
   /** The words after `--`: a server's command line. */
   readonly serverCommand: string[];
   /** A command that ran, and whose answer is no, sets this. */
   exitCode = 0;
+  /** The status for a side task that failed, such as the recording, unless `exitCode` says more. */
+  sideExitCode = 0;
   /** What Ctrl-C does. A conversation replaces it for the length of a turn. */
   onInterrupt: () => void = () => this.stop();
-  /** A server sets this, since it has its own limit on the time that it takes to stop. */
-  drains = false;
   readonly #stopped = new AbortController();
-  readonly #closers: (() => unknown)[] = [];
 
   constructor(serverCommand: string[]) {
     this.serverCommand = serverCommand;
+    this.workspace = new Workspace({
+      settings: new Settings(Deno.env.toObject()),
+      interaction: new Terminal(() => this.onInterrupt()),
+      signal: this.#stopped.signal,
+      beforeUserCode: async () => (await import("./module-guards.ts")).guardAgainstModules(),
+    });
   }
 
-  /** Fires on Ctrl-C and SIGTERM. A command winds down by itself when it does. */
-  get signal(): AbortSignal {
-    return this.#stopped.signal;
-  }
-
+  /** Fires the workspace's signal, as Ctrl-C and SIGTERM do. A command then winds down by itself. */
   stop(): void {
     this.#stopped.abort();
-  }
-
-  /** `close` runs before the process ends, however the command went; the last added runs first. */
-  defer(close: () => unknown): void {
-    this.#closers.push(close);
-  }
-
-  async close(): Promise<void> {
-    for (const close of this.#closers.splice(0).reverse()) await close();
   }
 }
 

@@ -1,5 +1,6 @@
+import { Failure } from "../failure.ts";
 import { type Look, lookOf } from "../report/look.ts";
-import { escapeControls } from "../report/text.ts";
+import { escapeControls, indent } from "../report/text.ts";
 
 type Stream = typeof Deno.stdout | typeof Deno.stderr;
 
@@ -88,4 +89,14 @@ export function complain(cause: string, hint?: string): void {
   const { paint } = stderr.look;
   stderr.line(`${paint.red(paint.bold("error:"))} ${escapeControls(cause)}`);
   if (hint) stderr.line(paint.dim(escapeControls(hint)));
+}
+
+/** Shows a `Failure` with its details and its hint. Any other error is thrown on. */
+export function showFailure(error: unknown, redact: (text: string) => string): void {
+  if (!(error instanceof Failure)) throw error;
+  const { message, details, hint } = error;
+  complain(
+    redact([message, ...details.map((detail) => indent(detail, "  "))].join("\n")),
+    hint && redact(hint),
+  );
 }

@@ -1,9 +1,11 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
 import { EXIT_CODES, Failure, messageOf, usage } from "../failure.ts";
-import { escapeControls, indent } from "../report/text.ts";
+import { escapeControls } from "../report/text.ts";
+import { after } from "../system/timers.ts";
+import { LOOPBACK_HOSTS } from "../system/urls.ts";
 import { VERSION } from "../version.ts";
 import { type CommandFactory, examples, Invocation } from "./invocation.ts";
-import { complain, printJson, stderr, stdout, stdoutClosed } from "./output.ts";
+import { printJson, showFailure, stderr, stdout, stdoutClosed } from "./output.ts";
 
 const WIND_DOWN_MS = 2000;
 
@@ -23,7 +25,9 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
   ["diff", () => import("./commands/diff.ts")],
   ["login", () => import("./commands/login.ts")],
   ["logout", () => import("./commands/logout.ts")],
-  ["completions", () => import("./commands/completions.ts")],
+  ["completions", async () => ({
+    default: (await import("./commands/completions.ts")).completionsCommand(buildProgram),
+  })],
 ]);
 
 /** The program with the command called `only`, or with all of them if there is no such command. */
@@ -57,7 +61,7 @@ export async function buildProgram(invocation: Invocation, only: string = ""): P
 }
 
 function asFailure(error: unknown, invocation: Invocation, words: string[]): Failure {
-  if (invocation.signal.aborted) return new Failure("interrupted", "Interrupted.");
+  if (invocation.workspace.signal.aborted) return new Failure("interrupted", "Interrupted.");
   if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
     const message = error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase());
@@ -76,9 +80,9 @@ function asFailure(error: unknown, invocation: Invocation, words: string[]): Fai
 
 function reportFailure(error: unknown, invocation: Invocation, words: string[]): number {
   const failure = asFailure(error, invocation, words);
-  const safe = (text: string): string => escapeControls(invocation.trace.secrets.redactText(text));
-  const details = failure.details.map((detail) => indent(detail, "  "));
-  complain(safe([failure.message, ...details].join("\n")), failure.hint && safe(failure.hint));
+  const { redact } = invocation.workspace;
+  const safe = (text: string): string => escapeControls(redact(text));
+  showFailure(failure, redact);
   if (words.includes("--debug")) stderr.line(safe(Deno.inspect(error)));
   if (words.includes("--json")) {
     const message = [failure.message, ...failure.details].join("\n");
@@ -90,7 +94,7 @@ function reportFailure(error: unknown, invocation: Invocation, words: string[]):
 function listenForSignals(invocation: Invocation): void {
   Deno.addSignalListener("SIGINT", () => {
     // The second Ctrl-C is for a command that does not wind down.
-    if (invocation.signal.aborted) Deno.exit(EXIT_CODES.interrupted);
+    if (invocation.workspace.signal.aborted) Deno.exit(EXIT_CODES.interrupted);
     invocation.onInterrupt();
   });
   const endings: Deno.Signal[] = Deno.build.os === "windows" ? ["SIGBREAK"] : ["SIGTERM", "SIGHUP"];
@@ -98,12 +102,18 @@ function listenForSignals(invocation: Invocation): void {
   stdoutClosed.addEventListener("abort", () => invocation.stop());
 }
 
+/** A proxy would reach its own loopback. Child processes get the variable as it was. */
+function bypassProxyForLoopback(): void {
+  const given = Deno.env.get("NO_PROXY") || Deno.env.get("no_proxy");
+  Deno.env.set("NO_PROXY", given ? `${given},${LOOPBACK_HOSTS}` : LOOPBACK_HOSTS);
+}
+
 /** Rejects if a command has been told to stop and goes on waiting, as for a module that hangs. */
 function patienceEnds(invocation: Invocation): Promise<never> {
   return new Promise((_, reject) =>
-    invocation.signal.addEventListener(
+    invocation.workspace.signal.addEventListener(
       "abort",
-      () => invocation.drains || setTimeout(reject, WIND_DOWN_MS),
+      () => invocation.workspace.drains || after(WIND_DOWN_MS, reject),
     )
   );
 }
@@ -119,6 +129,7 @@ export async function main(args: string[]): Promise<number> {
   const words = args.slice(0, split);
   const invocation = new Invocation(args.slice(split + 1));
   listenForSignals(invocation);
+  bypassProxyForLoopback();
   try {
     // Otherwise an empty "$COMMAND" would reach the default target.
     if (split === args.length - 1 && split > 0) {
@@ -129,8 +140,8 @@ export async function main(args: string[]): Promise<number> {
     }
     const program = await buildProgram(invocation, words[0]);
     await Promise.race([program.parseAsync(words, { from: "user" }), patienceEnds(invocation)])
-      .finally(() => invocation.close());
-    return invocation.exitCode;
+      .finally(() => invocation.workspace.resources.disposeAsync());
+    return invocation.exitCode || invocation.sideExitCode;
   } catch (error) {
     if (stdoutClosed.aborted) return invocation.exitCode;
     const showedHelp = error instanceof CommanderError && /help|version/.test(error.code);

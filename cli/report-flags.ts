@@ -55,7 +55,7 @@ export function openJunit({ junit: path, force }: ReportFlags): (suites: JunitSu
 export function failOnOption<Grade extends string>(
   grades: readonly Grade[],
 ): Option<"--fail-on <severity>", undefined, Grade, undefined, false, Grade | "never"> {
-  return new Option("--fail-on <severity>", "exit 1 on this or anything graver")
+  return new Option("--fail-on <severity>", "exit 1 on findings of this severity or higher")
     .choices([...grades, "never" as const]).default(grades[0]!);
 }
 

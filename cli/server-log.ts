@@ -1,25 +1,13 @@
 /** The log of a running server, on stderr: a line for each call, and the detail of each fault. */
-import { escapeControls, indent, oneLine } from "../report/text.ts";
+import type { RequestId } from "../protocol/jsonrpc.ts";
+import { detailOf, faultText } from "../report/server-fault.ts";
+import { escapeControls, oneLine } from "../report/text.ts";
 import type { CallStatus, HostLog } from "../server/host.ts";
 import type { Secrets } from "../trace/secrets.ts";
-import type { RequestId } from "../protocol/jsonrpc.ts";
 import { stderr } from "./output.ts";
 
 const FLUSH_MS = 100;
 const FLUSH_LENGTH = 64 * 1024;
-
-function detailOf(error: unknown): string {
-  // Not `Deno.inspect`: an error's other fields often hold the request, with its credentials.
-  if (!(error instanceof Error)) return typeof error === "string" ? error : Deno.inspect(error);
-  const cause = error.cause instanceof Error ? `\nCaused by ${error.cause}` : "";
-  return (error.stack ?? String(error)) + cause;
-}
-
-export function faultText(reference: string, subject: string, error: unknown): string {
-  return escapeControls(
-    `${subject} failed, reference ${reference}:\n${indent(detailOf(error), "  ")}`,
-  );
-}
 
 /** Lines are gathered and written together, since a write costs more than a call. */
 export class ServerLog implements HostLog {
@@ -61,7 +49,7 @@ export class ServerLog implements HostLog {
       ? `${
         escapeControls(JSON.stringify({ time, reference, subject, error: safe(detailOf(error)) }))
       }\n`
-      : `${time} ${safe(faultText(reference, subject, error))}\n`;
+      : `${time} ${escapeControls(safe(faultText(reference, subject, error)))}\n`;
     this.flush();
   }
 

@@ -1,23 +1,16 @@
+/** The flags that name a server and say how to talk to it. */
 import {
   type Command,
   InvalidArgumentError,
   Option,
   type OptionValues,
 } from "@commander-js/extra-typings";
-import { basename, resolve } from "node:path";
-import { pathToFileURL } from "node:url";
-import { Connection, type ConnectOptions, DEFAULT_TIMEOUT_MS } from "../client/connection.ts";
+import type { TlsFiles } from "../app/server-spec.ts";
 import type { ProtocolChoice } from "../client/handshake.ts";
 import type { OAuthSettings } from "../client/oauth/options.ts";
-import type { Root } from "../client/sdk-client.ts";
-import type { Target } from "../client/target.ts";
-import { Failure } from "../failure.ts";
-import { fileFailure } from "../system/text-file.ts";
-import { collect, type Invocation, positiveNumber } from "./invocation.ts";
-import { answerer, parseAnswers } from "./questions.ts";
-import { serverNews } from "./server-news.ts";
-import { resolveTarget, resolveTargets } from "./targets.ts";
-import { startTracing, type TraceFlags, withTraceFlags } from "./trace-flags.ts";
+import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
+import { collect, positiveNumber } from "./invocation.ts";
+import { type TraceFlags, withTraceFlags } from "./trace-flags.ts";
 
 /** A flag's value with its rank on the command line, which says whose header a header is. */
 export interface Placed {
@@ -25,7 +18,7 @@ export interface Placed {
   position: number;
 }
 
-export interface TargetFlags extends TraceFlags, OAuthSettings {
+export interface TargetFlags extends TraceFlags, OAuthSettings, TlsFiles {
   url?: Placed[];
   header?: Placed[];
   server?: Placed[];
@@ -39,6 +32,19 @@ export interface TargetFlags extends TraceFlags, OAuthSettings {
   root?: string[];
   logLevel?: string;
   json?: true;
+}
+
+/** A command offers only the groups of flags that it uses. */
+export interface FlagGroups {
+  /** The choices of `--protocol`. Without any, the command makes no handshake of its own. */
+  protocols?: string[];
+  /** A server can be a command. */
+  commands?: boolean;
+  /** It makes requests, during which the server may log or ask. */
+  requests?: boolean;
+  signIn?: boolean;
+  /** What `--timeout` limits. */
+  timeout?: string;
 }
 
 const LOG_LEVELS = [
@@ -64,15 +70,21 @@ function port(text: string): number {
 
 export function withTargetFlags<Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
-  protocols: string[] = ["auto", "modern", "legacy"],
+  groups: FlagGroups = {},
 ): Command<Args, Flags & TargetFlags> {
+  const {
+    protocols = ["auto", "modern", "legacy"],
+    commands = true,
+    requests = true,
+    signIn = true,
+  } = groups;
+  const { timeout = "how long the server may stay silent" } = groups;
   let position = 0;
   const placed = (
     value: string,
     earlier: Placed[] | undefined,
   ): Placed[] => [...earlier ?? [], { value, position: position++ }];
-  command.usage(`${command.usage()} [-- COMMAND ARGS...]`)
-    .option("--json", "print one JSON value on stdout")
+  command.option("--json", "print one JSON value on stdout")
     .optionsGroup(
       "Target (without one: MCP_HOST, MCP_PORT and MCP_PATH if set, else the built-in lab):",
     )
@@ -83,112 +95,52 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
       "assets, release, kb, everything, a module, a recording or a config entry",
       placed,
     )
-    .option("--config <file>", "the config file that holds the entry")
-    .option("-e, --env <KEY=VALUE>", "a variable for the command after --", collect)
-    .option("--cwd <dir>", "the working folder of that command")
-    .optionsGroup("Connection:")
-    .addOption(
+    .option("--config <file>", "the config file that holds the entry");
+  if (commands) {
+    command.usage(`${command.usage()} [-- COMMAND ARGS...]`)
+      .option("-e, --env <KEY=VALUE>", "a variable for the command after --", collect)
+      .option("--cwd <dir>", "the working folder of that command");
+  }
+  command.optionsGroup("Connection:");
+  if (protocols.length > 0) {
+    command.addOption(
       new Option("--protocol <era>", "modern is 2026-07-28; auto finds out").choices(protocols),
-    )
-    .option(
-      "--timeout <seconds>",
-      `how long the other side may stay silent; 0 for no limit (default: ${
-        DEFAULT_TIMEOUT_MS / 1000
-      }, and 300 for a model)`,
-      seconds,
-    )
-    .option(
+    );
+  }
+  command.option(
+    "--timeout <seconds>",
+    `${timeout}; 0 for no limit (default: ${DEFAULT_TIMEOUT_MS / 1000})`,
+    seconds,
+  );
+  if (requests) {
+    command.option(
       "--answer <key=value>",
       "answer the server's question; or accept, decline, cancel",
       collect,
     )
-    .option("--root <dir>", "offer a folder as a root", collect)
-    .addOption(
-      new Option("--log-level <level>", "the server's log messages to ask for").choices(LOG_LEVELS),
-    )
-    .optionsGroup("OAuth (without a client, mcplab registers itself):")
-    .option(
-      "--scope <scopes>",
-      "the scopes to ask for, separated by spaces",
-      (scope, earlier: string | undefined) => `${earlier ?? ""} ${scope}`.trim(),
-    )
-    .option("--client-id <id>", "a client that is registered already")
-    .option("--client-secret <secret>", "its secret; safer in MCP_CLIENT_SECRET")
-    .option("--client-key <file>", "its private key (PEM), in place of a secret")
-    .option("--client-credentials", "sign in as that client, with no browser")
-    .option("--client-metadata-url <url>", "your client metadata document")
-    .option("--callback-port <port>", "come back to http://localhost:PORT/callback", port);
-  return withTraceFlags(command) as unknown as Command<Args, Flags & TargetFlags>;
-}
-
-function rootAt(folder: string): Root {
-  const path = resolve(folder);
-  try {
-    Deno.statSync(path);
-  } catch (error) {
-    throw fileFailure("offer", folder, error);
+      .option("--root <dir>", "offer a folder as a root", collect)
+      .addOption(
+        new Option("--log-level <level>", "the server's log messages to ask for").choices(
+          LOG_LEVELS,
+        ),
+      );
   }
-  return { uri: pathToFileURL(path).href, name: basename(path) };
-}
-
-/** What the flags say about any connection. `prefix` tells its messages from another server's. */
-export function connectOptions(
-  target: Target,
-  invocation: Invocation,
-  flags: TargetFlags,
-  prefix: string = "",
-): ConnectOptions {
-  const { trace, signal } = invocation;
-  return {
-    trace,
-    signal,
-    protocol: flags.protocol === "both" ? "auto" : flags.protocol,
-    timeoutMs: flags.timeout && flags.timeout * 1000,
-    roots: flags.root?.map(rootAt),
-    logLevel: flags.logLevel,
-    answer: answerer(target.label, parseAnswers(flags.answer ?? []), invocation),
-    ...serverNews(prefix, trace.secrets),
-  };
-}
-
-/** Connects, and closes the connection when the command ends. */
-export function open(
-  target: Target,
-  invocation: Invocation,
-  options: ConnectOptions,
-): Promise<Connection> {
-  const opening = Connection.open(target, options);
-  invocation.defer(() => opening.then((connection) => connection.close(), () => {}));
-  return opening;
-}
-
-export async function connect(invocation: Invocation, flags: TargetFlags): Promise<Connection> {
-  const target = await resolveTarget(invocation, flags);
-  const options = connectOptions(target, invocation, flags);
-  await startTracing(invocation, flags);
-  return await open(target, invocation, options);
-}
-
-export async function connectAll(
-  invocation: Invocation,
-  flags: TargetFlags,
-): Promise<Connection[]> {
-  const targets = await resolveTargets(invocation, flags);
-  await startTracing(invocation, flags);
-  const givenUp = new AbortController();
-  const signal = AbortSignal.any([invocation.signal, givenUp.signal]);
-  return await Promise.all(targets.map(async (target) => {
-    const prefix = targets.length > 1 ? `${target.label}: ` : "";
-    try {
-      return await open(target, invocation, {
-        ...connectOptions(target, invocation, flags, prefix),
-        signal,
-      });
-    } catch (error) {
-      givenUp.abort();
-      throw error instanceof Failure && prefix
-        ? new Failure(error.code, prefix + error.message, error)
-        : error;
-    }
-  }));
+  command.option("--cacert <file>", "a CA to trust (PEM)")
+    .option("--cert <file>", "a TLS client certificate (PEM)")
+    .option("--key <file>", "the key of that certificate (PEM)");
+  if (signIn) {
+    command.optionsGroup("OAuth (without a client, mcplab registers itself):")
+      .option(
+        "--scope <scopes>",
+        "the scopes to ask for, separated by spaces",
+        (scope, earlier: string | undefined) => `${earlier ?? ""} ${scope}`.trim(),
+      )
+      .option("--client-id <id>", "a client that is registered already")
+      .option("--client-secret <secret>", "its secret; safer in MCP_CLIENT_SECRET")
+      .option("--client-key <file>", "its private key (PEM), in place of a secret")
+      .option("--client-credentials", "sign in as that client, with no browser")
+      .option("--client-metadata-url <url>", "your client metadata document")
+      .option("--callback-port <port>", "come back to http://localhost:PORT/callback", port);
+  }
+  return withTraceFlags(command) as unknown as Command<Args, Flags & TargetFlags>;
 }

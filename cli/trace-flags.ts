@@ -23,18 +23,19 @@ export function withTraceFlags<Args extends unknown[], Flags extends OptionValue
 
 /** Attaches the readers that the flags ask for. */
 export async function startTracing(invocation: Invocation, flags: TraceFlags): Promise<void> {
+  const { trace, resources } = invocation.workspace;
   if (flags.record !== undefined) {
     const { startRecording } = await import("../trace/recorder.ts");
     const onFailure = ({ message, hint, code }: Failure): void => {
       complain(message, hint);
-      invocation.defer(() => invocation.exitCode ||= EXIT_CODES[code]);
+      invocation.sideExitCode = EXIT_CODES[code];
     };
-    invocation.defer(
-      startRecording(invocation.trace, flags.record, flags.force === true, onFailure),
+    resources.defer(
+      startRecording(trace, flags.record, flags.force === true, onFailure),
     );
   }
   if (flags.trace || flags.traceFull) {
     const { showTrace } = await import("./trace-printer.ts");
-    showTrace(invocation.trace, { full: flags.traceFull === true });
+    showTrace(trace, { full: flags.traceFull === true });
   }
 }

@@ -4,7 +4,7 @@ import { assign, type Assignment } from "../schema/coerce.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import { shapeOf } from "../schema/walk.ts";
 import { type JsonObject, withDoubles } from "../protocol/json.ts";
-import type { Question } from "./requests.ts";
+import type { Elicitation } from "./handlers.ts";
 
 /** Answers that were given before any question was asked. */
 export interface PreparedAnswers {
@@ -12,12 +12,12 @@ export interface PreparedAnswers {
   fields: Assignment[];
 }
 
-export function formOf(question: Question): JsonObject {
+export function formOf(question: Elicitation): JsonObject {
   return question.mode === "url" ? {} : question.requestedSchema;
 }
 
 /** The prepared values that this form has a field for. Others may be for a later question. */
-export function valuesFor(question: Question, { fields }: PreparedAnswers): JsonObject {
+export function valuesFor(question: Elicitation, { fields }: PreparedAnswers): JsonObject {
   const form = formOf(question);
   const { properties } = shapeOf(form);
   return assign(form, fields.filter(({ key }) => properties.has(key)));
@@ -36,7 +36,7 @@ export function accepted(values: JsonObject): ElicitResult {
 
 /** The prepared answer to a question, or `undefined` if it takes a person. */
 export async function preparedAnswer(
-  question: Question,
+  question: Elicitation,
   prepared: PreparedAnswers,
 ): Promise<ElicitResult | undefined> {
   const { action } = prepared;

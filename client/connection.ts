@@ -1,384 +1,192 @@
-import type { ElicitResult, Tool } from "@modelcontextprotocol/client";
-import { setTimeout as sleep } from "node:timers/promises";
-import { Failure } from "../failure.ts";
-import { isObject, type JsonObject } from "../protocol/json.ts";
-import { LISTINGS } from "../protocol/methods.ts";
-import { MODERN_VERSION } from "../protocol/versions.ts";
-import { finishesWithin } from "../system/timers.ts";
-import type { Trace } from "../trace/trace.ts";
-import type { Catalog, Listings, ToolInfo } from "./catalog.ts";
-import { contentProblems } from "./content.ts";
-import { type Fault, HttpFailure, RpcFailure, SEE_TRACE } from "./failures.ts";
-import type { Greeting, ProtocolChoice } from "./handshake.ts";
-import { httpSender } from "./http-sender.ts";
-import { Link } from "./link.ts";
-import { listOffered } from "./listing.ts";
-import { type Answerer, type Question, Requests, type Sender } from "./requests.ts";
-import type { Root, SdkClient } from "./sdk-client.ts";
-import { openStdio } from "./stdio-wire.ts";
-import { subscribe, type Subscription } from "./subscription.ts";
-import type { Target } from "./target.ts";
-import { callAsTask, needsTask } from "./tasks.ts";
+/** JSON-RPC on one transport. Every request ends, with the server's own result or the true cause. */
+import { Failure, messageOf } from "../failure.ts";
+import { isObject, type JsonObject, parseJson } from "../protocol/json.ts";
+import { classify, ErrorCode, type RequestId, type Rpc } from "../protocol/jsonrpc.ts";
+import { createMessage, type RawMessage } from "../protocol/message.ts";
+import { metaOf, SUBSCRIPTION_KEY } from "../protocol/meta.ts";
+import { PendingRequests } from "../protocol/pending.ts";
+import { after } from "../system/timers.ts";
+import { closedFailure, InvalidReply, quote } from "../transport/failures.ts";
+import type { Connector, Fault, PauseTimeout, Transport } from "../transport/transport.ts";
+import { RpcFailure } from "./failures.ts";
+import type { Operation } from "./operation.ts";
+import { type Pending, Unclaimed } from "./unclaimed.ts";
 
-export interface ConnectOptions {
-  trace: Trace;
-  protocol?: ProtocolChoice;
-  /** The revision that `initialize` asks for, in place of the newest. */
-  revision?: string;
-  /** How long the server may stay silent. Progress starts it anew. */
-  timeoutMs?: number;
-  /** Ends the handshake and every request. */
-  signal?: AbortSignal;
-  roots?: Root[];
-  /** The least severe log messages that are wanted. */
-  logLevel?: string;
-  answer?: Answerer;
-  onNotification?(method: string, params: JsonObject): void;
-  onFault?(fault: Fault): void;
-  /** The server speaks 2026-07-28, though a slow start may leave this connection in the older era. */
-  onDiscovery?(): void;
+/** How long a good reply may still take after one that cannot be used. */
+const GRACE_MS = 1000;
+
+export interface ConnectionListener {
+  /** `candidates` are the requests that the server may be asking for. */
+  onRequest(request: Rpc & { kind: "request" }, candidates: Pending[]): void;
+  onNotification(method: string, params: JsonObject, about?: Operation): void;
+  onFault(fault: Fault): void;
+  pauseTimeout: PauseTimeout;
 }
 
-export interface RequestOptions {
-  /** In place of the connection's own. */
-  timeoutMs?: number;
-  signal?: AbortSignal;
+function whyUnreadable(text: string): string {
+  try {
+    parseJson(text);
+  } catch (error) {
+    if (error instanceof RangeError) return `its ${error.message}`;
+  }
+  return `it is not JSON on one line: ${quote(text)}`;
 }
 
-export const DEFAULT_TIMEOUT_MS = 60_000;
-const URL_VISIT_REQUIRED = -32042;
-const ROOTS_MS = 250;
-const TASK_CANCEL_MS = 500;
-
-/** A conversation with one server, in whatever revision it speaks. */
 export class Connection {
-  readonly label: string;
-  readonly #options: ConnectOptions;
-  readonly #requests: Requests;
-  readonly #watchers = new Set<(uri: unknown) => void>();
-  #client!: SdkClient;
-  #link!: Link;
-  #greeting!: Greeting;
-  #renewal: Promise<void> | undefined;
-  #closed = false;
-
-  private constructor(label: string, options: ConnectOptions) {
-    this.label = label;
-    this.#options = options;
-    this.#requests = new Requests(
-      options.timeoutMs ?? DEFAULT_TIMEOUT_MS,
-      () => this.#link.lastWords(),
-    );
-  }
-
-  static async open(target: Target, options: ConnectOptions): Promise<Connection> {
-    const connection = new Connection(target.label, options);
-    try {
-      await connection.#greet(target);
-      return connection;
-    } catch (error) {
-      await connection.close();
-      throw error;
-    }
-  }
-
-  get server(): Greeting["server"] {
-    return this.#greeting.server;
-  }
-
-  get protocolVersion(): string {
-    return this.#greeting.protocolVersion;
-  }
-
-  get capabilities(): JsonObject {
-    return this.#greeting.capabilities;
-  }
-
-  get instructions(): string | undefined {
-    return this.#greeting.instructions;
-  }
-
+  readonly transport: Transport;
+  readonly unclaimed: Unclaimed = new Unclaimed();
   /** Why nothing more can be sent, once that is so. */
-  get ended(): Failure | undefined {
-    return this.#link.ended;
+  ended: Failure | undefined;
+  /** What every request and notification carries in `_meta`, from 2026-07-28 on. */
+  meta: JsonObject | undefined;
+  readonly #listener: ConnectionListener;
+  readonly #pending = new PendingRequests<Pending>();
+  #nextId = 0;
+  /** A notification has been sent since the last reply. */
+  #hasNotified = false;
+
+  constructor(connect: Connector, listener: ConnectionListener) {
+    this.#listener = listener;
+    this.transport = connect({
+      onFault: listener.onFault,
+      pauseTimeout: listener.pauseTimeout,
+      onMessage: (message, request) => this.#receive(message, request),
+    });
+    this.transport.ended.then((failure) => this.#end(failure));
   }
 
-  get #isModern(): boolean {
-    return this.protocolVersion === MODERN_VERSION;
-  }
-
-  /** The result as the server sent it. A JSON-RPC error is thrown as an `RpcFailure`. */
+  /** An id that is given has a colon. A JSON-RPC error is thrown as an `RpcFailure`. */
   request(
     method: string,
-    params: JsonObject = {},
-    options: RequestOptions = {},
+    params: JsonObject,
+    operation: Operation,
+    given?: string,
   ): Promise<JsonObject> {
-    return this.#attempt(
-      method,
-      options,
-      (signal) => this.#client.request({ method, params }, { signal }),
-    );
-  }
-
-  list<Kind extends keyof Listings>(kind: Kind, options?: RequestOptions): Promise<Listings[Kind]> {
-    return listOffered(
-      kind,
-      this.capabilities,
-      (params) => this.request(LISTINGS[kind].method, params, options),
-      (fault) => this.#fault(fault),
-    );
-  }
-
-  /** The tools that may be called. */
-  async listTools(options?: RequestOptions): Promise<ToolInfo[]> {
-    return (await this.list("tools", options)).filter((tool) => this.isCallable(tool));
-  }
-
-  async catalog(): Promise<Catalog> {
-    const [tools, resources, resourceTemplates, prompts] = await Promise.all([
-      this.list("tools"),
-      this.list("resources"),
-      this.list("resourceTemplates"),
-      this.list("prompts"),
-    ]);
-    tools.forEach((tool) => this.isCallable(tool));
-    const { server, protocolVersion, capabilities, instructions = null } = this.#greeting;
-    return {
-      server,
-      protocolVersion,
-      capabilities,
-      instructions,
-      tools,
-      resources,
-      resourceTemplates,
-      prompts,
+    const { signal } = operation;
+    if (signal.aborted || this.ended) return Promise.reject(signal.reason ?? this.ended);
+    const id = given ?? this.#nextId++;
+    const { promise, resolve, reject } = Promise.withResolvers<JsonObject>();
+    const cancel = (): void => {
+      if (!this.#pending.get(id)) return;
+      pending.settle(signal.reason);
+      // The specification does not let a client cancel its handshake.
+      if (method === "initialize" || method === "server/discover") return;
+      const reason = messageOf(signal.reason);
+      this.notify("notifications/cancelled", { requestId: id, reason }).catch(() => {});
     };
+    const pending: Pending = {
+      method,
+      operation,
+      reply: promise,
+      settle: (outcome) => {
+        if (!this.#pending.remove(id)) return;
+        signal.removeEventListener("abort", cancel);
+        if (outcome instanceof Error) reject(outcome);
+        else resolve(outcome);
+        this.unclaimed.ruleOut(pending);
+      },
+    };
+    this.#pending.add(id, pending);
+    signal.addEventListener("abort", cancel);
+    this.transport.send(createMessage({ id, method, params: this.#withMeta(params) }))
+      .catch((failure) => pending.settle(pending.problem ?? failure));
+    return promise;
   }
 
-  async callTool(
-    tool: ToolInfo,
-    args: JsonObject,
-    options: RequestOptions = {},
-  ): Promise<JsonObject> {
-    const { name } = tool;
-    const toolDefinition = { name, inputSchema: tool.inputSchema } as Tool;
-    const result = needsTask(tool) && !this.#isModern
-      ? await this.#runTask({ name, arguments: args }, options)
-      : await this.#attempt(
-        `the call of ${name}`,
-        options,
-        (signal, token) =>
-          this.#client.callTool({ name, arguments: args, _meta: this.#meta(token) }, {
-            signal,
-            toolDefinition,
-          }),
-      );
-    for (const problem of contentProblems(result)) {
-      this.#fault({
-        rule: "invalid-result",
-        subject: `tool ${name}`,
-        message: `The result of ${name} is faulty: ${problem}.`,
-      });
-    }
-    return result;
+  notify(method: string, params?: JsonObject): Promise<void> {
+    this.#hasNotified = true;
+    return this.transport.send(createMessage({ method, params: this.#withMeta(params) }));
   }
 
-  readResource(uri: string, options: RequestOptions = {}): Promise<JsonObject> {
-    return this.#fetch("resources/read", { uri }, "contents", options);
-  }
-
-  getPrompt(name: string, args: JsonObject, options: RequestOptions = {}): Promise<JsonObject> {
-    return this.#fetch("prompts/get", { name, arguments: args }, "messages", options);
-  }
-
-  watch(uri: string, onUpdate: () => void): Promise<Subscription> {
-    this.#watchers.add((updated) => String(updated).startsWith(uri) && onUpdate());
-    return this.#attempt(
-      "the subscription",
-      {},
-      () => subscribe(uri, this.#greeting, this.#client, this.#link),
-    );
+  /** If this cannot be delivered, the requests that wait for it fail with the cause. */
+  reply(id: RequestId, outcome: JsonObject, candidates: Pending[] = []): void {
+    if (this.ended) return;
+    this.transport.send(createMessage({ id, ...outcome }))
+      .catch((failure) => this.unclaimed.add(candidates, () => failure));
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    await this.#link?.close();
-    await this.#client?.close();
+    this.#end(closedFailure());
+    await this.transport.close();
   }
 
-  async #greet(target: Target): Promise<void> {
-    const { protocol = "auto", logLevel, roots = [], revision } = this.#options;
-    // A server's process is started first, so that it starts while the SDK loads.
-    const link = await this.#openLink(target);
-    const { SdkClient, shakeHands } = await import("./sdk-parts.ts");
-    this.#client = new SdkClient({
-      roots,
-      revision,
-      elicit: (question, signal) => this.#answer(question, signal),
-    });
-    this.#greeting = await this.#timed("the handshake", {}, () =>
-      shakeHands({
-        target,
-        link,
-        protocol,
-        client: this.#client,
-        clock: this.#requests.clock,
-        onDiscovery: this.#options.onDiscovery,
-        openLink: (next) => this.#openLink(next),
-        note: (text) => this.#note(text),
-      }));
-    if (logLevel && !this.#isModern && this.capabilities.logging) {
-      await this.request("logging/setLevel", { level: logLevel }).catch((error) => {
-        if (!(error instanceof RpcFailure)) throw error;
-        this.#fault({ rule: "broken-capability", subject: "logging", message: error.message });
-      });
-    }
-    // A 2025-era server fetches the roots by itself and never says when it has taken them in.
-    // A call that came sooner would meet its old folders, or none.
-    const awaitsRoots = !this.#isModern && roots.length > 0;
-    if (awaitsRoots && await finishesWithin(ROOTS_MS, this.#client.rootsAsked)) {
-      await sleep(ROOTS_MS);
-    }
+  #withMeta(params: JsonObject | undefined): JsonObject | undefined {
+    const own = isObject(params?._meta) && params._meta;
+    return this.meta ? { ...params, _meta: { ...this.meta, ...own } } : params;
   }
 
-  async #openLink(target: Target): Promise<Link> {
-    const { trace } = this.#options;
-    const open = target.kind === "stdio"
-      ? openStdio.bind(null, target, trace)
-      : (await import("./sdk-parts.ts")).openHttp.bind(
-        null,
-        target,
-        httpSender(target, trace, this.#requests.clock.hold),
-      );
-    await this.#link?.close();
-    if (this.#closed) throw this.#link.ended;
-    return this.#link = new Link(open, {
-      onFault: (fault) => this.#fault(fault),
-      onStreamClosed: (request) =>
-        this.#note(`${request} is cancelled by closing its stream. ${this.#requests.lastStop}`),
-      onNotification: (method, params) => {
-        if (method === "notifications/progress") this.#requests.progressed(params.progressToken);
-        if (method === "notifications/resources/updated") {
-          this.#watchers.forEach((watcher) => watcher(params.uri));
-        }
-        this.#options.onNotification?.(method, params);
-      },
-    });
+  #end(failure: Failure): void {
+    this.ended ??= failure;
+    for (const pending of [...this.#pending.values()]) pending.settle(this.ended);
   }
 
-  #note(text: string): void {
-    this.#options.trace.emit({ type: "note", server: this.label, text });
-  }
-
-  #fault(fault: Fault): void {
-    this.#options.onFault?.(fault);
-  }
-
-  /** False, with a fault, for a tool that this transport must leave out. */
-  isCallable(tool: ToolInfo): boolean {
-    const problem = this.#client.transport?.hasPerRequestStream && this.#client.headerProblem(tool);
-    if (problem) {
-      this.#fault({
-        rule: "invalid-item",
-        subject: `tool ${tool.name}`,
-        message: `The tool ${tool.name} cannot be called: ${problem}.`,
-      });
-    }
-    return !problem;
-  }
-
-  #runTask(call: JsonObject, options: RequestOptions): Promise<JsonObject> {
-    return callAsTask(call, {
-      request: (method, params) => this.request(method, params, options),
-      cancel: (taskId) =>
-        finishesWithin(
-          TASK_CANCEL_MS,
-          this.#client.request({ method: "tasks/cancel", params: { taskId } }).catch(() => {}),
-        ),
-      onStatus: (progress, message) =>
-        this.#options.onNotification?.("notifications/progress", { progress, message }),
-      signal: AbortSignal.any([this.#options.signal ?? [], options.signal ?? []].flat()),
-    });
-  }
-
-  async #fetch(
-    method: string,
-    params: JsonObject,
-    list: string,
-    options: RequestOptions,
-  ): Promise<JsonObject> {
-    const result = await this.#attempt<JsonObject>(
-      method,
-      options,
-      (signal, token) =>
-        this.#client.request({ method, params: { ...params, _meta: this.#meta(token) } }, {
-          signal,
-        }),
-    );
-    if (Array.isArray(result[list])) return result;
-    throw new Failure("protocol", `The reply to ${method} has no list called "${list}".`, {
-      hint: SEE_TRACE,
-    });
-  }
-
-  async #answer(question: Question, withdrawn: AbortSignal): Promise<ElicitResult> {
-    const { answer } = this.#options;
-    return answer ? await this.#requests.ask(answer, question, withdrawn) : { action: "decline" };
-  }
-
-  /** Sends a request again only after the two refusals which say that it did not run. */
-  async #attempt<T>(what: string, options: RequestOptions, send: Sender<T>): Promise<T> {
-    try {
-      return await this.#timed(what, options, send);
-    } catch (error) {
-      if (error instanceof HttpFailure && error.sessionLost) {
-        this.#renewal ??= this.#timed("the handshake", options, async () => {
-          this.#note("The session has expired, so a new one is opened.");
-          const { initialize } = await import("./sdk-parts.ts");
-          this.#greeting = await initialize(this.#link, this.#client);
-        }).finally(() => this.#renewal = undefined);
-        await this.#renewal;
-      } else if (!await this.#visitRequiredUrls(error, options)) throw error;
-      return await this.#timed(what, options, send);
+  #receive({ text, value }: RawMessage, request: RawMessage | undefined): void {
+    const carrier = isObject(request?.value) ? this.#pending.get(request.value.id) : undefined;
+    // Only where a message may be about any request is the list of them needed.
+    const candidates = (): Pending[] =>
+      request ? [carrier ?? []].flat() : [...this.#pending.values()];
+    if (value === undefined) return this.#receiveText(text, candidates);
+    for (const part of Array.isArray(value) ? value : [value]) {
+      const rpc = classify(part);
+      if (rpc.kind === "request") this.#listener.onRequest(rpc, candidates());
+      else if (rpc.kind === "notification") {
+        const about = carrier ?? this.#pending.get(metaOf(part)[SUBSCRIPTION_KEY]);
+        this.#listener.onNotification(rpc.method, rpc.params, about?.operation);
+      } else if (rpc.kind !== "invalid") this.#receiveReply(rpc, candidates);
+      else {
+        const isReply = isObject(part) && !("method" in part);
+        const pending = isReply && this.#pending.get(part.id);
+        if (pending) pending.settle(new InvalidReply(pending.method, rpc.problem));
+        else {this.#invalid(
+            `${rpc.problem}: ${quote(JSON.stringify(part))}`,
+            isReply ? candidates() : [],
+          );}
+      }
     }
   }
 
-  async #visitRequiredUrls(error: unknown, options: RequestOptions): Promise<boolean> {
-    const data = error instanceof RpcFailure && error.error.code === URL_VISIT_REQUIRED &&
-      error.error.data;
-    const visits = isObject(data) && Array.isArray(data.elicitations)
-      ? data.elicitations.filter(isObject)
-      : [];
-    for (const { message, url } of visits) {
-      const question = {
-        mode: "url",
-        message: String(message),
-        url: String(url),
-        elicitationId: "",
-      } as const;
-      const { action } = await this.#timed(
-        "the question",
-        options,
-        (signal) => this.#answer(question, signal),
-      );
-      if (action !== "accept") return false;
+  #receiveText(text: string, candidates: () => Pending[]): void {
+    const isReply = /["']jsonrpc["']\s*:/.test(text) && !/["']method["']\s*:/.test(text);
+    if (!this.transport.process) {
+      return this.#invalid(whyUnreadable(text), isReply ? candidates() : []);
     }
-    return visits.length > 0;
+    const message = `The server wrote ${quote(text)} to stdout, where only messages belong.`;
+    this.#listener.onFault({ rule: "stray-output", subject: "stdout", message });
+    if (isReply) this.#failAfterGrace(candidates(), whyUnreadable(text));
   }
 
-  #timed<T>(what: string, options: RequestOptions, send: Sender<T>): Promise<T> {
-    return this.#requests.run(
-      what,
-      [this.#options.signal, options.signal],
-      send,
-      options.timeoutMs,
-    );
+  #receiveReply(rpc: Rpc & { kind: "result" | "error" }, candidates: () => Pending[]): void {
+    const { id } = rpc;
+    const outcomeFor = ({ method }: Pending): JsonObject | Failure =>
+      rpc.kind === "result" ? rpc.result : new RpcFailure(method, rpc.error);
+    const wasNotified = this.#hasNotified;
+    this.#hasNotified = false;
+    if (id === null && rpc.kind === "error") {
+      const isForNotification = wasNotified && rpc.error.code === ErrorCode.methodNotFound;
+      if (isForNotification) {
+        this.#invalid(`it answers a notification, with ${quote(rpc.error.message)}`);
+      } else this.unclaimed.add(candidates(), outcomeFor);
+      return;
+    }
+    // Some servers turn a number into a string.
+    const pending = this.#pending.get(id) ?? this.#pending.get(id === "" ? id : Number(String(id)));
+    if (pending) pending.settle(this.unclaimed.takeFor(pending) ?? outcomeFor(pending));
+    else if (
+      !(typeof id === "number" ? id < this.#nextId : /^\w+:/.test(JSON.stringify(id).slice(1)))
+    ) {
+      this.#invalid(`its id ${JSON.stringify(id)} belongs to no request`, candidates());
+    }
   }
 
-  /** Asks for progress and, where a 2026-era server has them, for log messages. */
-  #meta(progressToken: number): JsonObject {
-    const { logLevel = "info" } = this.#options;
-    const hasLogs = this.#isModern && this.capabilities.logging;
-    return { progressToken, ...(hasLogs ? { "io.modelcontextprotocol/logLevel": logLevel } : {}) };
+  #invalid(problem: string, candidates: Pending[] = []): void {
+    const message = `The server sent an invalid message: ${problem}.`;
+    this.#listener.onFault({ rule: "invalid-message", subject: "JSON-RPC", message });
+    this.#failAfterGrace(candidates, problem);
+  }
+
+  #failAfterGrace(candidates: Pending[], problem: string): void {
+    const failureOf = ({ method }: Pending): Failure => new InvalidReply(method, problem);
+    if (candidates.length === 1) candidates[0]!.problem ??= failureOf(candidates[0]!);
+    if (candidates.length > 0) after(GRACE_MS, () => this.unclaimed.add(candidates, failureOf));
   }
 }

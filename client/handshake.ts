@@ -1,56 +1,62 @@
-import {
-  CLIENT_CAPABILITIES_META_KEY,
-  CLIENT_INFO_META_KEY,
-  PROTOCOL_VERSION_META_KEY,
-  SERVER_INFO_META_KEY,
-  SUPPORTED_PROTOCOL_VERSIONS,
-} from "@modelcontextprotocol/client";
+/** Finds the protocol version that a server speaks, and opens the conversation. */
 import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
-import { MODERN_VERSION } from "../protocol/versions.ts";
+import { ErrorCode } from "../protocol/jsonrpc.ts";
+import {
+  CAPABILITIES_KEY,
+  CLIENT_INFO_KEY,
+  SERVER_INFO_KEY,
+  VERSION_KEY,
+} from "../protocol/meta.ts";
+import { LEGACY_VERSIONS, MODERN_VERSION } from "../protocol/versions.ts";
 import { finishesWithin } from "../system/timers.ts";
-import { HttpFailure, RpcFailure } from "./failures.ts";
-import type { IdleClock } from "./idle-clock.ts";
-import type { Link, Outcome } from "./link.ts";
-import { OAuthFailure } from "./oauth/failures.ts";
-import { CLIENT_INFO, type SdkClient } from "./sdk-client.ts";
-import type { Target } from "./target.ts";
+import { InvalidReply } from "../transport/failures.ts";
+import { NetworkFailure } from "../transport/network.ts";
+import { VERSION } from "../version.ts";
+import type { Connection } from "./connection.ts";
+import { RpcFailure } from "./failures.ts";
+import type { Operation } from "./operation.ts";
 
 export type ProtocolChoice = "auto" | "modern" | "legacy";
 
 /** What a server says of itself. */
-export interface Greeting {
+export interface Handshake {
   server: { name: string; version: string };
   protocolVersion: string;
   capabilities: JsonObject;
   instructions?: string;
 }
 
-export interface Handshake {
-  target: Target;
-  link: Link;
+export interface HandshakeContext {
+  connection: Connection;
+  operation: Operation;
   protocol: ProtocolChoice;
-  client: SdkClient;
-  clock: IdleClock;
-  /** Closes the link in use, if there is one, and opens another. */
-  openLink(target: Target): Promise<Link>;
+  /** The version that `initialize` asks for, in place of the newest. */
+  version?: string;
+  capabilities: JsonObject;
+  /** Closes the connection, and opens another. */
+  reconnect(): Promise<Connection>;
+  /** Gives `undefined` after `ms` of silence. The time that a sign-in takes does not count. */
+  within<T>(ms: number, work: Promise<T>): Promise<T | undefined>;
   note(text: string): void;
   onDiscovery?(): void;
 }
 
-/** Some 2025-era servers never answer a method that they do not know. */
-const PROBE_PATIENCE_MS = 1000;
+type Reply = JsonObject | Failure;
+
+const CLIENT_INFO = { name: "mcplab", version: VERSION };
+/** Some older servers never answer a method that they do not know. */
+const PROBE_MS = 1000;
 const MAX_BUSY_WAITS = 10;
 const LOOK_GAP_MS = 50;
-const UNSUPPORTED_VERSION = -32022;
 
-function greetingOf(
-  protocolVersion: string,
-  info: unknown,
-  capabilities: unknown,
-  instructions: unknown,
-): Greeting {
-  const server = isObject(info) ? info : {};
+function replyOf(request: Promise<JsonObject>): Promise<Reply> {
+  return request.catch((failure: Failure) => failure);
+}
+
+function handshakeOf(protocolVersion: string, result: JsonObject): Handshake {
+  const { _meta, serverInfo, capabilities, instructions } = result;
+  const server = [isObject(_meta) && _meta[SERVER_INFO_KEY], serverInfo].find(isObject) ?? {};
   return {
     server: { ...server, name: String(server.name ?? ""), version: String(server.version ?? "") },
     protocolVersion,
@@ -59,173 +65,154 @@ function greetingOf(
   };
 }
 
-/** The revisions that a reply says the server speaks. */
-function revisionsIn(outcome: Outcome | undefined): string[] {
-  const error = outcome?.failure instanceof RpcFailure ? outcome.failure.error : undefined;
-  const listed = error?.code === UNSUPPORTED_VERSION && isObject(error.data)
+/** The versions that a reply says the server speaks. */
+function versionsIn(reply: Reply | undefined): string[] {
+  const error = reply instanceof RpcFailure ? reply.error : undefined;
+  const listed = error?.code === ErrorCode.unsupportedVersion && isObject(error.data)
     ? error.data.supported
-    : outcome && !outcome.failure && outcome.result.supportedVersions;
+    : !(reply instanceof Failure) && reply?.supportedVersions;
   return Array.isArray(listed) ? listed.map(String) : [];
 }
 
-function discovery(outcome: Outcome | undefined): JsonObject | undefined {
-  return outcome && !outcome.failure && revisionsIn(outcome).includes(MODERN_VERSION)
-    ? outcome.result
-    : undefined;
+function isDiscovery(reply: Reply | undefined): reply is JsonObject {
+  return !(reply instanceof Failure) && versionsIn(reply).includes(MODERN_VERSION);
 }
 
-function isAboutAuthorization(outcome: Outcome | undefined): boolean {
-  return outcome?.failure?.code === "unauthorized" || outcome?.failure instanceof OAuthFailure;
-}
-
-async function probe(link: Link, client: SdkClient): Promise<Outcome> {
-  const _meta = {
-    [PROTOCOL_VERSION_META_KEY]: MODERN_VERSION,
-    [CLIENT_INFO_META_KEY]: CLIENT_INFO,
-    [CLIENT_CAPABILITIES_META_KEY]: client.capabilities,
-  };
-  const discover = (id: string): Promise<Outcome> =>
-    link.request({ jsonrpc: "2.0", id, method: "server/discover", params: { _meta } });
-  const outcome = await discover("probe:1");
-  // A refusal that lists this very revision invites another try.
-  return outcome.failure && revisionsIn(outcome).includes(MODERN_VERSION)
-    ? discover("probe:2")
-    : outcome;
-}
-
-/** Two looks, since a process may pause for a moment, or answer while it is being looked at. */
-async function isAboutToAnswer(link: Link, probing: Promise<Outcome>): Promise<boolean> {
-  for (let look = 0; look < 2; look++) {
-    if (await link.isBusy() || await finishesWithin(LOOK_GAP_MS, probing)) return true;
-  }
-  return false;
-}
-
-async function goModern(link: Link, client: SdkClient, found: JsonObject): Promise<Greeting> {
-  const discover = { supportedVersions: [MODERN_VERSION], capabilities: {} };
-  await client.connect(link.transport(), { prior: { kind: "modern", discover } });
-  const info = isObject(found._meta) && found._meta[SERVER_INFO_META_KEY] || found.serverInfo;
-  return greetingOf(MODERN_VERSION, info, found.capabilities, found.instructions);
-}
-
-export async function initialize(link: Link, client: SdkClient): Promise<Greeting> {
-  await client.connect(link.transport(), { prior: { kind: "legacy" } });
-  return greetingOf(
-    client.getNegotiatedProtocolVersion()!,
-    client.getServerVersion(),
-    client.getServerCapabilities(),
-    client.getInstructions(),
-  );
-}
-
-function wrongRevision(revisions: string[], protocol: ProtocolChoice, cause?: Failure): Failure {
+function wrongVersion(versions: string[], protocol: ProtocolChoice, cause?: Reply): Failure {
   const wanted = {
-    auto: "a revision that mcplab knows",
+    auto: "a version that mcplab knows",
     modern: MODERN_VERSION,
-    legacy: "a revision before 2026",
+    legacy: "a version before 2026",
   };
-  const offered = revisions.length > 0 ? ` It offers ${revisions.join(", ")}.` : "";
+  const offered = versions.length > 0 ? ` It offers ${versions.join(", ")}.` : "";
   return new Failure("protocol", `The server does not speak ${wanted[protocol]}.${offered}`, {
-    details: cause && offered === "" ? [cause.message, ...cause.details] : [],
+    details: cause instanceof Failure && offered === "" ? [cause.message, ...cause.details] : [],
     hint: protocol === "auto"
       ? "Look for a newer mcplab."
-      : "Leave out --protocol, and mcplab finds the revision itself.",
+      : "Leave out --protocol, and mcplab finds the version itself.",
   });
 }
 
-function suggestsOldTransport(error: unknown): boolean {
-  return error instanceof HttpFailure && [200, 400, 404, 405, 406, 415].includes(error.status);
+async function probe(
+  { connection, operation }: HandshakeContext,
+  _meta: JsonObject,
+): Promise<Reply> {
+  const discover = (id: string): Promise<Reply> =>
+    replyOf(connection.request("server/discover", { _meta }, operation, id));
+  const reply = await discover("probe:1");
+  // A refusal that lists this very version invites another try.
+  return reply instanceof Failure && versionsIn(reply).includes(MODERN_VERSION)
+    ? discover("probe:2")
+    : reply;
 }
 
-async function goLegacy(link: Link, wasProbed: boolean, handshake: Handshake): Promise<Greeting> {
-  const { target, client, openLink, note } = handshake;
-  try {
-    return await initialize(link, client);
-  } catch (error) {
-    if (target.kind === "stdio" && wasProbed && link.ended?.code === "unreachable") {
-      note("The server ended after server/discover, so it is started again for initialize.");
-      return await initialize(await openLink(target), client);
-    }
-    if (target.kind === "stdio" || target.sse || !suggestsOldTransport(error)) throw error;
-    note("Streamable HTTP was refused, so the old HTTP+SSE transport is tried.");
-    // If that fails as well, the first refusal says more.
-    return await initialize(await openLink({ ...target, sse: true }), client).catch((later) => {
-      throw later instanceof Failure && !suggestsOldTransport(later) ? later : error;
-    });
+/** A process that is still busy starting has not ignored the probe: it has not read it yet. */
+async function awaitProbe(
+  probing: Promise<Reply>,
+  context: HandshakeContext,
+): Promise<Reply | undefined> {
+  const { process } = context.connection.transport;
+  const isAboutToAnswer = async (): Promise<boolean> =>
+    await process?.isBusy() || await finishesWithin(LOOK_GAP_MS, probing);
+  for (let waits = 0;; waits++) {
+    const reply = await context.within(PROBE_MS, probing);
+    // Two looks, since a process may pause for a moment.
+    if (
+      reply || waits === MAX_BUSY_WAITS || !(await isAboutToAnswer() || await isAboutToAnswer())
+    ) return reply;
   }
 }
 
-/** Finds the revision and the transport that the server speaks, and opens the conversation. */
-export async function shakeHands(handshake: Handshake): Promise<Greeting> {
-  const { target, link, protocol, client, clock, note } = handshake;
-  const skipsProbe = protocol === "legacy" ||
-    protocol === "auto" && target.kind === "http" && target.sse;
-  const probing = skipsProbe ? undefined : probe(link, client);
-  probing?.then((outcome) => discovery(outcome) && handshake.onDiscovery?.());
+function initialize(connection: Connection, context: HandshakeContext): Promise<Reply> {
+  const { version: protocolVersion = LEGACY_VERSIONS[0], capabilities, operation } = context;
+  const params = { protocolVersion, capabilities, clientInfo: CLIENT_INFO };
+  return replyOf(connection.request("initialize", params, operation));
+}
 
-  /** By the clock, which stands still while a person signs in. */
-  const probedSoon = (): Promise<Outcome | undefined> => {
-    const silence = Promise.withResolvers<undefined>();
-    const patience = clock.start(PROBE_PATIENCE_MS, () => silence.resolve(undefined));
-    return Promise.race([probing, silence.promise]).finally(patience.clear);
+async function acceptInitialize(
+  connection: Connection,
+  reply: Reply,
+  context: HandshakeContext,
+): Promise<Handshake> {
+  const offered = reply instanceof Failure ? versionsIn(reply) : [];
+  if (reply instanceof Failure) {
+    throw offered.length > 0 ? wrongVersion(offered, context.protocol) : reply;
+  }
+  const version = reply.protocolVersion;
+  if (typeof version !== "string") {
+    throw new InvalidReply("initialize", 'it has no "protocolVersion"');
+  }
+  if (!(context.version ? [context.version] : LEGACY_VERSIONS).includes(version)) {
+    throw wrongVersion([version], context.protocol);
+  }
+  await connection.notify("notifications/initialized");
+  return handshakeOf(version, reply);
+}
+
+export async function handshake(context: HandshakeContext): Promise<Handshake> {
+  const { connection, protocol, note } = context;
+  if (protocol === "legacy") {
+    return await acceptInitialize(connection, await initialize(connection, context), context);
+  }
+  const meta = {
+    [VERSION_KEY]: MODERN_VERSION,
+    [CLIENT_INFO_KEY]: CLIENT_INFO,
+    [CAPABILITIES_KEY]: context.capabilities,
   };
-  let outcome = await (protocol === "auto" ? probedSoon() : probing);
-  // A process that is still busy starting has not ignored the probe: it has not read it yet.
-  for (
-    let wait = 0;
-    probing && !outcome && wait < MAX_BUSY_WAITS && await isAboutToAnswer(link, probing);
-    wait++
-  ) {
-    outcome = await probedSoon();
-  }
-  const found = discovery(outcome);
-  if (found) return await goModern(link, client, found);
-  if (isAboutAuthorization(outcome)) throw outcome?.failure;
-  const revisions = revisionsIn(outcome);
-  if (protocol === "modern") {
-    throw outcome?.failure?.code === "unreachable"
-      ? outcome.failure
-      : wrongRevision(revisions, protocol, outcome?.failure);
+  const acceptDiscovery = (result: JsonObject): Handshake => {
+    connection.meta = meta;
+    return handshakeOf(MODERN_VERSION, result);
+  };
+  const probing = probe(context, meta);
+  probing.then((reply) => isDiscovery(reply) && context.onDiscovery?.());
+  const probed = await (protocol === "modern" ? probing : awaitProbe(probing, context));
+  if (isDiscovery(probed)) return acceptDiscovery(probed);
+  const versions = versionsIn(probed);
+  const isBarred = probed instanceof Failure &&
+    ["unreachable", "unauthorized"].includes(probed.code);
+  if (probed instanceof NetworkFailure && !probed.wasSent || isBarred && protocol === "modern") {
+    throw probed;
   }
   if (
-    revisions.length > 0 &&
-    !revisions.some((revision) => SUPPORTED_PROTOCOL_VERSIONS.includes(revision))
+    protocol === "modern" ||
+    versions.length > 0 && !versions.some((one) => LEGACY_VERSIONS.includes(one))
   ) {
-    throw wrongRevision(revisions, protocol);
+    throw wrongVersion(versions, protocol, probed);
   }
-  if (probing && !link.ended) {
-    note(
-      outcome
-        ? `The server does not speak ${MODERN_VERSION}, so initialize follows.`
-        : "No reply to server/discover in time, so initialize follows.",
-    );
-  }
+  context.operation.signal.throwIfAborted();
+  const seen = !probed
+    ? "No reply to server/discover in time"
+    : probed instanceof RpcFailure || !(probed instanceof Failure)
+    ? `The server does not speak ${MODERN_VERSION}`
+    : "server/discover failed";
+  if (!connection.ended) note(`${seen}, so initialize follows.`);
 
-  const legacy = goLegacy(link, probing !== undefined, handshake);
-  if (probing && !outcome) {
-    // A server that was only slow to start answers the probe late. That holds, unless it is a
-    // stdio server that takes initialize as well, and so stays in that era.
-    const lateOutcome = await Promise.race([
-      probing,
-      legacy.then(
-        () => undefined,
-        (failure) => revisionsIn({ failure }).includes(MODERN_VERSION) ? probing : probedSoon(),
-      ),
-    ]);
-    if (isAboutAuthorization(lateOutcome)) throw lateOutcome?.failure;
-    const late = discovery(lateOutcome);
-    const accepted = legacy.then(() => true, () => false);
-    const isStdio = target.kind === "stdio";
-    if (late && !(isStdio && await finishesWithin(PROBE_PATIENCE_MS, legacy) && await accepted)) {
+  const initializing = initialize(connection, context);
+  const isStdio = connection.transport.process !== undefined;
+  // A server that was only slow to start answers the probe late. That holds, unless it is a stdio
+  // server that accepts initialize as well, and so stays in that era.
+  const late = probed ? undefined : await Promise.race([
+    probing,
+    initializing.then((reply) =>
+      !(reply instanceof Failure)
+        ? undefined
+        : versionsIn(reply).includes(MODERN_VERSION)
+        ? probing
+        : context.within(PROBE_MS, probing)
+    ),
+  ]);
+  if (isDiscovery(late)) {
+    const accepted = isStdio ? await context.within(PROBE_MS, initializing) : undefined;
+    if (!accepted || accepted instanceof Failure) {
       note("The reply to server/discover came late, and holds.");
-      await client.close();
-      // The failing handshake closes the client once more, which must not hit the new connection.
-      await accepted;
-      return await goModern(isStdio ? link : await handshake.openLink(target), client, late);
+      return acceptDiscovery(late);
     }
   }
-  return await legacy.catch((error) => {
-    const offered = error instanceof Failure ? revisionsIn({ failure: error }) : [];
-    throw offered.length > 0 ? wrongRevision(offered, protocol) : error;
-  });
+  const reply = await initializing;
+  if (!(isStdio && reply instanceof Failure && connection.ended?.code === "unreachable")) {
+    return await acceptInitialize(connection, reply, context);
+  }
+  note("The server ended after server/discover, so it is started again for initialize.");
+  const second = await context.reconnect();
+  return await acceptInitialize(second, await initialize(second, context), context);
 }

@@ -2,8 +2,10 @@ import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { ErrorCode } from "../protocol/jsonrpc.ts";
 import { LISTINGS, MAX_PAGES } from "../protocol/methods.ts";
+import { quote, SEE_TRACE } from "../transport/failures.ts";
+import type { Fault } from "../transport/transport.ts";
 import { itemProblems, type Listings } from "./catalog.ts";
-import { type Fault, quote, RpcFailure, SEE_TRACE } from "./failures.ts";
+import { RpcFailure } from "./failures.ts";
 
 /** Every item of a listing, however many pages it takes. */
 export async function listAll<Kind extends keyof Listings>(

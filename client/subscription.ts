@@ -1,44 +1,48 @@
 import { Failure } from "../failure.ts";
-import { isObject } from "../protocol/json.ts";
-import { MODERN_VERSION } from "../protocol/versions.ts";
-import { RpcFailure, SEE_TRACE } from "./failures.ts";
-import type { Greeting } from "./handshake.ts";
-import type { Link } from "./link.ts";
-import type { SdkClient } from "./sdk-client.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { finishesWithin } from "../system/timers.ts";
+import { SEE_TRACE } from "../transport/failures.ts";
+import { RpcFailure } from "./failures.ts";
+import type { RequestOptions } from "./operation.ts";
+import type { Session } from "./session.ts";
 
-/** A 2025-era subscription has no stream whose end would show that the server has gone. */
+/** Before 2026-07-28 a subscription has no stream whose end would show that the server has gone. */
 const PING_MS = 5000;
 
-export type Subscription = {
-  /** Gives the reason, once no more updates can come. */
-  lost: Promise<Failure>;
-};
-
-/** Asks for the updates of a resource, in the way of the server's era. */
+/** Resolves once the server has accepted. `lost` gives the reason when no more updates can come. */
 export async function subscribe(
+  session: Session,
   uri: string,
-  greeting: Greeting,
-  client: SdkClient,
-  link: Link,
-): Promise<Subscription> {
-  const { resources } = greeting.capabilities;
+  onUpdate: () => void,
+  options: RequestOptions = {},
+): Promise<{ lost: Promise<Failure> }> {
+  const { resources } = session.capabilities;
   if (!isObject(resources) || resources.subscribe !== true) {
-    throw new Failure("usage", "The server does not offer updates of its resources.", {
-      hint: "Leave out --watch.",
-    });
+    const hint = "Leave out --watch.";
+    throw new Failure("usage", "The server does not offer updates of its resources.", { hint });
   }
-  const over = new Failure("unreachable", "The server ended the subscription.", {
-    hint: SEE_TRACE,
-  });
-  if (greeting.protocolVersion === MODERN_VERSION) {
-    const { closed } = await client.listen({ resourceSubscriptions: [uri] });
-    return { lost: closed.then(() => link.ended ?? over) };
+  const accepted = Promise.withResolvers<void>();
+  const listener = (method: string, params: JsonObject): void => {
+    if (method === "notifications/subscriptions/acknowledged") accepted.resolve();
+    if (method.endsWith("resources/updated") && String(params.uri).startsWith(uri)) onUpdate();
+  };
+  async function follow(): Promise<never> {
+    if (session.isModern) {
+      const notifications = { resourceSubscriptions: [uri] };
+      await session.request("subscriptions/listen", { notifications }, options);
+    } else {
+      await session.request("resources/subscribe", { uri }, options);
+      accepted.resolve();
+      while (!await finishesWithin(PING_MS, session.whenEnded)) {
+        await session.request("ping", {}, options)
+          .catch((error) => error instanceof RpcFailure || Promise.reject(error));
+      }
+    }
+    throw session.ended ??
+      new Failure("unreachable", "The server ended the subscription.", { hint: SEE_TRACE });
   }
-  await client.subscribeResource({ uri });
-  const lost = Promise.withResolvers<Failure>();
-  const ping = setInterval(
-    () => client.ping().catch((error) => error instanceof RpcFailure || lost.resolve(over)),
-    PING_MS,
-  );
-  return { lost: Promise.race([lost.promise, link.whenEnded]).finally(() => clearInterval(ping)) };
+  session.listeners.add(listener);
+  const following = follow().finally(() => session.listeners.delete(listener));
+  await Promise.race([accepted.promise, following]);
+  return { lost: following.catch((failure: Failure) => failure) };
 }

@@ -1,7 +1,9 @@
 /** The HTTP headers in which a 2026-07-28 request repeats parts of its body. */
 import { isExactNumber, isObject, type JsonObject, objectsOf } from "./json.ts";
 import { paramsOf } from "./jsonrpc.ts";
+import { createMessage, type RawMessage } from "./message.ts";
 import { metaOf, VERSION_KEY } from "./meta.ts";
+import { MAX_PAGES } from "./methods.ts";
 
 export const HEADER_NAME = /^[\w!#$%&'*+.^`|~-]+$/;
 
@@ -78,6 +80,20 @@ export class RequestHeaders {
   learn(result: unknown): void {
     const tools = objectsOf(isObject(result) && result.tools);
     for (const { name, inputSchema } of tools) this.#schemas.set(name, inputSchema);
+  }
+
+  /** Lists the tools through `send`, which gives a request's result, in the name of `call`'s client. */
+  async learnAll(call: JsonObject, send: (request: RawMessage) => Promise<unknown>): Promise<void> {
+    const { progressToken: _token, ..._meta } = metaOf(call);
+    let cursor: unknown;
+    for (let page = 1; page === 1 || typeof cursor === "string" && page <= MAX_PAGES; page++) {
+      const id = `mcplab:${crypto.randomUUID()}`;
+      const result = await send(
+        createMessage({ id, method: "tools/list", params: { cursor, _meta } }),
+      );
+      this.learn(result);
+      cursor = isObject(result) ? result.nextCursor : undefined;
+    }
   }
 
   knows(tool: unknown): boolean {

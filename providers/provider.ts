@@ -25,6 +25,8 @@ export interface ProviderSettings {
   /** Present only if it may be sent to `baseUrl`. */
   apiKey?: string;
   api?: "responses" | "chat";
+  /** The client that knows the user's CAs, and the HTTP proxy that it takes to `baseUrl`. */
+  network?: { client: Deno.HttpClient; proxy?: string };
   /** How long the model may stay silent. */
   timeoutMs: number;
   /** Tells the user of something that is no failure, such as a retry. */

@@ -48,3 +48,11 @@ export function byteSize(bytes: number): string {
   if (bytes < 1000) return `${bytes} B`;
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
+
+/** One word of a command that the user may paste into a shell, whoever chose its text. */
+export function shellWord(word: string): string {
+  if (/^[\w@+=:./-]+$/.test(word)) return word;
+  return Deno.build.os === "windows"
+    ? `"${word.replace(/["$`]/g, encodeURIComponent)}"`
+    : `'${word.replaceAll("'", `'\\''`)}'`;
+}

@@ -1,7 +1,7 @@
 import { Ajv2020, type ErrorObject, type ValidateFunction } from "ajv/dist/2020.js";
 import { isObject, type JsonObject, withDoubles } from "../protocol/json.ts";
+import type { Violation } from "./violation.ts";
 import { isPattern, mapSubschemas, patternOf, resolveRef, typeOf } from "./walk.ts";
-import type { Violation } from "./validate.ts";
 
 const regExp = Object.assign((pattern: string) => patternOf(pattern), { code: "regExp" });
 

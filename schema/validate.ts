@@ -1,13 +1,8 @@
 import { isObject, type JsonObject, withDoubles } from "../protocol/json.ts";
 import { suggestion } from "./nearest.ts";
 import { isPlainlyValid } from "./plainly-valid.ts";
+import type { Violation } from "./violation.ts";
 import { isPattern, patternOf, shapeOf } from "./walk.ts";
-
-export interface Violation {
-  /** Keys joined by dots; empty for the value as a whole. */
-  path: string;
-  message: string;
-}
 
 const SHOWN = 8;
 

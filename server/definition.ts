@@ -71,3 +71,9 @@ export interface Toolkit {
 
 /** The default export of a server module. */
 export type ServerModule = (toolkit: Toolkit) => ServerDefinition | Promise<ServerDefinition>;
+
+/** A definition with the name that it was loaded by. */
+export interface Member {
+  source: string;
+  definition: ServerDefinition;
+}

@@ -1,9 +1,8 @@
 /** Loads a user's server module, and refuses a faulty one with the file and the cause. */
-import { pathToFileURL } from "node:url";
 import { z } from "zod";
 import { Failure, messageOf } from "../failure.ts";
 import { isObject } from "../protocol/json.ts";
-import { fileFailure } from "../system/text-file.ts";
+import { moduleUrl } from "../system/import-module.ts";
 import type { ServerDefinition, Tool } from "./definition.ts";
 import { toolkit } from "./toolkit.ts";
 import { hostedTool } from "./tools/hosted-tool.ts";
@@ -64,17 +63,15 @@ function checkTool(path: string, tool: unknown, index: number): void {
   }
 }
 
-/** A `version` above 0 reads the file anew. */
-export async function loadModule(path: string, version: number = 0): Promise<ServerDefinition> {
-  let url: string;
-  try {
-    url = pathToFileURL(Deno.realPathSync(path)).href;
-  } catch (error) {
-    throw fileFailure("read", path, error);
-  }
+/** `load` gives the module's default export. */
+export async function loadModule(
+  path: string,
+  load: () => Promise<unknown>,
+): Promise<ServerDefinition> {
+  const url = moduleUrl(path);
   let definition: unknown;
   try {
-    const { default: define } = await import(version > 0 ? `${url}?version=${version}` : url);
+    const define = await load();
     if (typeof define !== "function") {
       throw faulty(path, "its default export is not a function.", SHAPE_HINT);
     }

@@ -2,14 +2,8 @@
 import type { Implementation, ServerCapabilities, Tool } from "@modelcontextprotocol/server";
 import { Failure } from "../failure.ts";
 import { VERSION } from "../version.ts";
-import type { ServerDefinition } from "./definition.ts";
+import type { Member } from "./definition.ts";
 import { type HostedTool, hostedTool } from "./tools/hosted-tool.ts";
-
-export interface Member {
-  /** The file or built-in name, for messages. */
-  source: string;
-  definition: ServerDefinition;
-}
 
 export interface ServerRegistry {
   info: Implementation;

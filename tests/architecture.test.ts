@@ -3,50 +3,87 @@ import { readdirSync } from "node:fs";
 import { posix } from "node:path";
 import { ROOT } from "./support/process.ts";
 
+const CORE = ["transport", "trace", "schema"];
+const MODEL = "providers/provider.ts";
 /** The table of docs/architecture.md. Every folder may also import itself and the shared ground. */
 const MAY_IMPORT: Record<string, string[]> = {
   protocol: [],
   system: [],
   trace: [],
   schema: [],
-  server: ["trace", "schema"],
-  client: ["trace", "schema"],
+  transport: ["trace"],
+  server: CORE,
+  client: CORE,
   providers: ["trace", "schema"],
-  agent: ["client", "providers/provider.ts", "trace", "schema"],
-  verify: ["agent", "client", "providers/provider.ts", "trace", "schema"],
+  agent: ["client", MODEL, ...CORE],
+  verify: ["agent", "client", MODEL, ...CORE],
   report: ["verify", "client/catalog.ts", "client/content.ts", "trace", "schema"],
+  app: ["agent", "client", "providers", "report", "server", "verify", ...CORE],
+  cli: ["app", "report", "agent", "client", MODEL, "server", "verify", "trace", "schema"],
 };
 const GROUND = ["protocol", "system", "failure.ts", "version.ts"];
 
-function sources(folder: string) {
-  return readdirSync(ROOT + folder, { recursive: true, encoding: "utf8" }).filter((name) =>
-    name.endsWith(".ts")
-  )
-    .map((name) => ({
-      path: `${folder}/${name}`,
-      text: Deno.readTextFileSync(`${ROOT}${folder}/${name}`),
-    }));
+const SOURCES = Object.keys(MAY_IMPORT).flatMap((folder) =>
+  readdirSync(ROOT + folder, { recursive: true, encoding: "utf8" })
+    .filter((name) => /\.tsx?$/.test(name))
+    .map((name) => {
+      const path = `${folder}/${name}`;
+      const text = Deno.readTextFileSync(ROOT + path);
+      const imports = [...text.matchAll(/(?:from |import\(|^import )"(\.[^"]+)"/gm)]
+        .map(([, relative]) => posix.join(posix.dirname(path), relative!));
+      return { folder, path, text, imports };
+    })
+);
+
+function filesMatching(pattern: RegExp) {
+  return SOURCES.filter(({ text }) => pattern.test(text)).map(({ path }) => path);
 }
 
 Deno.test("imports go only the ways that the architecture allows", () => {
-  const breaches = Object.entries(MAY_IMPORT).flatMap(([folder, allowed]) =>
-    sources(folder).flatMap(({ path, text }) =>
-      [...text.matchAll(/(?:from |import\()"(\.[^"]+)"/g)]
-        .map(([, relative]) => posix.join(posix.dirname(path), relative!))
-        .filter((imported) =>
-          ![folder, ...GROUND, ...allowed].some((place) => imported.startsWith(place))
-        )
-        .map((imported) => `${path} imports ${imported}`)
-    )
+  const breaches = SOURCES.flatMap(({ folder, path, imports }) =>
+    imports
+      .filter((file) =>
+        ![folder, ...GROUND, ...MAY_IMPORT[folder]!].some((place) => file.startsWith(place))
+      )
+      .map((file) => `${path} imports ${file}`)
   );
   assert.deepEqual(breaches, []);
 });
 
-Deno.test("only cli/ reads the environment, and only providers/openai/ knows the openai package", () => {
-  const all = Object.keys(MAY_IMPORT).flatMap(sources);
-  const matching = (pattern: RegExp, files = all) =>
-    files.filter(({ text }) => pattern.test(text)).map(({ path }) => path);
-  assert.deepEqual(matching(/Deno\.env|process\.env/), []);
-  const users = matching(/(?:from |import\()"openai/, [...all, ...sources("cli")]);
-  assert.deepEqual(new Set(users.map(posix.dirname)), new Set(["providers/openai"]));
+Deno.test("no file imports itself by any way, not even for a type", () => {
+  const importsOf = new Map(SOURCES.map(({ path, imports }) => [path, imports]));
+  const done = new Set<string>();
+  const cycles: string[] = [];
+  const visit = (path: string, way: string[]) => {
+    if (way.includes(path)) return cycles.push([...way.slice(way.indexOf(path)), path].join(" → "));
+    if (done.has(path)) return;
+    for (const next of new Set(importsOf.get(path))) visit(next, [...way, path]);
+    done.add(path);
+  };
+  for (const path of importsOf.keys()) visit(path, []);
+  assert.deepEqual(cycles, []);
+});
+
+Deno.test("only cli/ knows commander, prompts, the standard streams and the environment", () => {
+  const users = filesMatching(
+    /"(?:@commander-js|commander|@clack)|\b(?:Deno|process)\.(?:std(?:in|out|err)|env)\b|\bconsole\.\w+\(/,
+  );
+  assert.ok(users.length > 0);
+  assert.deepEqual(users.filter((path) => !path.startsWith("cli/")), []);
+});
+
+Deno.test("cli/ opens no session, hosts no server and starts no agent by itself", () => {
+  const pattern =
+    /\bSession\.open\(|\bnew (?:Agent|Host|HttpEndpoint)\(|\b(?:checkServer|runSuite)\(/;
+  assert.deepEqual(filesMatching(pattern).filter((path) => path.startsWith("cli/")), []);
+});
+
+Deno.test("each library with a single job has a single user", () => {
+  const foldersUsing = (
+    name: string,
+  ) => [...new Set(filesMatching(new RegExp(`"${name}"`)).map(posix.dirname))];
+  assert.deepEqual(foldersUsing('(?<=from "|import\\(")openai'), ["providers/openai"]);
+  assert.deepEqual(filesMatching(/Deno\.watchFs\(/), ["system/watch.ts"]);
+  assert.deepEqual(filesMatching(/registerHooks\(/), ["system/import-module.ts"]);
+  assert.deepEqual(filesMatching(/"eventsource-parser/), ["protocol/event-stream.ts"]);
 });

@@ -13,6 +13,8 @@ export interface MessageEvent extends OnServer {
   type: "message";
   from: Side;
   message: unknown;
+  /** Its JSON, where writing `message` might respell a number or reorder keys. Not recorded twice. */
+  text?: string;
   /** The scope of its id where several clients share a server: a session or an HTTP exchange. */
   channel?: string;
 }

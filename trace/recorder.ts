@@ -1,8 +1,9 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
-import { VERSION } from "../version.ts";
 import { createFile, writeWhole } from "../system/new-file.ts";
 import { fileFailure } from "../system/text-file.ts";
+import { VERSION } from "../version.ts";
+import type { TraceEvent } from "./event.ts";
 import type { Trace } from "./trace.ts";
 
 export const RECORDING_FORMAT = "mcplab-recording";
@@ -36,6 +37,13 @@ function fileFor(path: string, started: string): string {
   return Deno.statSync(real).isDirectory ? join(path, name) : path;
 }
 
+/** An event as a line of a recording, in which a message stands as it was sent. */
+export function eventJson(event: TraceEvent): string {
+  if (event.type !== "message" || event.text === undefined) return JSON.stringify(event);
+  const { text, message: _message, ...rest } = event;
+  return `${JSON.stringify(rest).slice(0, -1)},"message":${text}}`;
+}
+
 /**
  * Writes each event as it happens, so that a crash loses none. Returns the function that stops it.
  * If a write fails, the run goes on unrecorded: `onFailure` hears of it.
@@ -50,17 +58,23 @@ export function startRecording(
   const path = fileFor(place, started);
   const file = createFile(path, overwrite, 0o600);
   const encoder = new TextEncoder();
-  const append = (value: unknown): void =>
-    writeWhole(file, encoder.encode(`${JSON.stringify(value)}\n`));
+  const append = (line: string): void => writeWhole(file, encoder.encode(`${line}\n`));
   try {
-    append({ format: RECORDING_FORMAT, version: RECORDING_VERSION, mcplab: VERSION, started });
+    append(
+      JSON.stringify({
+        format: RECORDING_FORMAT,
+        version: RECORDING_VERSION,
+        mcplab: VERSION,
+        started,
+      }),
+    );
   } catch (error) {
     file.close();
     throw fileFailure("write", path, error);
   }
   const unsubscribe = trace.subscribe((event) => {
     try {
-      append(event);
+      append(eventJson(event));
     } catch (error) {
       unsubscribe();
       const failure = new Failure("usage", fileFailure("go on recording to", path, error).message, {

@@ -1,7 +1,8 @@
 /** Reads a recording: a header line, then one event a line. */
 import { z } from "zod";
 import { Failure } from "../failure.ts";
-import { isObject, parseJson, tryParseJson } from "../protocol/json.ts";
+import { mayBeRespelt, parseVerbatim } from "../protocol/json-text.ts";
+import { isObject, type JsonObject, parseJson, tryParseJson } from "../protocol/json.ts";
 import { LineSplitter, MAX_MESSAGE_BYTES } from "../protocol/lines.ts";
 import { fileFailure } from "../system/text-file.ts";
 import type { TraceEvent, UntimedEvent } from "./event.ts";
@@ -169,6 +170,9 @@ function eventIn(path: string, line: Line, warn: (text: string) => void): TraceE
   const schema = SCHEMAS.get(value.type);
   if (!schema) return warn(`${path} has events of an unknown type. They are left out.`);
   const issue = schema.safeParse(value).error?.issues[0];
+  if (value.type === "message" && ("text" in value || mayBeRespelt(line.text))) {
+    value.text = JSON.stringify((parseVerbatim(line.text) as JsonObject).message);
+  }
   if (!issue) return value as unknown as TraceEvent;
   const problem = issue.message.replace(/^Invalid \w+: /, "");
   throw damaged(path, line.number, `"${issue.path.join(".")}" is wrong (${problem})`);

@@ -1,3 +1,4 @@
+import { orderedObject, parseVerbatim } from "../protocol/json-text.ts";
 import { isObject } from "../protocol/json.ts";
 import { percentDecoded } from "../system/urls.ts";
 import type { HeaderMap, UntimedEvent } from "./event.ts";
@@ -117,6 +118,10 @@ export class Secrets {
   }
 
   redactEvent(event: UntimedEvent): UntimedEvent {
+    if (event.type === "message" && event.text !== undefined) {
+      const { text, ...rest } = event;
+      return { ...this.redactValue(rest), text: JSON.stringify(this.#copy(parseVerbatim(text))) };
+    }
     if (event.type !== "http-request" && event.type !== "http-response") {
       return this.redactValue(event);
     }
@@ -157,7 +162,7 @@ export class Secrets {
     if (typeof value === "string") return this.redactText(this.#redactFields(value));
     if (Array.isArray(value)) return value.map((item) => this.#copy(item));
     if (!isObject(value)) return value;
-    return Object.fromEntries(
+    return orderedObject(
       Object.entries(value).map(([key, item]) => [
         PLAIN_WORD.test(key) ? key : this.redactText(key),
         this.#copyField(key, item),

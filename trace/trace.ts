@@ -1,5 +1,9 @@
-import type { TraceEvent, UntimedEvent } from "./event.ts";
+import { mayBeRespelt, parseVerbatim } from "../protocol/json-text.ts";
+import type { RawMessage } from "../protocol/message.ts";
+import type { MessageEvent, TraceEvent, UntimedEvent } from "./event.ts";
 import { Secrets } from "./secrets.ts";
+
+type MessageOrigin = Pick<MessageEvent, "server" | "from" | "channel">;
 
 export type TraceReader = (event: TraceEvent) => void;
 
@@ -27,6 +31,25 @@ export class Trace {
 
   nextExchange(): number {
     return ++this.#exchanges;
+  }
+
+  /** Emits a message, each message of a batch, or text that is none. */
+  message({ server, from, channel }: MessageOrigin, { text, value }: RawMessage): void {
+    if (!this.active) return;
+    if (value === undefined) return this.emit({ type: "stray", server, from, text });
+    const isRespelt = mayBeRespelt(text);
+    const emit = (message: unknown, text?: string): void =>
+      this.emit({
+        type: "message",
+        server,
+        from,
+        message,
+        ...channel && { channel },
+        ...isRespelt && { text },
+      });
+    if (!Array.isArray(value) || value.length === 0) return emit(value, text);
+    const written = isRespelt ? parseVerbatim(text) as unknown[] : [];
+    value.forEach((message, index) => emit(message, JSON.stringify(written[index])));
   }
 
   emit(untimed: UntimedEvent): void {

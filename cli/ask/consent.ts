@@ -1,8 +1,6 @@
 import type { ApprovalRequest, Consent } from "../../agent/approval.ts";
 import { escapeControls, indent, oneLine } from "../../report/text.ts";
-import type { Invocation } from "../invocation.ts";
 import { stderr } from "../output.ts";
-import { exclusively } from "../prompts.ts";
 import { INTERRUPTED, readLine } from "./line-reader.ts";
 
 const REPLIES: [RegExp, Consent][] = [
@@ -12,20 +10,21 @@ const REPLIES: [RegExp, Consent][] = [
 ];
 
 /** Shows a call with its arguments in full, and asks on the terminal whether it may run. */
-export function askConsent(invocation: Invocation, request: ApprovalRequest): Promise<Consent> {
+export async function askConsent(
+  request: ApprovalRequest,
+  onInterrupt: () => void,
+): Promise<Consent> {
   const { tool: { info, server }, isRepeat, signal } = request;
   const { paint } = stderr.look;
   const risk = isRepeat ? "was called like this before, and may have had its effect" : "may write";
-  return exclusively(async () => {
-    const name = `${paint.bold(oneLine(info.name, 100))} of ${oneLine(server.label, 60)}`;
-    stderr.line(`${paint.yellow("?")} ${name} ${risk}. The model wants to call it with`);
-    stderr.line(indent(escapeControls(JSON.stringify(request.arguments, null, 2)), "    "));
-    while (true) {
-      const line = await readLine("  Run it? [y] once, [a] always, [N] no: ", { signal });
-      if (line === INTERRUPTED && !signal.aborted) invocation.onInterrupt();
-      if (typeof line !== "string") return "no";
-      const [, consent] = REPLIES.find(([reply]) => reply.test(line)) ?? [];
-      if (consent) return consent;
-    }
-  });
+  const name = `${paint.bold(oneLine(info.name, 100))} of ${oneLine(server.label, 60)}`;
+  stderr.line(`${paint.yellow("?")} ${name} ${risk}. The model wants to call it with`);
+  stderr.line(indent(escapeControls(JSON.stringify(request.arguments, null, 2)), "    "));
+  while (true) {
+    const line = await readLine("  Run it? [y] once, [a] always, [N] no: ", { signal });
+    if (line === INTERRUPTED && !signal.aborted) onInterrupt();
+    if (typeof line !== "string") return "no";
+    const [, consent] = REPLIES.find(([reply]) => reply.test(line)) ?? [];
+    if (consent) return consent;
+  }
 }

@@ -1,8 +1,8 @@
 import type { Agent } from "../../agent/agent.ts";
-import { EXIT_CODES, Failure } from "../../failure.ts";
+import { EXIT_CODES } from "../../failure.ts";
 import { oneLine, plural } from "../../report/text.ts";
 import type { Invocation } from "../invocation.ts";
-import { complain, notice, stderr } from "../output.ts";
+import { notice, showFailure, stderr } from "../output.ts";
 import { showTrace } from "../trace-printer.ts";
 import { INTERRUPTED, readLine } from "./line-reader.ts";
 import { type PrinterOptions, TurnPrinter } from "./turn-printer.ts";
@@ -26,13 +26,6 @@ async function listTools(agent: Agent): Promise<void> {
   }
 }
 
-/** A failure ends the turn and not the conversation. */
-function report(error: unknown, invocation: Invocation): void {
-  if (!(error instanceof Failure)) throw error;
-  const { message, details, hint } = error;
-  complain(invocation.trace.secrets.redactText([message, ...details].join("\n  ")), hint);
-}
-
 export interface ConversationOptions extends PrinterOptions {
   /** Ends the trace that a flag began, so that `/trace` can switch it too. */
   hideTrace?: () => void;
@@ -45,7 +38,8 @@ export async function converse(
   { hideTrace, ...printing }: ConversationOptions,
 ): Promise<void> {
   const { paint } = stderr.look;
-  const { signal, onInterrupt } = invocation;
+  const { workspace, onInterrupt } = invocation;
+  const { signal, trace } = workspace;
 
   async function turn(question: string): Promise<void> {
     const interruption = new AbortController();
@@ -67,7 +61,7 @@ export async function converse(
       case "/tools":
         return await listTools(agent);
       case "/trace":
-        hideTrace = hideTrace ? void hideTrace() : showTrace(invocation.trace, { full: false });
+        hideTrace = hideTrace ? void hideTrace() : showTrace(trace, { full: false });
         return notice(`The trace is ${hideTrace ? "on" : "off"}.`);
       case "/reset":
         agent.reset();
@@ -91,7 +85,10 @@ export async function converse(
     if (line === INTERRUPTED) {
       if (wasInterrupted || signal.aborted) break;
       notice("Press Ctrl-C again, or Ctrl-D, to leave.");
-    } else if (line) await obey(line).catch((error) => report(error, invocation));
+    } else if (line) {
+      // A failure ends the turn and not the conversation.
+      await obey(line).catch((error) => showFailure(error, workspace.redact));
+    }
     wasInterrupted = line === INTERRUPTED;
   }
   invocation.exitCode = EXIT_CODES.interrupted;

@@ -1,7 +1,7 @@
 import { Command } from "@commander-js/extra-typings";
 import { Agent, DEFAULT_MAX_STEPS } from "../../agent/agent.ts";
-import { approver } from "../../agent/approval.ts";
 import { DEFAULT_MAX_RESULT } from "../../agent/result.ts";
+import { startAgent } from "../../app/ask.ts";
 import { EXIT_CODES, Failure } from "../../failure.ts";
 import { type PrinterOptions, TurnPrinter } from "../ask/turn-printer.ts";
 import {
@@ -11,10 +11,11 @@ import {
   type Invocation,
   positiveInteger,
 } from "../invocation.ts";
-import { chooseProvider, defaultProvider, withModelFlags } from "../model-flags.ts";
-import { notice, stdout } from "../output.ts";
-import { canPrompt } from "../prompts.ts";
-import { connectAll, withTargetFlags } from "../target-flags.ts";
+import { MODEL_TIMEOUT, modelOptions, withModelFlags } from "../model-flags.ts";
+import { stdout } from "../output.ts";
+import { withTargetFlags } from "../target-flags.ts";
+import { connectOptions, serverSpecs } from "../targets.ts";
+import { startTracing } from "../trace-flags.ts";
 
 /** Gives `undefined` where a conversation is wanted. */
 async function questionOf(words: string[], signal: AbortSignal): Promise<string | undefined> {
@@ -37,7 +38,7 @@ async function askOnce(
   invocation: Invocation,
   printing: PrinterOptions,
 ): Promise<void> {
-  const { signal } = invocation;
+  const { signal } = invocation.workspace;
   const printer = new TurnPrinter(printing);
   const outcome = await agent.ask(question, { signal, onEvent: printer.onEvent })
     .finally(() => printer.endText());
@@ -50,18 +51,21 @@ async function askOnce(
 }
 
 const ask: CommandFactory = (invocation) =>
-  withTargetFlags(withModelFlags(
-    new Command("ask")
-      .description("Let a model answer a question with a server's tools, or converse with it.")
-      .argument("[question...]", "without one: stdin, or a conversation on a terminal")
-      .option("--tools <glob>", "offer only the tools that match (repeatable)", collect)
-      .option("--allow <glob>", "let matching tools write unasked (repeatable)", collect)
-      .option("--system <text>", "replace the system prompt")
-      .option("--max-steps <n>", "model turns for a question", positiveInteger, DEFAULT_MAX_STEPS)
-      .option("--max-tokens <n>", "token budget for a question, in and out", positiveInteger)
-      .option("--max-result <n>", "characters of a result", positiveInteger, DEFAULT_MAX_RESULT)
-      .option("--stream", "print the model's text as it comes, even into a pipe"),
-  ))
+  withTargetFlags(
+    withModelFlags(
+      new Command("ask")
+        .description("Let a model answer a question with a server's tools, or converse with it.")
+        .argument("[question...]", "without one: stdin, or a conversation on a terminal")
+        .option("--tools <glob>", "offer only the tools that match (repeatable)", collect)
+        .option("--allow <glob>", "let matching tools write unasked (repeatable)", collect)
+        .option("--system <text>", "replace the system prompt")
+        .option("--max-steps <n>", "model turns for a question", positiveInteger, DEFAULT_MAX_STEPS)
+        .option("--max-tokens <n>", "token budget for a question, in and out", positiveInteger)
+        .option("--max-result <n>", "characters of a result", positiveInteger, DEFAULT_MAX_RESULT)
+        .option("--stream", "print the model's text as it comes, even into a pipe"),
+    ),
+    { timeout: MODEL_TIMEOUT },
+  )
     .addHelpText(
       "after",
       examples(
@@ -72,41 +76,27 @@ const ask: CommandFactory = (invocation) =>
       ),
     )
     .action(async (words, flags) => {
-      const { trace, signal } = invocation;
+      const { workspace } = invocation;
+      const { trace, signal } = workspace;
       const question = await questionOf(words, signal);
       if (question === undefined && flags.json) {
         throw new Failure("usage", "--json needs a question.", {
           hint: "Give it as an argument or on stdin.",
         });
       }
-      const name = flags.provider ?? defaultProvider(flags);
-      const loadProvider = chooseProvider(invocation, flags, name);
       // The trace is shown from here, so that /trace can switch it off.
-      const { trace: isBrief, traceFull: full = false, ...targetFlags } = flags;
+      const { trace: isBrief, traceFull: full = false } = flags;
       const hideTrace = isBrief || full
         ? (await import("../trace-printer.ts")).showTrace(trace, { full })
         : undefined;
-      const starting = [connectAll(invocation, targetFlags), loadProvider()] as const;
-      // If one fails, the other must not go on to start something that nobody closes.
-      await Promise.allSettled(starting);
-      const [servers, provider] = await Promise.all(starting);
-      if (!flags.provider) {
-        notice(
-          name === "mock"
-            ? "Using the mock provider, which is no model. Set OPENAI_API_KEY or --base-url for one."
-            : `Using the provider ${provider.name}.`,
-        );
-      }
-      const canAsk = canPrompt();
-      const approve = approver(
-        flags.allow ?? [],
-        canAsk
-          ? async (request) => (await import("../ask/consent.ts")).askConsent(invocation, request)
-          : undefined,
-      );
-      const { tools, system, maxSteps, maxTokens, maxResult } = flags;
-      const limits = { maxSteps, maxTokens, maxResult };
-      const agent = new Agent({ provider, servers, trace, approve, tools, system, ...limits });
+      const { tools, allow, system, maxSteps, maxTokens, maxResult } = flags;
+      const agent = await startAgent(workspace, serverSpecs(invocation, flags), {
+        ...{ tools, allow, system, maxSteps, maxTokens, maxResult },
+        model: modelOptions(flags),
+        connect: connectOptions(flags),
+        onReady: () => startTracing(invocation, { record: flags.record, force: flags.force }),
+      });
+      const canAsk = workspace.interaction.prompts !== undefined;
       const stream = flags.stream ?? stdout.isTerminal;
       const isTraced = hideTrace !== undefined;
       const printing = {

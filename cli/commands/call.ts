@@ -1,13 +1,13 @@
 import { Command } from "@commander-js/extra-typings";
-import { inputSchemaOf } from "../../client/catalog.ts";
-import { outputProblem } from "../../client/content.ts";
+import { callTool } from "../../app/calls.ts";
 import { EXIT_CODES } from "../../failure.ts";
 import { renderResult } from "../../report/content.ts";
-import { argumentsFor, pick, readArguments, withArgumentFlags } from "../arguments.ts";
+import { readArguments, withArgumentFlags } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { complain } from "../output.ts";
 import { checkOut, deliver, OUT_FLAG } from "../results.ts";
-import { connect, withTargetFlags } from "../target-flags.ts";
+import { withTargetFlags } from "../target-flags.ts";
+import { connect } from "../targets.ts";
 
 const call: CommandFactory = (invocation) =>
   withTargetFlags(
@@ -30,15 +30,11 @@ const call: CommandFactory = (invocation) =>
     .action(async (name, words, flags) => {
       const given = await readArguments(words, flags);
       checkOut(flags);
-      const connection = await connect(invocation, flags);
-      const tools = await connection.listTools();
-      // Without validation, the server is left to say that it has no such tool.
-      const tool = pick("tool", name, flags.validate ? tools : [...tools, { name }]);
-      const result = await connection.callTool(
-        tool,
-        await argumentsFor(name, inputSchemaOf(tool), given, flags),
+      const { result, outputProblem: problem } = await callTool(
+        await connect(invocation, flags),
+        name,
+        given,
       );
-      const problem = await outputProblem(tool, result);
       if (result.isError === true) invocation.exitCode = EXIT_CODES.refused;
       if (problem || !Array.isArray(result.content ?? [])) {
         invocation.exitCode = EXIT_CODES.protocol;
@@ -47,7 +43,7 @@ const call: CommandFactory = (invocation) =>
       if (result.isError === true) complain(`${name} reported an error.`);
       if (problem) {
         complain(
-          invocation.trace.secrets.redactText(
+          invocation.workspace.redact(
             `The result of ${name} breaks its output schema: ${problem}.`,
           ),
           "The tool did run. Correct its result or its schema.",

@@ -1,17 +1,16 @@
 import { Command } from "@commander-js/extra-typings";
+import { checkTarget } from "../../app/check.ts";
 import { Failure } from "../../failure.ts";
 import { findingsAsJunit, renderFindings } from "../../report/findings.ts";
 import { wrap } from "../../report/text.ts";
 import { suggestion } from "../../schema/nearest.ts";
-import { checkServer } from "../../verify/check/check.ts";
 import { isRule, type Rule, RULES } from "../../verify/check/rules.ts";
 import { SEVERITIES } from "../../verify/finding.ts";
 import { collect, type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
 import { failingGrades, failOnOption, openJunit, withReportFlags } from "../report-flags.ts";
-import { connectOptions, withTargetFlags } from "../target-flags.ts";
-import { resolveTarget } from "../targets.ts";
-import { startTracing } from "../trace-flags.ts";
+import { withTargetFlags } from "../target-flags.ts";
+import { connectOptions, oneTarget } from "../targets.ts";
 
 function ruleNamed(name: string): Rule {
   if (isRule(name)) return name;
@@ -47,15 +46,8 @@ const check: CommandFactory = (invocation) =>
       const ignore = (flags.ignore ?? []).flatMap((list) => list.split(/[,\s]+/)).filter(Boolean)
         .map(ruleNamed);
       const writeJunit = openJunit(flags);
-      const target = await resolveTarget(invocation, flags);
-      const { answer, onNotification: _news, ...options } = connectOptions(
-        target,
-        invocation,
-        flags,
-      );
-      await startTracing(invocation, flags);
-      // A question that no flag answers is declined: a gate must not wait for a person.
-      const result = await checkServer(target, { ...options, answer: flags.answer && answer }, {
+      const target = await oneTarget(invocation, flags);
+      const result = await checkTarget(invocation.workspace, target, connectOptions(flags), {
         ...flags,
         ignore,
       });

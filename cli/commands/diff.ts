@@ -1,4 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
+import { namesServer } from "../../app/server-spec.ts";
 import { Failure } from "../../failure.ts";
 import { changesAsJunit, renderChanges } from "../../report/changes.ts";
 import { CHANGE_SEVERITIES } from "../../verify/diff/change.ts";
@@ -7,8 +8,8 @@ import { KINDS, readSnapshot, type Snapshot } from "../../verify/diff/snapshot.t
 import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
 import { failingGrades, failOnOption, openJunit, withReportFlags } from "../report-flags.ts";
-import { connect, type TargetFlags, withTargetFlags } from "../target-flags.ts";
-import { namesTarget } from "../targets.ts";
+import { type TargetFlags, withTargetFlags } from "../target-flags.ts";
+import { connect, serverSpecs } from "../targets.ts";
 
 async function newSide(
   path: string | undefined,
@@ -16,7 +17,7 @@ async function newSide(
   flags: TargetFlags,
 ): Promise<Snapshot> {
   if (path === undefined) return await (await connect(invocation, flags)).catalog();
-  if (!namesTarget(invocation, flags)) return readSnapshot(path);
+  if (!serverSpecs(invocation, flags).some(namesServer)) return readSnapshot(path);
   throw new Failure("usage", `Both ${path} and a server are given as the new catalog.`, {
     hint: "Leave out one of them.",
   });
@@ -51,7 +52,7 @@ const diff: CommandFactory = (invocation) =>
       if (kinds.length < KINDS.length) {
         notice(`Only ${kinds.join(" and ")} are compared, because one side lists nothing else.`);
       }
-      const changes = invocation.trace.secrets.redactValue(diffCatalogs(old, now));
+      const changes = invocation.workspace.trace.secrets.redactValue(diffCatalogs(old, now));
       const failing = failingGrades(CHANGE_SEVERITIES, flags.failOn);
       if (changes.some(({ severity }) => failing.includes(severity))) invocation.exitCode = 1;
       writeJunit([changesAsJunit(changes, failing)]);

@@ -1,21 +1,10 @@
 import { Command } from "@commander-js/extra-typings";
-import type { Catalog } from "../../client/catalog.ts";
-import type { JsonObject } from "../../protocol/json.ts";
-import { LISTINGS } from "../../protocol/methods.ts";
-import { type Kind, renderCatalog, renderItem } from "../../report/catalog.ts";
-import { pick } from "../arguments.ts";
+import { findItem } from "../../app/calls.ts";
+import { renderCatalog, renderItem } from "../../report/catalog.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { printJson, stdout } from "../output.ts";
-import { connect, withTargetFlags } from "../target-flags.ts";
-
-/** A resource goes by its URI and by its name. */
-function namedItems(catalog: Catalog): { name: string; kind: Kind; item: JsonObject }[] {
-  return (["tools", "prompts", "resources", "resourceTemplates"] as const).flatMap((kind) =>
-    catalog[kind].flatMap((item: JsonObject) =>
-      [item[LISTINGS[kind].key], item.name].map((name) => ({ name: String(name), kind, item }))
-    )
-  );
-}
+import { withTargetFlags } from "../target-flags.ts";
+import { connect } from "../targets.ts";
 
 const inspect: CommandFactory = (invocation) =>
   withTargetFlags(
@@ -40,7 +29,7 @@ const inspect: CommandFactory = (invocation) =>
           ? printJson(catalog)
           : stdout.line(renderCatalog(catalog, flags.schema === true, stdout.look));
       }
-      const { kind, item } = pick("tool, prompt or resource", name, namedItems(catalog));
+      const { kind, item } = findItem(catalog, name);
       return flags.json ? printJson(item) : stdout.line(renderItem(kind, item, stdout.look));
     });
 

@@ -1,10 +1,11 @@
 import { Command } from "@commander-js/extra-typings";
-import { promptSchemaOf } from "../../client/catalog.ts";
+import { getPrompt } from "../../app/calls.ts";
 import { renderPrompt } from "../../report/content.ts";
-import { argumentsFor, pick, readArguments, withArgumentFlags } from "../arguments.ts";
+import { readArguments, withArgumentFlags } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { checkOut, deliver, OUT_FLAG } from "../results.ts";
-import { connect, withTargetFlags } from "../target-flags.ts";
+import { withTargetFlags } from "../target-flags.ts";
+import { connect } from "../targets.ts";
 
 const prompt: CommandFactory = (invocation) =>
   withTargetFlags(
@@ -26,16 +27,7 @@ const prompt: CommandFactory = (invocation) =>
     .action(async (name, words, flags) => {
       const given = await readArguments(words, flags);
       checkOut(flags);
-      const connection = await connect(invocation, flags);
-      const prompts = await connection.list("prompts");
-      const schema = promptSchemaOf(
-        pick("prompt", name, flags.validate ? prompts : [...prompts, { name }]),
-      );
-      deliver(
-        await connection.getPrompt(name, await argumentsFor(name, schema, given, flags)),
-        renderPrompt,
-        flags,
-      );
+      deliver(await getPrompt(await connect(invocation, flags), name, given), renderPrompt, flags);
     });
 
 export default prompt;

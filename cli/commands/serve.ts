@@ -1,20 +1,17 @@
 import { Command, Option } from "@commander-js/extra-typings";
+import { serve } from "../../app/serve.ts";
+import { isModule, LAB } from "../../app/server-names.ts";
+import type { ExampleData } from "../../app/server-sources.ts";
 import { Failure } from "../../failure.ts";
-import { DEFAULT_CALL_SECONDS, Host } from "../../server/host.ts";
-import { HttpEndpoint } from "../../server/http/endpoint.ts";
+import { DEFAULT_CALL_SECONDS } from "../../server/host.ts";
 import { DEFAULT_MAX_SESSIONS } from "../../server/http/sessions.ts";
-import { createRegistry } from "../../server/registry.ts";
-import { StdioConnection } from "../../server/stdio.ts";
 import { type CommandFactory, examples, type Invocation, positiveNumber } from "../invocation.ts";
-import { drain, listen, listenerOf, serviceOf, stopped, withListenFlags } from "../listening.ts";
-import { stdout } from "../output.ts";
+import { listenerFor, withListenFlags } from "../listen-flags.ts";
 import { ServerLog } from "../server-log.ts";
-import { type DataFlags, isModule, isRecording, LAB, loadMembers } from "../server-sources.ts";
-import { setting } from "../settings.ts";
-import { readLines, reserveStdout } from "../standard-streams.ts";
+import { standardStreams } from "../standard-streams.ts";
 import { startTracing, withTraceFlags } from "../trace-flags.ts";
 
-const DATA_FLAGS: [keyof DataFlags, string, string][] = [
+const DATA_FLAGS: [keyof ExampleData, string, string][] = [
   ["data", "--data", "assets"],
   ["docs", "--docs", "kb"],
   ["kbName", "--kb-name", "kb"],
@@ -31,12 +28,12 @@ const HTTP_ONLY = [
   "maxSessions",
   "sessionIdle",
 ];
-const MIN_SECRET_LENGTH = 32;
+const GIT_PLACES = ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_OBJECT_DIRECTORY"];
 
 function checkUsage(
   invocation: Invocation,
   sources: string[],
-  flags: DataFlags & { watch?: true },
+  flags: ExampleData & { watch?: true },
 ): void {
   for (const [key, flag, server] of DATA_FLAGS) {
     if (flags[key] === undefined || sources.includes(server)) continue;
@@ -56,34 +53,7 @@ function checkUsage(
   }
 }
 
-function stateSecret({ trace }: Invocation): string | undefined {
-  const secret = setting("MCP_STATE_SECRET");
-  if (secret === undefined) return undefined;
-  if (secret.length >= MIN_SECRET_LENGTH) {
-    trace.secrets.add(secret);
-    return secret;
-  }
-  throw new Failure("usage", `MCP_STATE_SECRET is shorter than ${MIN_SECRET_LENGTH} characters.`, {
-    hint: "Make one with: openssl rand -hex 32",
-  });
-}
-
-async function serveStdio(invocation: Invocation, host: Host, drainSeconds: number): Promise<void> {
-  const { trace } = invocation;
-  const connection = new StdioConnection(host, { trace, write: (line) => stdout.write(line) });
-  const read = async (): Promise<void> => {
-    await readLines(invocation.signal, (line) => connection.receive(line));
-    await connection.drain();
-  };
-  try {
-    await Promise.race([read(), stopped(invocation)]);
-  } finally {
-    await drain(drainSeconds, connection.drain());
-    await connection.close();
-  }
-}
-
-const serve: CommandFactory = (invocation) => {
+const serveCommand: CommandFactory = (invocation) => {
   const command = new Command("serve")
     .summary("Serve the lab, or your own tools, over HTTP or stdio.")
     .description(
@@ -120,36 +90,23 @@ const serve: CommandFactory = (invocation) => {
     async (names, flags) => {
       const sources = names.length > 0 ? names : LAB;
       checkUsage(invocation, sources, flags);
-      const listener = flags.stdio ? undefined : listenerOf(invocation, flags);
-      const log = new ServerLog(invocation.trace.secrets, flags);
-      invocation.defer(() => log.flush());
-      if (sources.every(isRecording)) {
-        const { serveRecordings } = await import("../serve-recordings.ts");
-        return await serveRecordings(sources, invocation, flags, { listener, log });
-      }
-      const options = { log, callSeconds: flags.timeout, stateSecret: stateSecret(invocation) };
-      if (flags.stdio && sources.some(isModule)) await reserveStdout();
-      const watching = flags.watch && await import("../watching.ts");
-      const watcher = watching && new watching.ModuleWatcher(invocation, sources);
-      const members = await loadMembers(sources, flags);
-      const host = new Host(await createRegistry(members, flags.watch), options);
-      await startTracing(invocation, flags);
-      watcher?.start(host, members);
-      // A promise that a tool forgot must not end the calls of everyone else.
-      for (const type of ["unhandledrejection", "error"] as const) {
-        addEventListener(type, (event) => {
-          event.preventDefault();
-          host.explain("reason" in event ? event.reason : event.error, "Work in the background");
-        });
-      }
-      if (!listener) return await serveStdio(invocation, host, flags.drain);
-      const label = members.map(({ definition }) => definition.name).join("+");
-      await listen(
-        invocation,
-        listener,
-        serviceOf(label, new HttpEndpoint(host, listener.sessions)),
-      );
+      const { workspace } = invocation;
+      const front = flags.stdio
+        ? standardStreams(workspace.signal)
+        : listenerFor(invocation, flags);
+      const log = new ServerLog(workspace.trace.secrets, flags);
+      workspace.resources.defer(() => log.flush());
+      // Inside a git hook these name another repository, and would overrule --repo.
+      if (flags.repo) GIT_PLACES.forEach((name) => Deno.env.delete(name));
+      await serve(workspace, sources, front, {
+        log,
+        data: flags,
+        watch: flags.watch,
+        callSeconds: flags.timeout,
+        drainSeconds: flags.drain,
+        onLoaded: () => startTracing(invocation, flags),
+      });
     },
   );
 };
-export default serve;
+export default serveCommand;

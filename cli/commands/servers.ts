@@ -1,33 +1,16 @@
 import { Command } from "@commander-js/extra-typings";
+import { type ListedServer, listServers, thisMachine } from "../../app/configured-servers.ts";
+import { BUILT_IN_SERVERS } from "../../app/server-names.ts";
 import type { Entry, Variables } from "../../client/config/entry.ts";
-import { withoutSecrets } from "../../client/config/hiding.ts";
-import { type ConfiguredServer, readConfiguration } from "../../client/config/servers.ts";
 import { shortPath } from "../../client/config/sources.ts";
 import { oneLine } from "../../report/text.ts";
-import { thisMachine } from "../configured-servers.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
-import { BUILT_IN_SERVERS, isServerSource } from "../server-sources.ts";
 
 const LONGEST_ALIGNED_NAME = 24;
 
-type Listed = ConfiguredServer & { shadowedBy?: string };
-
-function listed(servers: ConfiguredServer[], isNamedFile: boolean): Listed[] {
-  const winners = new Map<string, string>();
-  return servers.map((server) => {
-    const shadowedBy = !isNamedFile && isServerSource(server.name)
-      ? "mcplab's own meaning of the name"
-      : winners.get(server.name);
-    if (!shadowedBy) winners.set(server.name, server.origin);
-    return server.entry
-      ? { ...server, shadowedBy, entry: withoutSecrets(server.entry) }
-      : { ...server, shadowedBy };
-  });
-}
-
 function asJson(
-  { name, source, entry, isDisabled, shadowedBy, problem, warnings }: Listed,
+  { name, source, entry, isDisabled, shadowedBy, problem, warnings }: ListedServer,
 ): object {
   const { path: file, app, scope } = source;
   return { name, file, app, scope, ...entry, disabled: isDisabled, shadowedBy, problem, warnings };
@@ -57,7 +40,7 @@ function linesOf(entry: Entry): string[] {
   ];
 }
 
-function printServer(server: Listed, width: number): void {
+function printServer(server: ListedServer, width: number): void {
   const { paint } = stdout.look;
   const { name, entry, problem, isDisabled, shadowedBy, warnings } = server;
   const [first, ...settings] = entry ? linesOf(entry).map((line) => oneLine(line)) : [];
@@ -75,7 +58,7 @@ function printServer(server: Listed, width: number): void {
   stdout.line(`  ${head}  ${lines.join(`\n${" ".repeat(width + 11)}`)}`);
 }
 
-function printServers(servers: Listed[]): void {
+function printServers(servers: ListedServer[]): void {
   const { paint } = stdout.look;
   const width = servers.reduce((most, { name }) => Math.max(most, name.length), 0);
   for (const [{ app }, group] of Map.groupBy(servers, ({ source }) => source)) {
@@ -86,7 +69,7 @@ function printServers(servers: Listed[]): void {
   }
 }
 
-const servers: CommandFactory = () =>
+const servers: CommandFactory = ({ workspace: { settings } }) =>
   new Command("servers")
     .description("List the servers that Claude, VS Code, Cursor and Codex are set up with.")
     .option("--config <file>", "read only this file")
@@ -96,10 +79,7 @@ const servers: CommandFactory = () =>
       examples("servers", "servers --config .vscode/mcp.json", "inspect --server NAME"),
     )
     .action(({ config, json }) => {
-      const machine = thisMachine();
-      const { found, searched } = readConfiguration(machine, config);
-      const broken = found.filter((item) => "failure" in item);
-      const all = listed(found.filter((item) => "name" in item), config !== undefined);
+      const { servers: all, broken, searched } = listServers(settings, config);
       for (const { failure } of broken) warn(`${failure.message} ${failure.hint}`);
       if (json) {
         return printJson({
@@ -113,7 +93,7 @@ const servers: CommandFactory = () =>
       }
       printServers(all);
       if (all.length === 0) {
-        const places = searched.map((path) => shortPath(path, machine));
+        const places = searched.map((path) => shortPath(path, thisMachine(settings)));
         notice(["No servers were found in:", ...places].join("\n  "));
       }
       if (config === undefined) stdout.line(`Built in: ${BUILT_IN_SERVERS.join(", ")}`);

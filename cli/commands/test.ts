@@ -1,13 +1,24 @@
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { namesServer } from "../../app/server-spec.ts";
+import type { TestOptions } from "../../app/tests/options.ts";
 import { Failure } from "../../failure.ts";
-import { collect, type CommandFactory, examples, positiveInteger } from "../invocation.ts";
-import { type ModelFlags, withModelFlags } from "../model-flags.ts";
-import { printJson } from "../output.ts";
+import { isFile } from "../../system/file-info.ts";
+import { createFile, writeWhole } from "../../system/new-file.ts";
+import {
+  collect,
+  type CommandFactory,
+  examples,
+  type Invocation,
+  positiveInteger,
+} from "../invocation.ts";
+import { MODEL_TIMEOUT, type ModelFlags, modelOptions, withModelFlags } from "../model-flags.ts";
+import { notice, printJson, showFailure, stdout, warn } from "../output.ts";
 import { type ReportFlags, withReportFlags } from "../report-flags.ts";
 import { type TargetFlags, withTargetFlags } from "../target-flags.ts";
+import { connectOptions, serverOptions, serverSpecs } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
 
-export interface TestFlags extends TargetFlags, ModelFlags, ReportFlags {
+interface TestFlags extends TargetFlags, ModelFlags, ReportFlags {
   filter?: string[];
   allow?: string[];
   repeat?: number;
@@ -38,6 +49,51 @@ function share(text: string): number {
   throw new InvalidArgumentError("It must be a share such as 0.8 or 80%.");
 }
 
+/** Where `> FILE` leads, on a system that tells. */
+function redirectedTo(): string | undefined {
+  const isKnown = Deno.build.os === "linux" && isFile("/dev/stdout");
+  try {
+    return isKnown ? Deno.realPathSync("/dev/stdout") : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function testOptions(invocation: Invocation, flags: TestFlags): TestOptions {
+  const { protocol, allow, filter, repeat, passRate, bail } = flags;
+  const specs = serverSpecs(invocation, flags);
+  return {
+    ...{ protocol, allow, filter, repeat, passRate, bail },
+    servers: specs.some(namesServer) ? specs : undefined,
+    serverOptions: serverOptions(flags),
+    connect: connectOptions(flags),
+    model: modelOptions(flags),
+  };
+}
+
+async function printTestsFrom(
+  recording: string,
+  invocation: Invocation,
+  flags: TestFlags,
+): Promise<void> {
+  const { draftTests } = await import("../../app/tests/from.ts");
+  const { out, force, json } = flags;
+  const draft = await draftTests(
+    invocation.workspace,
+    recording,
+    out ?? redirectedTo(),
+    testOptions(invocation, flags),
+  );
+  if (out !== undefined) {
+    using file = createFile(out, force === true);
+    writeWhole(file, new TextEncoder().encode(draft.yaml));
+    notice(`Wrote ${out}.`);
+  }
+  if (json) printJson(draft);
+  else if (out === undefined) stdout.write(draft.yaml);
+  draft.warnings.forEach((warning) => warn(warning));
+}
+
 const test: CommandFactory = (invocation) => {
   const command = new Command("test")
     .description("Run test files against a server, or make one from a recording.")
@@ -64,7 +120,10 @@ const test: CommandFactory = (invocation) => {
     .option("--out <file>", "with --from: write the test file there")
     .option("--schema", "print the JSON Schema of a test file, for editors");
   withReportFlags(command);
-  return withTargetFlags(withModelFlags(command), ["auto", "modern", "legacy", "both"])
+  return withTargetFlags(withModelFlags(command), {
+    protocols: ["auto", "modern", "legacy", "both"],
+    timeout: MODEL_TIMEOUT,
+  })
     .addHelpText(
       "after",
       `${FILE_HELP}\n${
@@ -89,30 +148,27 @@ const test: CommandFactory = (invocation) => {
           },
         );
       }
-      if (flags.from !== undefined) {
-        return await (await import("../test/from.ts")).writeTestsFrom(
-          flags.from,
-          invocation,
-          flags,
-        );
-      }
+      if (flags.from !== undefined) return await printTestsFrom(flags.from, invocation, flags);
+      const { workspace } = invocation;
       const paths = given.length > 0 ? given : ["."];
-      const { runTests } = await import("../test/running.ts");
+      const options = testOptions(invocation, flags);
+      const { runAndReport } = await import("../test-report.ts");
       let tracing: Promise<void> | undefined;
-      const run = async (): Promise<void> => {
-        invocation.exitCode = await runTests(
-          paths,
+      const run = (): Promise<void> =>
+        runAndReport(
           invocation,
+          paths,
+          options,
           flags,
           () => tracing ??= startTracing(invocation, flags),
         );
-      };
       if (!flags.watch) return await run();
-      const sources = [
-        ...invocation.serverCommand.slice(1),
-        ...(flags.server ?? []).map(({ value }) => value),
-      ];
-      await (await import("../test/watch.ts")).watchTests(paths, sources, invocation, run);
+      const { watchTests } = await import("../../app/tests/watch.ts");
+      await watchTests(workspace, paths, options.servers ?? [], () =>
+        run().catch((error) => {
+          workspace.signal.throwIfAborted();
+          showFailure(error, workspace.redact);
+        }));
     });
 };
 

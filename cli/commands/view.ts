@@ -112,7 +112,7 @@ async function writePage(
   else notice(`Wrote ${plural(payloads.length, "event")} to ${out}. Open it in a browser.`);
 }
 
-const view: CommandFactory = ({ signal }) =>
+const view: CommandFactory = ({ workspace: { signal } }) =>
   new Command("view")
     .description("Draw a recording as a sequence diagram.")
     .argument("<recording>", "a file that --record wrote")

@@ -2,8 +2,7 @@ import { type FetchLike, OAuthError } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../../failure.ts";
 import { LONGEST_WAIT_MS } from "../../system/timers.ts";
 import { isLoopback } from "../../system/urls.ts";
-import type { FetchFunction } from "../../trace/http-tap.ts";
-import { networkFailure } from "../failures.ts";
+import { type HttpSend, toResponse } from "../../transport/http.ts";
 import { unauthorized } from "./failures.ts";
 import type { OAuthOptions } from "./options.ts";
 
@@ -27,7 +26,7 @@ export function assertSecure(address: string | URL, serverUrl: string): void {
 
 /** The way out for OAuth's own requests, which are built here and so hold no header of the user's. */
 export function oauthFetch(
-  send: FetchFunction,
+  send: HttpSend,
   { serverUrl, timeoutMs, trace }: OAuthOptions,
   signal: AbortSignal,
 ): FetchLike {
@@ -38,18 +37,23 @@ export function oauthFetch(
     if (!isOwnMetadata) assertSecure(url, serverUrl);
     const timeout = AbortSignal.timeout(Math.ceil(Math.min(timeoutMs, LONGEST_WAIT_MS)));
     const isForTokens = init?.body instanceof URLSearchParams;
-    const request = new Request(url, {
-      ...init,
-      redirect: "manual",
-      signal: isForTokens ? timeout : AbortSignal.any([timeout, signal]),
-    });
-    trace.secrets.addNamed("authorization", request.headers.get("authorization") ?? "");
+    // The SDK leaves it to `Request` to encode a form and to name its type.
+    const request = new Request(url, init);
+    const headers = Object.fromEntries(request.headers);
+    trace.secrets.addNamed("authorization", headers.authorization ?? "");
     try {
-      const response = await send(request);
-      return new Response(response.body && await response.arrayBuffer(), response);
+      return toResponse(
+        await send({
+          method: request.method,
+          url: request.url,
+          headers,
+          body: init?.body ? await request.text() : undefined,
+          signal: isForTokens ? timeout : AbortSignal.any([timeout, signal]),
+        }),
+      );
     } catch (error) {
       signal.throwIfAborted();
-      if (!timeout.aborted) throw networkFailure(request.url, error);
+      if (!timeout.aborted) throw error;
       throw new Failure("unreachable", `${url} did not answer within ${timeoutMs / 1000} s.`, {
         hint: "Give it longer with --timeout SECONDS.",
       });

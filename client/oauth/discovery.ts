@@ -7,7 +7,7 @@ import {
   IssuerMismatchError,
 } from "@modelcontextprotocol/client";
 import { Failure } from "../../failure.ts";
-import { SEE_TRACE } from "../failures.ts";
+import { SEE_TRACE } from "../../transport/failures.ts";
 import { assertSecure, reasonOf } from "./channel.ts";
 import { unauthorized } from "./failures.ts";
 import { endpointKey } from "./grant.ts";

@@ -1,6 +1,6 @@
 import { Failure } from "../../failure.ts";
 
-/** Authorization failed, whatever the reason. Another revision or transport would fare no better. */
+/** Authorization failed, whatever the reason. */
 export class OAuthFailure extends Failure {}
 
 export function unauthorized(message: string, hint: string, details?: string[]): OAuthFailure {

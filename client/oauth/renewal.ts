@@ -5,8 +5,9 @@ import {
   isStrictScopeSuperset,
   type OAuthTokens,
 } from "@modelcontextprotocol/client";
-import type { FetchFunction } from "../../trace/http-tap.ts";
-import { quote } from "../failures.ts";
+import { Failure } from "../../failure.ts";
+import { quote } from "../../transport/failures.ts";
+import { bodyText, type HttpResponse, type HttpSend, toResponse } from "../../transport/http.ts";
 import { Callback } from "./callback.ts";
 import { assertSecure, oauthFetch } from "./channel.ts";
 import { discover } from "./discovery.ts";
@@ -22,7 +23,7 @@ export interface Need {
   /** The grant that has run out or was refused. */
   held?: Grant;
   /** The server's 401 or 403, if it came to that. */
-  refusal?: Response;
+  refusal?: HttpResponse;
   /** Gives up where it would take a person. */
   quiet: boolean;
 }
@@ -228,20 +229,27 @@ class Renewal {
 export async function renew(
   need: Need,
   options: OAuthOptions,
-  send: FetchFunction,
+  send: HttpSend,
   signal: AbortSignal,
 ): Promise<Renewed | undefined> {
   const { refusal, held, quiet } = need;
   const { serverUrl, trace } = options;
-  const challenge = refusal ? extractWWWAuthenticateParams(refusal) : {};
+  const challenge = refusal ? extractWWWAuthenticateParams(toResponse(refusal)) : {};
   const resourceMetadataUrl = refusal
     ? challenge.resourceMetadataUrl?.href
     : held?.resourceMetadataUrl;
   const fetchFn = oauthFetch(send, options, signal);
-  const found = await discover(serverUrl, resourceMetadataUrl, fetchFn);
+  const found = await discover(serverUrl, resourceMetadataUrl, fetchFn).catch((error) => {
+    if (!refusal || !(error instanceof Failure) || error.code !== "unreachable") throw error;
+    throw unauthorized(
+      `${serverUrl} wants authorization, and its OAuth metadata could not be read.`,
+      "Correct the address that the server names, or send a token with -H 'Authorization: Bearer …'.",
+      [error.message],
+    );
+  });
   if (!found) {
     if (!refusal || quiet) return undefined;
-    const evidence = [refusal.headers.get("www-authenticate"), (await refusal.text()).trim()];
+    const evidence = [refusal.headers.get("www-authenticate"), bodyText(refusal).trim()];
     throw unauthorized(
       `${serverUrl} answered HTTP ${refusal.status}, and publishes no OAuth metadata.`,
       "Send its token or key with -H, as in -H 'Authorization: Bearer …'.",

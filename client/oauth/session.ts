@@ -1,6 +1,7 @@
 import { Failure, messageOf } from "../../failure.ts";
-import type { FetchFunction } from "../../trace/http-tap.ts";
-import type { Authorizer } from "../target.ts";
+import type { HttpRequest, HttpResponse, HttpSend } from "../../transport/http.ts";
+import type { Authorizer } from "../../transport/target.ts";
+import type { PauseTimeout } from "../../transport/transport.ts";
 import { OAuthFailure, unauthorized } from "./failures.ts";
 import { hasExpired, hideSecrets, serves, suits } from "./grant.ts";
 import type { OAuthOptions } from "./options.ts";
@@ -9,14 +10,14 @@ import type { Grant } from "./token-format.ts";
 
 const MAX_RETRIES = 3;
 
-function isChallenge({ status, headers }: Response): boolean {
+function isChallenge({ status, headers }: HttpResponse): boolean {
   return status === 401 ||
     status === 403 && /\berror="?insufficient_scope/.test(headers.get("www-authenticate") ?? "");
 }
 
 /** The optional stream of Streamable HTTP, and its goodbye, are not worth a person's time. */
-function isIncidental({ method, headers }: Request): boolean {
-  return method === "DELETE" || method === "GET" && headers.has("mcp-protocol-version");
+function isIncidental({ method, headers }: HttpRequest): boolean {
+  return method === "DELETE" || method === "GET" && "mcp-protocol-version" in headers;
 }
 
 /** Holds the token for one server during one command, and gets a new one when it is refused. */
@@ -26,6 +27,8 @@ export class OAuthSession {
   #grant: Grant | undefined;
   #loading: Promise<void> | undefined;
   #renewing: Promise<Renewed | undefined> | undefined;
+  /** `initialize` follows a probe that was refused, and must not start a second sign-in. */
+  #probeFailure: Failure | undefined;
 
   constructor(options: OAuthOptions) {
     this.#options = options;
@@ -35,28 +38,37 @@ export class OAuthSession {
     return this.#grant;
   }
 
-  readonly authorize: Authorizer = (send, hold) => async (request) => {
+  readonly authorize: Authorizer = (send, pause) => (request) => {
+    const sending = this.#send(request, send, pause);
+    if (request.headers["mcp-method"] !== "server/discover") return sending;
+    return sending.catch((error) =>
+      Promise.reject(error instanceof OAuthFailure ? this.#probeFailure = error : error)
+    );
+  };
+
+  async #send(request: HttpRequest, send: HttpSend, pause: PauseTimeout): Promise<HttpResponse> {
     const { serverUrl, loginCommand } = this.#options;
+    const probeFailure = this.#probeFailure;
+    this.#probeFailure = undefined;
     // By origin, because the old transport posts to another path than the one it listens on.
-    const isOurs = new URL(request.url).origin === new URL(serverUrl).origin;
-    if (!isOurs || request.headers.has("authorization")) return await send(request);
+    const isOurs = request.url === serverUrl ||
+      new URL(request.url).origin === new URL(serverUrl).origin;
+    if (!isOurs || "authorization" in request.headers) return await send(request);
     await (this.#loading ??= this.#load());
-    if (this.#grant && hasExpired(this.#grant)) await hold(this.#renew(send, { quiet: true }));
+    if (this.#grant && hasExpired(this.#grant)) await pause(this.#renew(send, { quiet: true }));
 
     const quiet = isIncidental(request);
-    const body = request.body && await request.arrayBuffer();
     let issued: string | undefined;
     for (let retries = 0;; retries++) {
       const token = this.#grant?.accessToken;
-      const headers = new Headers(request.headers);
-      if (token) headers.set("authorization", `Bearer ${token}`);
-      const response = await send(new Request(request, { headers, body }));
+      const headers = { ...request.headers, ...token && { authorization: `Bearer ${token}` } };
+      const response = await send({ ...request, headers });
       if (!isChallenge(response)) return response;
+      if (probeFailure) throw probeFailure;
       const isFutile = retries === MAX_RETRIES ||
         response.status === 401 && token !== undefined && token === issued;
       if (isFutile && quiet) return response;
       if (isFutile) {
-        await response.body?.cancel();
         throw unauthorized(
           `${serverUrl} refuses a token that ${this.#grant?.issuer} has just issued for it.`,
           `Check the issuer, audience and scopes that the server expects, or run: ${loginCommand()}`,
@@ -65,16 +77,15 @@ export class OAuthSession {
       }
       // Another request may have renewed the token in the meantime.
       if (token === this.#grant?.accessToken) {
-        const renewed = await hold(this.#renew(send, { refusal: response, quiet }));
+        const renewed = await pause(this.#renew(send, { refusal: response, quiet }));
         if (!renewed && quiet) return response;
         if (renewed?.isNew) issued = renewed.grant.accessToken;
       }
-      if (!response.bodyUsed) await response.body?.cancel();
     }
-  };
+  }
 
   /** Signs in although the server has not asked yet. Does nothing if it offers no OAuth. */
-  async signInUnprompted(send: FetchFunction): Promise<void> {
+  async signInUnprompted(send: HttpSend): Promise<void> {
     await this.#renew(send, { quiet: false });
   }
 
@@ -97,7 +108,7 @@ export class OAuthSession {
   }
 
   /** Requests that are refused together share one renewal, and so one browser window. */
-  #renew(send: FetchFunction, need: Omit<Need, "held">): Promise<Renewed | undefined> {
+  #renew(send: HttpSend, need: Omit<Need, "held">): Promise<Renewed | undefined> {
     return this.#renewing ??= (async () => {
       try {
         const { renew } = await import("./renewal.ts");

@@ -3,6 +3,7 @@ import { Failure } from "../../failure.ts";
 import { isObject, tryParseJson } from "../../protocol/json.ts";
 import { createFile, writeWhole } from "../../system/new-file.ts";
 import { fileFailure } from "../../system/text-file.ts";
+import { sleep } from "../../system/timers.ts";
 import type { Grant } from "./token-format.ts";
 
 const VERSION = 1;
@@ -59,7 +60,7 @@ export class TokenFile {
           hint: "End that command, and try again.",
         });
       }
-      await new Promise((resolve) => setTimeout(resolve, LOCK_POLL_MS));
+      await sleep(LOCK_POLL_MS);
     }
     return await work(await this.read(), (grants) => this.#write(grants));
   }

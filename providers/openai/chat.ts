@@ -54,7 +54,7 @@ function wireMessages(messages: readonly Message[], without: ReadonlySet<Extra>)
   });
 }
 
-function textOf({ content, refusal }: JsonObject): string {
+function deltaText({ content, refusal }: JsonObject): string {
   const parts = objectsOf(content).map((part) => stringOf(part.text));
   return stringOf(content) + parts.join("") + stringOf(refusal);
 }
@@ -97,7 +97,7 @@ export const chat: Dialect = {
       const [choice] = objectsOf(piece.value.choices);
       if (!choice) continue;
       const delta = objectOf(choice.delta ?? choice.message);
-      const more = textOf(delta);
+      const more = deltaText(delta);
       text += more;
       if (more) onText(more);
       appendEchoed(fields, delta);

@@ -55,7 +55,12 @@ export class Endpoint {
       maxRetries: 0,
       timeout: LONGEST_WAIT_MS,
       fetch: (url, init) =>
-        fetch(url, { ...init, redirect: "manual", ...(!isOpenAi(baseUrl) && { headers }) }),
+        fetch(url, {
+          ...init,
+          client: settings.network?.client,
+          redirect: "manual",
+          ...(!isOpenAi(baseUrl) && { headers }),
+        }),
     });
   }
 
@@ -107,8 +112,12 @@ export class Endpoint {
     if (error instanceof APIConnectionError) {
       const reason = messageOf(rootCause(error)).replace(/^.*: | \(os error \d+\)/g, "");
       isTransient = /reset|closed|broken pipe/i.test(reason);
-      failure = new Failure("provider", `Cannot reach the model at ${this.#host}: ${reason}.`, {
-        hint: "Check that it is running, and --base-url or OPENAI_BASE_URL.",
+      const { proxy } = this.#settings.network ?? {};
+      const way = proxy ? `${this.#host} through the proxy ${proxy}` : this.#host;
+      failure = new Failure("provider", `Cannot reach the model at ${way}: ${reason}.`, {
+        hint: proxy
+          ? "Check HTTP_PROXY and HTTPS_PROXY, or add the host to NO_PROXY."
+          : "Check that it is running, and --base-url or OPENAI_BASE_URL.",
         cause: error,
       });
     } else {

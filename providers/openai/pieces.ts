@@ -1,11 +1,9 @@
-import { createParser } from "eventsource-parser";
 import { Failure } from "../../failure.ts";
+import { eventParser } from "../../protocol/event-stream.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { MAX_MESSAGE_BYTES } from "../../protocol/lines.ts";
 import type { Piece } from "./dialect.ts";
 import { cutShort, quote } from "./failures.ts";
-
-/** Counts the stream's framing, which is some fifty times the text. */
 
 function parsed(text: string): JsonObject {
   const value = tryParseJson(text);
@@ -19,7 +17,7 @@ function parsed(text: string): JsonObject {
   );
 }
 
-async function* textOf(response: Response): AsyncGenerator<string> {
+async function* decodedChunks(response: Response): AsyncGenerator<string> {
   const decoder = new TextDecoder();
   let size = 0;
   try {
@@ -39,10 +37,11 @@ async function* textOf(response: Response): AsyncGenerator<string> {
 /** Reads a reply as the stream or plain JSON that it is, whatever its Content-Type claims. */
 export async function* piecesOf(response: Response): AsyncGenerator<Piece> {
   const arrived: string[] = [];
-  const parser = createParser({ onEvent: ({ data }) => void (data && arrived.push(data)) });
+  const onData = (data: string): void => void arrived.push(data);
+  const feed = eventParser({ onMessage: onData, onOther: onData });
   let beforeEvents: string | undefined = "";
-  for await (const text of textOf(response)) {
-    parser.feed(text);
+  for await (const text of decodedChunks(response)) {
+    feed(text);
     if (beforeEvents !== undefined) beforeEvents = arrived.length ? undefined : beforeEvents + text;
     for (const data of arrived.splice(0)) {
       yield data.trim() === "[DONE]" ? { kind: "done" } : { kind: "event", value: parsed(data) };
@@ -52,7 +51,7 @@ export async function* piecesOf(response: Response): AsyncGenerator<Piece> {
     yield { kind: "whole", value: parsed(beforeEvents) };
   }
   // A last event may lack its blank line. If it is whole, it counts.
-  parser.feed("\n\n");
+  feed("\n\n");
   const last = arrived[0] ?? "";
   const value = tryParseJson(last);
   if (isObject(value)) yield { kind: "event", value };

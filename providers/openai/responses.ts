@@ -40,7 +40,7 @@ function inputItems(message: Message, without: ReadonlySet<Extra>): JsonObject[]
   return [{ type: "function_call_output", call_id: message.callId, output }];
 }
 
-function textOf(message: JsonObject): string {
+function messageText(message: JsonObject): string {
   return objectsOf(message.content).map((part) => stringOf(part.text ?? part.refusal)).join("");
 }
 
@@ -61,7 +61,7 @@ function replyOf(
   const ofType = (type: string): JsonObject[] => output.filter((item) => item.type === type);
   const counts = objectOf(response.usage);
   return {
-    text: ofType("message").map(textOf).filter(Boolean).join(BETWEEN_MESSAGES),
+    text: ofType("message").map(messageText).filter(Boolean).join(BETWEEN_MESSAGES),
     calls: withDistinctIds(
       ofType("function_call").map((item) => ({
         id: stringOf(item.call_id),

@@ -2,7 +2,6 @@
 import { canonicalJson, isObject, type JsonObject, withDoubles } from "../../protocol/json.ts";
 import { expectedOf, regExpOf } from "../keywords.ts";
 import { typeOf } from "../walk.ts";
-import type { Reader } from "./reader.ts";
 
 /** An upper bound is stored negated, so that the greater of two bounds is always the tighter. */
 export interface Bound {
@@ -10,6 +9,13 @@ export interface Bound {
   exclusive: boolean;
   /** The number as it was written. */
   text: string;
+}
+
+/** What a case needs of the document that its schemas stand in. */
+interface SchemaReader {
+  keyOf(schemas: unknown[]): string;
+  print(schema: JsonObject, keywords: string[]): string;
+  listedValues(schema: unknown): string[] | undefined;
 }
 
 export interface Case {
@@ -122,7 +128,11 @@ function boundOf(type: string, parts: JsonObject[], side: 0 | 1): Bound | undefi
   return tightest;
 }
 
-function opaqueDemands(type: string, parts: JsonObject[], reader: Reader): Map<string, string> {
+function opaqueDemands(
+  type: string,
+  parts: JsonObject[],
+  reader: SchemaReader,
+): Map<string, string> {
   const demands = new Map<string, string>();
   for (const part of parts) {
     for (const [keyword, value] of Object.entries(part)) {
@@ -170,7 +180,11 @@ export function hasChildren({ type }: Case): boolean {
 }
 
 /** Gives nothing if no value of this type can fit. */
-export function caseOf(stated: string, parts: JsonObject[], reader: Reader): Case | undefined {
+export function caseOf(
+  stated: string,
+  parts: JsonObject[],
+  reader: SchemaReader,
+): Case | undefined {
   // zod 3 writes "never" so, and an optional value as a union with it.
   if (parts.some(({ not }) => not === true || isObject(not) && Object.keys(not).length === 0)) {
     return;

@@ -1,5 +1,6 @@
 import type { RequestId } from "../../protocol/jsonrpc.ts";
 import { escapeSeparators } from "../../protocol/message.ts";
+import { isEventStream } from "../../transport/http.ts";
 
 /** A handler whose request has been let in, and whose body has been read. */
 export type BodyHandler = (request: Request, body: string) => Promise<Response>;
@@ -29,17 +30,26 @@ const MAX_UNREAD_EVENTS = 1000;
 /** The first bytes also flush the headers of a stream that stays silent for long. */
 const OPENING = ": open\n\n";
 const SILENCE_MS = 20;
+/** Gateways close a stream that stays silent for a minute or so. */
+const KEEP_ALIVE_MS = 15_000;
 
 /** A response of server-sent events. */
 export class EventStream {
   readonly response: Response;
   #controller: ReadableStreamDefaultController<Uint8Array> | undefined;
   #source: ReadableStreamDefaultReader<Uint8Array> | undefined;
+  readonly #keepAlive = setInterval(() => {
+    // Another stream that is being passed on may be in the middle of an event.
+    if (!this.congested && !this.#source) {
+      this.#controller?.enqueue(encoder.encode(": keep-alive\n\n"));
+    }
+  }, KEEP_ALIVE_MS);
 
   constructor(onReaderGone: () => void = () => {}) {
     const body = new ReadableStream<Uint8Array>({
       start: (controller) => void (this.#controller = controller),
       cancel: () => {
+        clearInterval(this.#keepAlive);
         this.#controller = undefined;
         this.#source?.cancel().catch(() => {});
         onReaderGone();
@@ -63,7 +73,7 @@ export class EventStream {
 
   /** Sends the rest of the stream from `response`, and closes it. */
   async finishWith(response: Response): Promise<void> {
-    if (!/^text\/event-stream/i.test(response.headers.get("content-type") ?? "")) {
+    if (!isEventStream(response.headers)) {
       this.send((await response.text()).trim().replace(/\r\n?|\n/g, "\ndata: "));
     } else {
       const reader = this.#source = response.body!.getReader();
@@ -76,6 +86,7 @@ export class EventStream {
   }
 
   close(): void {
+    clearInterval(this.#keepAlive);
     this.#controller?.close();
     this.#controller = undefined;
   }

@@ -1,72 +1,90 @@
 /** HTTP in front of HTTP: each request goes on as it came, and its response comes back as it goes. */
 import { tryParseJson } from "../../protocol/json.ts";
 import { partsOf } from "../../protocol/jsonrpc.ts";
-import { isEventStream } from "../../trace/http-tap.ts";
+import { parseMessage } from "../../protocol/message.ts";
+import { readEvents } from "../../protocol/event-stream.ts";
+import { HttpFailure, suggestsOldTransport } from "../../transport/failures.ts";
+import { withDoubt } from "../../transport/http-transport.ts";
+import {
+  bodyText,
+  type HttpChannel,
+  type HttpResponse,
+  type HttpSend,
+  keepingCookies,
+} from "../../transport/http.ts";
+import { SseTransport } from "../../transport/sse.ts";
+import type { Connector } from "../../transport/transport.ts";
+import { Deadlines } from "../deadlines.ts";
 import { refusal, watched } from "../http/responses.ts";
-import type { SessionLimits } from "../http/sessions.ts";
+import { DEFAULT_MAX_SESSIONS, type SessionLimits } from "../http/sessions.ts";
 import { Tally } from "../tally.ts";
-import { gatewayFailure, HttpFront, opensSession } from "./http-front.ts";
-import { OldSsePeer } from "./old-sse.ts";
-import { asFailure } from "./peer.ts";
-import { OLD_TRANSPORT_STATUSES, type Upstream } from "./upstream.ts";
+import { gatewayError } from "./errors.ts";
+import { HttpFront } from "./http-front.ts";
 
 /** Headers about one hop, and those that a browser ties to the proxy's own address. */
 const NOT_PASSED =
   /^(?:connection|keep-alive|proxy-.*|te|trailer|transfer-encoding|upgrade|expect|host|content-(?:length|encoding)|accept-encoding|origin|referer|(?:set-)?cookie|access-control-.*|sec-.*|alt-svc)$/;
+const HANDSHAKE = /"method"\s*:\s*"(initialize|server\\?\/discover)"/;
+/** Watching for a caller who leaves costs too much to do for a quick request. */
+const WATCH_AFTER_SECONDS = 0.05;
 
-function passed(headers: Headers): Headers {
-  return new Headers([...headers].filter(([name]) => !NOT_PASSED.test(name)));
+function passed(headers: Headers): Record<string, string> {
+  const kept: Record<string, string> = {};
+  for (const [name, value] of headers) if (!NOT_PASSED.test(name)) kept[name] = value;
+  return kept;
 }
 
 export interface ForwarderOptions extends SessionLimits {
   /** The Authorization header is the proxy's own token, which the server must not see. */
   ownsAuthorization: boolean;
-  /** The server is known to speak the old HTTP+SSE transport. */
+  /** Connects by the old HTTP+SSE transport, which `isOld` says that the server speaks. */
+  connectOld: Connector;
   isOld?: boolean;
+  /** Hears of a failure, and gives it as a caller may see it. */
+  report(failure: unknown): unknown;
 }
 
 export class Forwarder {
-  readonly #upstream: Upstream;
+  readonly #channel: HttpChannel;
   readonly #options: ForwarderOptions;
   readonly #via = `1.1 mcplab-${crypto.randomUUID().slice(0, 8)}`;
   readonly #running = new Tally();
   readonly #streams = new Set<() => void>();
+  readonly #deadlines = new Deadlines(WATCH_AFTER_SECONDS);
+  /** The senders of the sessions that were given cookies, which no other caller may share. */
+  readonly #withCookies = new Map<string | undefined, HttpSend>();
   #old: HttpFront | undefined;
 
-  constructor(upstream: Upstream, options: ForwarderOptions) {
-    this.#upstream = upstream;
+  constructor(channel: HttpChannel, options: ForwarderOptions) {
+    this.#channel = channel;
     this.#options = options;
-    if (options.isOld) this.#useOldTransport();
+    if (options.isOld) this.#old = new HttpFront(options.connectOld, channel.note, options);
   }
 
   async respond(request: Request, body: string): Promise<Response> {
     if (this.#old) return await this.#old.respond(request, body);
-    if (request.headers.get("via")?.includes(this.#via)) {
+    const headers = passed(request.headers);
+    if (headers.via?.includes(this.#via)) {
       return refusal(508, "The proxy's target is the proxy itself. Name the server with --url.");
     }
-    const listens = request.method === "GET" ||
-      request.headers.get("mcp-method") === "subscriptions/listen";
+    const listens = request.method === "GET" || headers["mcp-method"] === "subscriptions/listen";
     const onEnd = (): void => listens ? undefined : this.#running.remove();
     if (!listens) this.#running.add();
     try {
-      const response = await this.#forward(request, body);
+      const response = await this.#forward(request, headers, body);
+      if (!response?.events) onEnd();
+      if (!response) return await this.respond(request, body);
       const head = { status: response.status, headers: passed(response.headers) };
-      if (response.body && isEventStream(response)) {
-        const stream = watched(response.body, () => {
-          this.#streams.delete(stream.close);
-          onEnd();
-        });
-        this.#streams.add(stream.close);
-        return new Response(stream.body, head);
+      if (!response.events) {
+        return new Response(response.body.length > 0 ? response.body : null, head);
       }
-      const bytes = response.body && await response.bytes();
-      const isOld = await this.#revealsOldTransport(body, response.status, bytes);
-      onEnd();
-      return isOld ? await this.respond(request, body) : new Response(bytes, head);
+      const stream = watched(response.events, () => (this.#streams.delete(stream.close), onEnd()));
+      this.#streams.add(stream.close);
+      return new Response(stream.body, head);
     } catch (error) {
       onEnd();
-      if (!request.signal.aborted) this.#upstream.onFailure(asFailure(error));
-      return gatewayFailure(body, error);
+      const failure = withDoubt(error, parseMessage(body));
+      return gatewayError(body, request.signal.aborted ? failure : this.#options.report(failure));
     }
   }
 
@@ -75,49 +93,75 @@ export class Forwarder {
   }
 
   async close(): Promise<void> {
+    this.#deadlines.close();
     for (const close of this.#streams) close();
     await this.#old?.close();
   }
 
-  async #forward({ method, headers: given, signal }: Request, body: string): Promise<Response> {
-    const headers = passed(given);
-    if (this.#options.ownsAuthorization) headers.delete("authorization");
-    headers.append("via", this.#via);
+  /** Gives nothing if the response showed that the server speaks the old transport. */
+  async #forward(
+    request: Request,
+    headers: Record<string, string>,
+    body: string,
+  ): Promise<HttpResponse | undefined> {
+    const { url, note } = this.#channel;
+    const { method } = request;
+    if (this.#options.ownsAuthorization) delete headers.authorization;
+    headers.via = headers.via ? `${headers.via}, ${this.#via}` : this.#via;
+    const handshake = HANDSHAKE.exec(body)?.[1];
+    const send = this.#withCookies.get(headers["mcp-session-id"]) ??
+      (handshake ? keepingCookies(this.#channel.send) : this.#channel.send);
     // Once the response has begun, its stream tells that the caller has gone.
     const left = new AbortController();
-    const leave = (): void => left.abort();
-    signal.addEventListener("abort", leave);
+    let hasResponse = false;
+    const leave = (): unknown => hasResponse || left.abort();
+    const watch = this.#deadlines.start(() =>
+      request.signal.aborted ? leave() : request.signal.addEventListener("abort", leave)
+    );
     try {
-      const sending = { method, headers, signal: left.signal };
-      return await this.#upstream.send(method === "POST" ? { ...sending, body } : sending);
+      const response = await send({
+        method,
+        url,
+        headers,
+        body: method === "POST" ? body : undefined,
+        signal: left.signal,
+      });
+      if (method === "DELETE") this.#withCookies.delete(headers["mcp-session-id"]);
+      if (!handshake) return response;
+      const session = response.headers.get("mcp-session-id");
+      if (session && this.#withCookies.set(session, send).size > DEFAULT_MAX_SESSIONS) {
+        this.#withCookies.delete(this.#withCookies.keys().next().value);
+      }
+      if (!await this.#showsOldTransport(response, handshake, left.signal)) return response;
+      note("Streamable HTTP was refused, so the old HTTP+SSE transport is used.");
+      this.#old ??= new HttpFront(this.#options.connectOld, note, this.#options);
     } finally {
-      signal.removeEventListener("abort", leave);
+      hasResponse = true;
+      watch.stop();
     }
   }
 
-  async #revealsOldTransport(
-    body: string,
-    status: number,
-    bytes: Uint8Array | null,
+  async #showsOldTransport(
+    response: HttpResponse,
+    method: string,
+    signal: AbortSignal,
   ): Promise<boolean> {
-    if (!OLD_TRANSPORT_STATUSES.includes(status) || !opensSession(tryParseJson(body))) return false;
-    if (partsOf(tryParseJson(new TextDecoder().decode(bytes ?? undefined)))[0]?.jsonrpc) {
+    if (response.events) {
+      const [start, whole] = response.events.tee();
+      const seen = new AbortController();
+      response.events = whole;
+      await readEvents(start, AbortSignal.any([signal, seen.signal]), {
+        onMessage: () => seen.abort(),
+        onEndpoint: () => seen.abort("endpoint"),
+      });
+      if (seen.signal.reason === "endpoint") await whole.cancel();
+      return seen.signal.reason === "endpoint";
+    }
+    const isRpc = partsOf(tryParseJson(bodyText(response)))[0]?.jsonrpc;
+    if (method !== "initialize" || isRpc || !suggestsOldTransport(new HttpFailure("", response))) {
       return false;
     }
-    const probe = new OldSsePeer(this.#upstream, () => {});
-    if (!await probe.opened) return false;
-    await probe.stop();
-    this.#upstream.note("Streamable HTTP was refused, so the old HTTP+SSE transport is used.");
-    this.#useOldTransport();
-    return true;
-  }
-
-  #useOldTransport(): void {
-    const upstream = this.#upstream;
-    this.#old ??= new HttpFront(
-      (onLine) => new OldSsePeer(upstream, onLine),
-      upstream.note,
-      this.#options,
-    );
+    const probe = new SseTransport(this.#channel, { onMessage: () => {} });
+    return await probe.endpoint.then(() => true, () => false).finally(() => probe.close());
   }
 }

@@ -1,47 +1,35 @@
-/** Streamable HTTP of both eras in front of a server that speaks in lines. */
-import { isObject, tryParseJson } from "../../protocol/json.ts";
-import { partsOf, type RequestId, wantsReply } from "../../protocol/jsonrpc.ts";
-import { asLine } from "../../protocol/message.ts";
-import { claimsModern, VERSION_KEY } from "../../protocol/meta.ts";
-import { idKey } from "../../protocol/pending.ts";
+/** Streamable HTTP of both eras in front of a server on any transport. */
+import { ErrorCode, partsOf, type RequestId, wantsReply } from "../../protocol/jsonrpc.ts";
+import { parseMessage, type RawMessage } from "../../protocol/message.ts";
+import { claimsModern, isInitialize, VERSION_KEY } from "../../protocol/meta.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
-import { JSON_REPLY, refusal } from "../http/responses.ts";
+import type { Connector } from "../../transport/transport.ts";
+import { refusal } from "../http/responses.ts";
 import { type HttpSession, type SessionLimits, Sessions } from "../http/sessions.ts";
-import { asFailure, type Dial, failureLine } from "./peer.ts";
+import { gatewayError } from "./errors.ts";
 import type { Relay } from "./relay.ts";
 import { SessionRelay } from "./session-relay.ts";
 import { SharedRelay } from "./shared-relay.ts";
 
-/** The response to a request that could not reach the server. */
-export function gatewayFailure(body: string, error: unknown): Response {
-  const failure = asFailure(error);
-  const line = failureLine(idKey(partsOf(tryParseJson(body))[0]?.id), failure);
-  return new Response(line, { ...JSON_REPLY, status: failure.code === "unauthorized" ? 401 : 502 });
-}
-
-export function opensSession(value: unknown): boolean {
-  return isObject(value) && value.method === "initialize" && !claimsModern(value);
-}
-
 export class HttpFront {
-  readonly #dial: Dial;
+  readonly #connect: Connector;
   readonly #note: (text: string) => void;
   readonly #sessions: Sessions;
   readonly #bySession = new WeakMap<HttpSession, SessionRelay>();
   readonly #relays = new Set<Relay>();
   #shared: SharedRelay | undefined;
 
-  constructor(dial: Dial, note: (text: string) => void, limits: SessionLimits = {}) {
-    this.#dial = dial;
+  constructor(connect: Connector, note: (text: string) => void, limits: SessionLimits = {}) {
+    this.#connect = connect;
     this.#note = note;
     this.#sessions = new Sessions(limits);
   }
 
   async respond(request: Request, body: string): Promise<Response> {
     try {
-      return await this.#route(request, asLine(body));
+      return await this.#route(request, parseMessage(body));
     } catch (error) {
-      return gatewayFailure(body, error);
+      return gatewayError(body, error);
     }
   }
 
@@ -54,9 +42,9 @@ export class HttpFront {
     await Promise.all([...this.#relays].map((relay) => relay.stop()));
   }
 
-  #route(request: Request, line: string): Response | Promise<Response> {
+  #route(request: Request, message: RawMessage): Response | Promise<Response> {
     const { method, headers } = request;
-    const value = tryParseJson(line);
+    const { value } = message;
     const id = claimsModern(value) ? null : headers.get("mcp-session-id");
     if (!["POST", ...id === null ? [] : ["GET", "DELETE"]].includes(method)) {
       return refusal(405, "Method not allowed.", { headers: { allow: "POST" } });
@@ -65,31 +53,34 @@ export class HttpFront {
     if (method === "POST" && !/^\s*application\/json/i.test(headers.get("content-type") ?? "")) {
       return refusal(415, "The Content-Type must be application/json.");
     }
-    if (opensSession(value)) return this.#open(line, value);
-    if (id === null) return this.#withoutSession(request, line, value);
+    if (isInitialize(value)) return this.#open(message);
+    if (id === null) return this.#withoutSession(request, message);
     const session = this.#sessions.use(id);
     const relay = session && this.#bySession.get(session);
     if (!relay) return refusal(404, "Session not found", { code: -32001 });
-    if (method !== "DELETE") return method === "GET" ? relay.listen() : relay.post(line, value);
+    if (method !== "DELETE") return method === "GET" ? relay.listen() : relay.post(message);
     this.#sessions.end(session);
     return new Response(null);
   }
 
-  #withoutSession(request: Request, line: string, value: unknown): Response | Promise<Response> {
-    const parts = partsOf(value);
+  #withoutSession(request: Request, message: RawMessage): Response | Promise<Response> {
+    const parts = partsOf(message.value);
     // One such request would settle the shared conversation in the 2025 era for every caller.
     const asking = parts.find((part) => "method" in part && wantsReply(part));
-    if (asking && !claimsModern(value)) {
+    if (asking && !claimsModern(message.value)) {
       const id = asking.id as RequestId;
       return request.headers.get("mcp-protocol-version") === MODERN_VERSION
-        ? refusal(400, `The request lacks "${VERSION_KEY}" in its _meta.`, { code: -32602, id })
+        ? refusal(400, `The request lacks "${VERSION_KEY}" in its _meta.`, {
+          code: ErrorCode.invalidParams,
+          id,
+        })
         : refusal(400, "There is no Mcp-Session-Id. Begin with initialize.", { id });
     }
-    this.#shared ??= this.#keep(new SharedRelay(this.#dial, this.#note));
-    return this.#shared.post(request, line, value);
+    this.#shared ??= this.#keep(new SharedRelay(this.#connect, this.#note));
+    return this.#shared.post(request, message);
   }
 
-  async #open(line: string, value: unknown): Promise<Response> {
+  async #open(message: RawMessage): Promise<Response> {
     // A server that has only refused a probe is not left running beside the one that is used.
     if (this.#shared && !this.#shared.isInUse) {
       const probed = this.#shared;
@@ -103,10 +94,10 @@ export class HttpFront {
       });
     }
     try {
-      const relay = this.#keep(new SessionRelay(this.#dial, this.#note));
+      const relay = this.#keep(new SessionRelay(this.#connect, this.#note));
       this.#bySession.set(session, session.relay = relay);
       relay.ended.then(() => this.#sessions.end(session));
-      const response = await relay.post(line, value);
+      const response = await relay.post(message);
       response.headers.set("mcp-session-id", session.id);
       return response;
     } catch (error) {

@@ -1,11 +1,14 @@
-/** Joins HTTP callers to one conversation in lines, and finds the caller that each line is for. */
+/** Joins HTTP callers to one transport, and finds the caller that each message is for. */
 import type { Failure } from "../../failure.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { classify, isReply, paramsOf, partsOf, wantsReply } from "../../protocol/jsonrpc.ts";
+import { asLine, type RawMessage } from "../../protocol/message.ts";
 import { metaOf } from "../../protocol/meta.ts";
-import { idKey } from "../../protocol/pending.ts";
+import { idKey, PendingRequests } from "../../protocol/pending.ts";
+import { after } from "../../system/timers.ts";
+import type { Connector, Transport } from "../../transport/transport.ts";
 import { EventStream, JSON_REPLY } from "../http/responses.ts";
-import { type Dial, failureLine, type Peer } from "./peer.ts";
+import { errorReply } from "./errors.ts";
 
 /** How long a server gets to object to an invalid message that has no id. */
 const OBJECTION_MS = 1000;
@@ -14,8 +17,8 @@ const OBJECTION_MS = 1000;
 export class Caller {
   readonly #response = Promise.withResolvers<Response>();
   readonly response: Promise<Response> = this.#response.promise;
-  /** The ids that it waits for and its progress tokens, as the server knows them. */
-  readonly owed: Set<string>;
+  /** Its requests and its progress tokens, as the server knows them. */
+  readonly owed = new PendingRequests<JsonObject>();
   readonly tokens: string[];
   readonly released = Promise.withResolvers<void>();
   /** A subscription waits for nothing that a shutdown should. */
@@ -27,7 +30,7 @@ export class Caller {
   #stream: EventStream | undefined;
 
   constructor(parts: JsonObject[]) {
-    this.owed = new Set(parts.filter(wantsReply).map(({ id }) => idKey(id)));
+    for (const part of parts.filter(wantsReply)) this.owed.add(part.id, part);
     this.tokens = parts.flatMap((part) => metaOf(part).progressToken ?? []).map(idKey);
   }
 
@@ -58,18 +61,14 @@ export class Caller {
 export abstract class Relay {
   readonly ended: Promise<Failure>;
   protected readonly callers = new Set<Caller>();
-  protected readonly peer: Peer;
-  protected readonly note: (text: string) => void;
+  protected readonly transport: Transport;
+  readonly #note: (text: string) => void;
 
-  constructor(dial: Dial, note: (text: string) => void) {
-    this.note = note;
-    this.peer = dial((line) => this.#receive(line));
-    this.ended = this.peer.ended.then((failure) => {
-      for (const caller of this.callers) {
-        const [key = "null"] = caller.owed;
-        caller.finish(failureLine(key, failure), { error: {} }, 502);
-        this.release(caller);
-      }
+  constructor(connect: Connector, note: (text: string) => void) {
+    this.#note = note;
+    this.transport = connect({ onMessage: (message) => this.#receive(message) });
+    this.ended = this.transport.ended.then((failure) => {
+      for (const caller of this.callers) this.#fail(caller, failure);
       return failure;
     });
   }
@@ -80,20 +79,20 @@ export abstract class Relay {
   }
 
   stop(): Promise<void> {
-    return this.peer.stop();
+    return this.transport.close();
   }
 
   /** Takes a request or a notification that names no caller. */
   protected abstract unaddressed(line: string, message: JsonObject): void;
 
-  protected enter(caller: Caller, line: string, value: unknown): Promise<Response> {
-    const isValid = [value].flat().every((part) => classify(part).kind !== "invalid");
+  protected enter(caller: Caller, message: RawMessage): Promise<Response> {
+    const isValid = [message.value].flat().every((part) => classify(part).kind !== "invalid");
     if (caller.owed.size === 0 && isValid) caller.accept();
     else this.callers.add(caller);
     if (caller.owed.size === 0 && !isValid) {
-      setTimeout(() => this.release(caller) && caller.accept(), OBJECTION_MS);
+      after(OBJECTION_MS, () => this.release(caller) && caller.accept());
     }
-    this.peer.send(line);
+    this.transport.send(message).catch((failure) => this.#fail(caller, failure));
     return caller.response;
   }
 
@@ -104,43 +103,48 @@ export abstract class Relay {
   }
 
   protected callerOf(id: unknown): Caller | undefined {
-    const key = idKey(id);
-    return this.callers.values().find(({ owed }) => owed.has(key));
+    return this.callers.values().find(({ owed }) => owed.get(id));
   }
 
   protected drop(line: string, why: string): void {
-    this.note(`A message of the server is not passed on, because ${why}: ${line.slice(0, 200)}`);
+    this.#note(`A message of the server is not passed on, because ${why}: ${line.slice(0, 200)}`);
   }
 
-  #receive(line: string): void {
-    const value = tryParseJson(line);
+  #fail(caller: Caller, failure: unknown): void {
+    const [request] = caller.owed.values();
+    if (this.release(caller)) {
+      caller.finish(errorReply(request?.id, failure).text, { error: {} }, 502);
+    }
+  }
+
+  #receive({ text, value }: RawMessage): void {
     for (const message of partsOf(value)) {
-      const text = isObject(value) ? line : JSON.stringify(message);
-      if (isReply(message)) this.#reply(text, message);
-      else if (message.method !== "notifications/progress") this.unaddressed(text, message);
+      const line = isObject(value) ? asLine(text) : JSON.stringify(message);
+      if (isReply(message)) this.#reply(line, message);
+      else if (message.method !== "notifications/progress") this.unaddressed(line, message);
       else {
         const token = idKey(paramsOf(message).progressToken);
         const caller = this.callers.values().find(({ tokens }) => tokens.includes(token));
-        if (caller) caller.pass(text, message);
-        else this.drop(text, "no request has its token");
+        if (caller) caller.pass(line, message);
+        else this.drop(line, "no request has its token");
       }
     }
   }
 
   #reply(line: string, reply: JsonObject): void {
-    const isNameless = (reply.id ?? null) === null;
-    const caller = isNameless ? this.#suspect() : this.callerOf(reply.id);
+    const hasId = (reply.id ?? null) !== null;
+    const caller = hasId ? this.callerOf(reply.id) : this.#onlyCandidate();
     if (!caller) return this.drop(line, "no request is known to wait for it");
-    caller.owed.delete(idKey(reply.id));
-    if (caller.owed.size > 0 && !isNameless) return caller.pass(line, reply);
+    caller.owed.remove(reply.id);
+    if (caller.owed.size > 0 && hasId) return caller.pass(line, reply);
     this.release(caller);
-    caller.finish(line, reply, isNameless ? 400 : undefined);
+    caller.finish(line, reply, hasId ? undefined : 400);
   }
 
   /** The one caller that an error without an id can be about. */
-  #suspect(): Caller | undefined {
+  #onlyCandidate(): Caller | undefined {
     const invalid = [...this.callers].filter(({ owed }) => owed.size === 0);
-    const suspects = invalid.length > 0 ? invalid : [...this.callers];
-    return suspects.length === 1 ? suspects[0] : undefined;
+    const candidates = invalid.length > 0 ? invalid : [...this.callers];
+    return candidates.length === 1 ? candidates[0] : undefined;
   }
 }

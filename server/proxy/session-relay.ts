@@ -1,7 +1,8 @@
 import type { JsonObject } from "../../protocol/json.ts";
-import { paramsOf, partsOf } from "../../protocol/jsonrpc.ts";
+import { cancelledBy, partsOf } from "../../protocol/jsonrpc.ts";
+import type { RawMessage } from "../../protocol/message.ts";
+import type { Connector } from "../../transport/transport.ts";
 import { EventStream, refusal } from "../http/responses.ts";
-import { cancelledKey, type Dial } from "./peer.ts";
 import { Caller, Relay } from "./relay.ts";
 
 const MAX_HELD = 100;
@@ -13,8 +14,8 @@ export class SessionRelay extends Relay {
   /** What came while the client had no stream open. */
   readonly #held: [string, JsonObject][] = [];
 
-  constructor(dial: Dial, note: (text: string) => void) {
-    super(dial, note);
+  constructor(connect: Connector, note: (text: string) => void) {
+    super(connect, note);
     this.ended.then(() => this.#listener?.close());
   }
 
@@ -22,18 +23,18 @@ export class SessionRelay extends Relay {
     return this.callers.size > 0 || this.#listener !== undefined;
   }
 
-  post(line: string, value: unknown): Promise<Response> {
-    const parts = partsOf(value);
+  post(message: RawMessage): Promise<Response> {
+    const parts = partsOf(message.value);
     const caller = new Caller(parts);
     // In this era a lost connection is no cancellation.
     caller.onGone = () => this.release(caller);
-    for (const part of parts.filter(cancelledKey)) {
-      const cancelled = this.callerOf(paramsOf(part).requestId);
-      cancelled?.owed.delete(cancelledKey(part)!);
+    for (const id of parts.map(cancelledBy)) {
+      const cancelled = this.callerOf(id);
+      cancelled?.owed.remove(id);
       if (cancelled?.owed.size === 0 && this.release(cancelled)) cancelled.stream.close();
     }
     if (caller.owed.size > 0) { for (const held of this.#held.splice(0)) caller.pass(...held); }
-    return this.enter(caller, line, value);
+    return this.enter(caller, message);
   }
 
   listen(): Response {

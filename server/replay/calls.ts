@@ -1,8 +1,8 @@
 /** Finds the recorded outcome of a request, or the nearest request that has one. */
+import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
+import { ErrorCode, type RpcError } from "../../protocol/jsonrpc.ts";
 import type { AskedQuestion, Exchange } from "../../trace/exchanges.ts";
 import { Secrets } from "../../trace/secrets.ts";
-import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
-import type { RpcError } from "../../protocol/jsonrpc.ts";
 
 export type RecordedReply = Pick<Exchange, "result" | "error">;
 /** The client's result for a question, or null where it gave an error. */
@@ -59,7 +59,7 @@ function likenessTo(wanted: string): (text: string) => number {
 }
 
 function notRecorded(message: string): { error: RpcError } {
-  return { error: { code: -32602, message } };
+  return { error: { code: ErrorCode.invalidParams, message } };
 }
 
 export class RecordedCalls {
@@ -128,6 +128,8 @@ export class RecordedCalls {
       return notRecorded(`${start} The nearest is ${text}.`);
     }
     const { error } = notRecorded(`${start} It has no ${method} at all.`);
-    return { error: method === "tools/call" ? error : { ...error, code: -32601 } };
+    return {
+      error: method === "tools/call" ? error : { ...error, code: ErrorCode.methodNotFound },
+    };
   }
 }

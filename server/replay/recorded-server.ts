@@ -1,7 +1,9 @@
 /** What a recording shows of each of its servers. */
 import { Failure } from "../../failure.ts";
+import { parseVerbatim } from "../../protocol/json-text.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { SERVER_INFO_KEY } from "../../protocol/meta.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { type Exchange, exchangesOf } from "../../trace/exchanges.ts";
 
@@ -25,40 +27,36 @@ function schemaOf(args: JsonObject[]): JsonObject {
 }
 
 export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
-  ["tools/list", {
+  [LISTINGS.tools.method, {
+    ...LISTINGS.tools,
     field: "tools",
-    key: "name",
-    capability: "tools",
     use: "tools/call",
     sketch: (name, args) => ({ name, inputSchema: schemaOf(args) }),
   }],
-  ["prompts/list", {
+  [LISTINGS.prompts.method, {
+    ...LISTINGS.prompts,
     field: "prompts",
-    key: "name",
-    capability: "prompts",
     use: "prompts/get",
     sketch: (name, args) => ({
       name,
       arguments: [...new Set(args.flatMap(Object.keys))].map((name) => ({ name })),
     }),
   }],
-  ["resources/list", {
+  [LISTINGS.resources.method, {
+    ...LISTINGS.resources,
     field: "resources",
-    key: "uri",
-    capability: "resources",
     use: "resources/read",
     sketch: (uri) => ({ uri, name: uri }),
   }],
-  ["resources/templates/list", {
+  [LISTINGS.resourceTemplates.method, {
+    ...LISTINGS.resourceTemplates,
     field: "resourceTemplates",
-    key: "uriTemplate",
-    capability: "resources",
   }],
 ]);
 
-const GREETINGS = ["initialize", "server/discover"];
+const HANDSHAKES = ["initialize", "server/discover"];
 /** These set up a connection, and are answered anew for each. */
-const PLUMBING = [...GREETINGS, "ping", "logging/setLevel", "subscriptions/listen"];
+const PLUMBING = [...HANDSHAKES, "ping", "logging/setLevel", "subscriptions/listen"];
 
 export interface RecordedServer {
   label: string;
@@ -108,23 +106,25 @@ function sketchOf(kind: Kind, calls: Exchange[]): Exchange[] {
 }
 
 function recordedServer(label: string, exchanges: Exchange[]): RecordedServer {
-  const greeting = exchanges.findLast(({ method, result }) => result && GREETINGS.includes(method))
+  const handshake = exchanges.findLast(({ method, result }) =>
+    result && HANDSHAKES.includes(method)
+  )
     ?.result;
   const calls = exchanges.filter(({ method }) => !PLUMBING.includes(method) && !KINDS.has(method));
   const listings = new Map([...KINDS].map(([method, kind]) => {
     const made = joinPages(kind, exchanges.filter((exchange) => exchange.method === method));
     return [method, made.length > 0 ? made : sketchOf(kind, calls)];
   }));
-  const capabilities = { ...isObject(greeting?.capabilities) ? greeting.capabilities : {} };
+  const capabilities = { ...isObject(handshake?.capabilities) ? handshake.capabilities : {} };
   for (const [capability, kinds] of Map.groupBy(KINDS, ([, kind]) => kind.capability)) {
     // A list that nobody asked for is unknown, which is not the same as empty.
     if (kinds.every(([method]) => listings.get(method)!.length === 0)) {
       delete capabilities[capability];
-    } else if (!greeting) capabilities[capability] = {};
+    } else if (!handshake) capabilities[capability] = {};
   }
-  const meta = (greeting ?? exchanges[0]!.result)?._meta;
-  const info = greeting?.serverInfo ?? (isObject(meta) ? meta[SERVER_INFO_KEY] : undefined);
-  const { instructions } = greeting ?? {};
+  const meta = (handshake ?? exchanges[0]!.result)?._meta;
+  const info = handshake?.serverInfo ?? (isObject(meta) ? meta[SERVER_INFO_KEY] : undefined);
+  const { instructions } = handshake ?? {};
   return {
     label,
     info: info ?? { name: label, version: "" },
@@ -135,15 +135,28 @@ function recordedServer(label: string, exchanges: Exchange[]): RecordedServer {
   };
 }
 
+/** A result is replayed with its numbers and the order of its keys as they were sent. */
+async function* asWritten(
+  events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
+): AsyncGenerator<TraceEvent> {
+  for await (const event of events) {
+    const written = event.type === "message" && event.from === "server" && event.text &&
+      parseVerbatim(event.text);
+    yield isObject(written) && event.type === "message" && "result" in written
+      ? { ...event, message: { ...event.message as JsonObject, result: written.result } }
+      : event;
+  }
+}
+
 /** `only` is the label of the one server that is wanted. */
 export async function recordedServers(
   path: string,
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
   only?: string,
 ): Promise<RecordedServer[]> {
-  const answered = (await exchangesOf(events)).filter(({ result, error, wasTurnedAway }) =>
-    (result ?? error) && !wasTurnedAway
-  );
+  const answered = (await exchangesOf(asWritten(events))).filter((
+    { result, error, wasTurnedAway },
+  ) => (result ?? error) && !wasTurnedAway);
   const byLabel = Map.groupBy(answered, ({ server }) => server);
   if (byLabel.size === 0) {
     throw new Failure("usage", `${path} holds no reply from a server.`, {

@@ -1,7 +1,8 @@
 /** The recorded servers as the one server that a client sees, in no era's dialect. */
+import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
+import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import type { Exchange } from "../../trace/exchanges.ts";
 import { VERSION } from "../../version.ts";
-import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { RecordedCalls, type RecordedReply } from "./calls.ts";
 import { itemsOf, KINDS, type RecordedServer } from "./recorded-server.ts";
 import { keptApart } from "./shared-names.ts";
@@ -38,7 +39,7 @@ export class Script {
       return { result: { [kind.field]: [...unique.values()] } };
     }
     return made[0] ?? listings[0] ??
-      { error: { code: -32601, message: `The recording has no ${method}.` } };
+      { error: { code: ErrorCode.methodNotFound, message: `The recording has no ${method}.` } };
   }
 
   /** Where a list changed during the run: the one that held when the next call was made. */

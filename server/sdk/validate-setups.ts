@@ -1,11 +1,13 @@
 import {
   completable,
+  type Implementation,
   McpServer,
   type RegisteredTool,
   ResourceTemplate,
+  type ServerCapabilities,
 } from "@modelcontextprotocol/server";
 import { Failure, messageOf } from "../../failure.ts";
-import type { ServerRegistry } from "../registry.ts";
+import type { Member } from "../definition.ts";
 
 const DIALECT = { target: "draft-2020-12" } as const;
 
@@ -28,7 +30,7 @@ export function afterEach<Name extends string>(
  * Says whether they leave the tools alone.
  */
 export function validateSetups(
-  registry: ServerRegistry,
+  registry: { info: Implementation; capabilities: ServerCapabilities; setups: Member[] },
   claim: (tool: string, source: string) => void,
 ): boolean {
   const server = new McpServer(registry.info, { capabilities: registry.capabilities });

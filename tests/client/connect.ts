@@ -1,12 +1,16 @@
-import { Connection, type ConnectOptions } from "../../client/connection.ts";
-import type { Fault } from "../../client/failures.ts";
-import type { Target } from "../../client/target.ts";
+import { type Elicit, elicitationHandler } from "../../client/handlers.ts";
+import { Session, type SessionOptions } from "../../client/session.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
+import type { Target } from "../../transport/target.ts";
+import type { Fault } from "../../transport/transport.ts";
 import { testEnv } from "../support/process.ts";
 
 /** Connects to a URL or a command, and keeps what the client saw. */
-export async function connect(to: string | string[], options: Partial<ConnectOptions> = {}) {
+export async function connect(
+  to: string | string[],
+  { elicit, ...options }: Partial<SessionOptions> & { elicit?: Elicit } = {},
+) {
   const target: Target = typeof to === "string"
     ? { kind: "http", label: "test", url: to, headers: {} }
     : { kind: "stdio", label: "test", command: to, env: testEnv() };
@@ -14,19 +18,19 @@ export async function connect(to: string | string[], options: Partial<ConnectOpt
   const events: TraceEvent[] = [];
   const faults: Fault[] = [];
   trace.subscribe((event) => events.push(event));
-  const connection = await Connection.open(target, {
+  const session = await Session.open(target, {
     trace,
     timeoutMs: 20_000,
     onFault: (fault) => faults.push(fault),
+    handlers: [elicitationHandler(elicit)],
     ...options,
   });
-  return Object.assign(connection, {
+  return Object.assign(session, {
     events,
     faults,
     said: () => faults.map(({ message }) => message).join("\n"),
     starts: () => events.filter(({ type }) => type === "spawn").length,
-    echo: (args = {}) => connection.callTool({ name: "echo" }, args),
-    [Symbol.asyncDispose]: () => connection.close(),
+    echo: (args = {}) => session.callTool({ name: "echo" }, args),
   });
 }
 

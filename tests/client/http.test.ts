@@ -202,7 +202,7 @@ Deno.test("the time that a person takes to answer is no timeout", async () => {
   const answer = { action: "accept", content: { name: "Ada" } } as const;
   await using client = await connect(server.url, {
     timeoutMs: 1000,
-    answer: () => new Promise((resolve) => setTimeout(resolve, 1200, answer)),
+    elicit: () => new Promise((resolve) => setTimeout(resolve, 1200, answer)),
   });
   assert.deepEqual((await client.echo()).structuredContent, { who: answer });
 });

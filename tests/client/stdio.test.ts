@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { textOf } from "../../client/content.ts";
-import { StdoutReader } from "../../client/stdout-reader.ts";
+import { LineReader } from "../../transport/line-reader.ts";
 import { Failure } from "../../failure.ts";
 import { scratch } from "../support/process.ts";
 import { stdioServer } from "../support/scripted-server.ts";
@@ -140,13 +140,11 @@ Deno.test("any bytes, cut anywhere, give the same messages and never an unexplai
       fc.integer({ min: 1, max: 40 }),
       (lines, size) => {
         const bytes = new TextEncoder().encode(lines.map((line) => `${line.join("")}\n`).join(""));
-        const reader = new StdoutReader();
+        const reader = new LineReader();
         const found: string[] = [];
         for (let at = 0; at < bytes.length; at += size) {
-          for (const piece of reader.push(bytes.subarray(at, at + size))) {
-            if ("message" in piece) {
-              found.push(JSON.stringify(piece.message));
-            }
+          for (const { value } of reader.push(bytes.subarray(at, at + size)).flat()) {
+            if (value !== undefined) found.push(JSON.stringify(value));
           }
         }
         assert.deepEqual(found, lines.map(([, text]) => text));
@@ -159,7 +157,7 @@ Deno.test("any bytes, cut anywhere, give the same messages and never an unexplai
       fc.string({ unit: fc.constantFrom(...'{}[]":,\\\n', '"jsonrpc"', "1"), maxLength: 200 }),
       (text) => {
         try {
-          const reader = new StdoutReader();
+          const reader = new LineReader();
           reader.push(new TextEncoder().encode(text));
           reader.takeUnfinished(true);
           assert.equal(reader.hasUnfinishedLine, false);

@@ -1,14 +1,12 @@
 /**
  * The client that the official suite starts, with a server's URL as its argument. It is a user of
- * the commands' own code: it picks the flags, stands in for the browser, and uses what it is offered.
+ * the application: it names the server, stands in for the browser, and uses what it is offered.
  */
-import { oauthOf, startSession } from "../../cli/authorization.ts";
-import { Invocation } from "../../cli/invocation.ts";
-import { connectOptions, open } from "../../cli/target-flags.ts";
-import { targetAt } from "../../cli/targets.ts";
-import type { Connection } from "../../client/connection.ts";
+import type { Interaction } from "../../app/interaction.ts";
+import { Settings } from "../../app/settings.ts";
+import { Workspace } from "../../app/workspace.ts";
+import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
-import { MODERN_VERSION } from "../../protocol/versions.ts";
 
 interface Context {
   client_id?: string;
@@ -20,8 +18,8 @@ interface Context {
 const scenario = Deno.env.get("MCP_CONFORMANCE_SCENARIO") ?? "";
 const context: Context = JSON.parse(Deno.env.get("MCP_CONFORMANCE_CONTEXT") ?? "{}");
 
-async function useEverything(connection: Connection) {
-  const tools = await connection.listTools();
+async function useEverything(session: Session) {
+  const tools = await session.listTools();
   const schema = tools.find(({ name }) => name === "json_schema_2020_12_tool")?.inputSchema;
   const argumentsOf: Record<string, JsonObject> = {
     add_numbers: { a: 2, b: 3 },
@@ -33,23 +31,25 @@ async function useEverything(connection: Connection) {
   const isShown = (name: string) =>
     scenario === "json-schema-ref-no-deref" || name === "json_schema_2020_12_tool";
   for (const call of calls.filter(({ name }) => !isShown(name))) {
-    await connection.callTool(tools.find(({ name }) => name === call.name)!, call.arguments);
+    await session.callTool(tools.find(({ name }) => name === call.name)!, call.arguments);
   }
-  for (const { uri } of await connection.list("resources")) await connection.readResource(uri);
-  for (const { name } of await connection.list("prompts")) await connection.getPrompt(name, {});
+  for (const { uri } of await session.list("resources")) await session.readResource(uri);
+  for (const { name } of await session.list("prompts")) await session.getPrompt(name, {});
 }
 
 const folder = Deno.makeTempDirSync({ prefix: "mcplab-conformance-" });
-Deno.env.set("XDG_CONFIG_HOME", folder);
 if (context.private_key_pem) Deno.writeTextFileSync(`${folder}/key.pem`, context.private_key_pem);
 
-const flags = {
-  // The suite starts every scenario at once, and may take over a second to answer the probe. In
-  // `auto`, initialize would then be sent as well, which a 2026 scenario counts as a fault.
-  protocol: Deno.env.get("MCP_CONFORMANCE_PROTOCOL_VERSION") === MODERN_VERSION
-    ? "modern" as const
-    : "auto" as const,
-  answer: ["accept"],
+const unexpected = () => Promise.reject(new Error("No scenario needs a prompt."));
+const interaction: Interaction = {
+  notice: console.error,
+  warn: console.error,
+  serverOutput: console.error,
+  notification() {},
+  openUrl: (url) => void fetch(url).then((page) => page.text()),
+  prompts: { elicit: unexpected, approve: unexpected, input: unexpected },
+};
+const oauth = {
   clientId: context.client_id,
   clientSecret: context.client_secret,
   clientKey: context.private_key_pem && `${folder}/key.pem`,
@@ -57,18 +57,17 @@ const flags = {
   // A name that the suite expects. Nobody fetches it.
   clientMetadataUrl: "https://conformance-test.local/client-metadata.json",
 };
-const invocation = new Invocation([]);
 try {
-  const { target, options } = oauthOf(targetAt({ url: Deno.args[0]! }, invocation, flags));
-  const visit = (url: string) => void fetch(url).then((page) => page.text());
-  const { authorize } = startSession({ ...options, visit }, invocation);
-  const settings = connectOptions(target, invocation, flags);
-  await useEverything(await open({ ...target, authorize }, invocation, settings));
+  await using workspace = new Workspace({
+    settings: new Settings({ XDG_CONFIG_HOME: folder }),
+    interaction,
+  });
+  const answers = { action: "accept" as const, fields: [] };
+  await useEverything(await workspace.connect({ url: Deno.args[0]!, oauth }, { answers }));
 } catch (error) {
   console.error(error);
   Deno.exitCode = 1;
 } finally {
-  await invocation.close();
   Deno.removeSync(folder, { recursive: true });
 }
 Deno.exit();

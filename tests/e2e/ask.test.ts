@@ -44,7 +44,10 @@ Deno.test("with no key, flag or server, the mock answers from the lab and says s
   const { code, stdout, stderr } = await mcplab(["ask", LAPTOP]);
   assert.equal(code, 0);
   assert.match(stdout, /ThinkPad T14/);
-  assert.match(stderr, /mock provider[^]*→ find_user .*\n← .*U1.*\n→ find_devices_for_user .*U1/);
+  assert.match(
+    stderr,
+    /offline mock will answer[^]*→ find_user .*\n← .*U1.*\n→ find_devices_for_user .*U1/,
+  );
 });
 
 Deno.test("the mock makes the right calls for the example questions", async () => {

@@ -114,7 +114,8 @@ Deno.test("with no terminal, exit 3 gives the login command; a header turns OAut
     "authorization: Bearer mine",
   ], me);
   assert.equal(withHeader.code, 3);
-  assert.deepEqual(server.requests.map(({ url }) => url), [server.url]);
+  // These are server/discover and initialize. No metadata is asked for.
+  assert.deepEqual(server.requests.map(({ url }) => url), [server.url, server.url]);
 });
 
 Deno.test("client credentials work in one command, with the secret from the environment", async () => {

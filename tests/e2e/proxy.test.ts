@@ -52,7 +52,7 @@ Deno.test("a call with a question and a header passes all four pairs in a row, i
     const front = [...MCPLAB, "proxy", "--url", outer.url];
     await using client = await connect(
       protocol === "modern" ? [...MCPLAB, "proxy", "--", ...front] : front,
-      { protocol, answer: () => Promise.resolve({ action: "accept", content }) },
+      { protocol, elicit: () => Promise.resolve({ action: "accept", content }) },
     );
     const asked = await client.callTool({ name: "test_streaming_elicitation" }, {});
     assert.deepEqual(asked.structuredContent, { action: "accept", values: content });

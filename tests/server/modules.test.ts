@@ -1,9 +1,13 @@
 import assert from "node:assert/strict";
-import { hostInProcess, isServerSource, loadMembers } from "../../cli/server-sources.ts";
+import { hostInProcess } from "../../app/in-process.ts";
+import { isServerSource } from "../../app/server-names.ts";
+import { loadMembers } from "../../app/server-sources.ts";
 import type { Failure } from "../../failure.ts";
 import { createRegistry } from "../../server/registry.ts";
 import { ROOT, scratch } from "../support/process.ts";
 import { ERAS, hosting, messagesOf, modern } from "./hosting.ts";
+import { asFetch } from "../support/fetching.ts";
+import { workspaceWith } from "../support/workspace.ts";
 
 const withTool = (fields: string) =>
   `export default ({ tool, z }) => ({ name: "m", tools: [tool({ name: "t", description: "", run() {}, ${fields} })] });`;
@@ -12,7 +16,7 @@ const withSetup = (setup: string) => `export default ({ z }) => ({ name: "m", ${
 async function refusalOf(files: Record<string, string>, ...more: string[]) {
   const folder = scratch(files);
   const paths = [...Object.keys(files).map((name) => `${folder}/${name}`), ...more];
-  const failure: Failure = await loadMembers(paths).then(createRegistry).then(
+  const failure: Failure = await loadMembers(workspaceWith(), paths).then(createRegistry).then(
     () => assert.fail("It was served."),
     (error) => error,
   );
@@ -101,13 +105,12 @@ Deno.test("a server is hosted in this process, and a hidden error reaches its lo
     false,
   ]);
   const folder = scratch({ "a #1.js": withTool('run() { throw new Error("the detail"); }') });
-  const log: string[] = [];
-  const server = await hostInProcess([`${folder}/a #1.js`], (text) => log.push(text));
+  await using workspace = workspaceWith();
+  const { inProcess } = await hostInProcess(workspace, `${folder}/a #1.js`);
   const request = new Request("http://localhost/mcp", modern("tools/call", { name: "t" }));
-  const [{ result }] = await messagesOf(await server.fetch(request));
-  await server.close();
+  const [{ result }] = await messagesOf(await asFetch(inProcess!)(request));
   assert.equal(result.isError, true);
-  assert.match(log.join(), /t failed, reference \w+:\s+Error: the detail/);
+  assert.match(workspace.said.join(), /t failed, reference \w+:\s+Error: the detail/);
 });
 
 Deno.test("a module with no imports completes a prompt's argument", async () => {
@@ -117,7 +120,7 @@ Deno.test("a module with no imports completes a prompt's argument", async () => 
       server.registerPrompt("p", { argsSchema: z.object({ unit }) }, () => ({ messages: [] }));
     }`),
   });
-  const [member] = await loadMembers([`${folder}/m.js`]);
+  const [member] = await loadMembers(workspaceWith(), [`${folder}/m.js`]);
   await using server = await hosting(member!.definition);
   for (const era of ERAS) {
     await using client = await server.client(era, "http");
@@ -130,7 +133,7 @@ Deno.test("a module with no imports completes a prompt's argument", async () => 
 });
 
 Deno.test("the example module saves a note, and asks before it replaces one", async () => {
-  const [member] = await loadMembers([`${ROOT}examples/notes.ts`]);
+  const [member] = await loadMembers(workspaceWith(), [`${ROOT}examples/notes.ts`]);
   await using server = await hosting(member!.definition);
   await using client = await server.client("modern", "http");
   client.setRequestHandler(

@@ -1,9 +1,10 @@
 /** HTTP callers in front of a server whose lines the test reads and writes. */
-import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import assert from "node:assert/strict";
 import { Failure } from "../../failure.ts";
-import { HttpFront } from "../../server/proxy/http-front.ts";
 import { splice } from "../../protocol/json-text.ts";
+import { parseMessage } from "../../protocol/message.ts";
+import { HttpFront } from "../../server/proxy/http-front.ts";
 
 const META = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -15,7 +16,8 @@ const rpc = (fields: object) => JSON.stringify({ jsonrpc: "2.0", ...fields });
 function fronted(maxSessions?: number) {
   const servers: { got: string[]; say(line: string): void; stop(): void; stopped: boolean }[] = [];
   const front = new HttpFront(
-    (say) => {
+    (receiver) => {
+      const say = (line: string) => receiver.onMessage(parseMessage(line));
       const end = Promise.withResolvers<Failure>();
       const stop = () => {
         server.stopped = true;
@@ -23,7 +25,11 @@ function fronted(maxSessions?: number) {
       };
       const server = { got: [] as string[], say, stop, stopped: false };
       servers.push(server);
-      return { send: (line) => server.got.push(line), ended: end.promise, stop };
+      return {
+        send: ({ text }) => Promise.resolve(void server.got.push(text)),
+        ended: end.promise,
+        close: stop,
+      };
     },
     () => {},
     { maxSessions },

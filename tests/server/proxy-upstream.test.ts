@@ -1,12 +1,14 @@
 /** Lines, or HTTP requests, in front of an HTTP server that the test scripts. */
 import assert from "node:assert/strict";
-import { Invocation } from "../../cli/invocation.ts";
-import { upstreamOf } from "../../cli/proxy/upstream.ts";
-import type { Failure } from "../../failure.ts";
+import { proxyStreams } from "../../app/proxy.ts";
 import { Forwarder } from "../../server/proxy/forwarder.ts";
-import { HttpPeer } from "../../server/proxy/http-peer.ts";
+import { Trace } from "../../trace/trace.ts";
+import { targetSender } from "../../transport/connect.ts";
+import { HttpTransport } from "../../transport/http-transport.ts";
+import type { Connector } from "../../transport/transport.ts";
 import { plainReply } from "../support/plain-replies.ts";
 import { eventStream, httpServer } from "../support/scripted-server.ts";
+import { workspaceWith } from "../support/workspace.ts";
 
 const _meta = { "io.modelcontextprotocol/protocolVersion": "2026-07-28" };
 const INITIALIZE = { id: 0, method: "initialize", params: { protocolVersion: "2025-06-18" } };
@@ -17,27 +19,34 @@ async function until(holds: () => unknown) {
   for (let tries = 0; !holds(); tries++) await pause(), assert(tries < 5000, String(holds));
 }
 
-function upstreamAt(url: string, headers = {}) {
-  const failures: Failure[] = [];
-  const target = { kind: "http", label: "test", url, headers } as const;
-  const upstream = upstreamOf(target, new Invocation([]), { isTraced: false });
-  return { ...upstream, failures, onFailure: (failure: Failure) => void failures.push(failure) };
+function forwarderTo(url: string, ownsAuthorization: boolean, headers = {}) {
+  const send = targetSender({ kind: "http", label: "test", url, headers }, new Trace());
+  const channel = { url, send, note() {} };
+  const connectOld: Connector = (receiver) => new HttpTransport(channel, receiver, true);
+  return new Forwarder(channel, { ownsAuthorization, connectOld, report: (failure) => failure });
 }
 
 function linesTo(url: string) {
   const lines: string[] = [];
-  const upstream = upstreamAt(url);
-  const peer = new HttpPeer(upstream, (line) => lines.push(line));
+  const workspace = workspaceWith();
+  const input = new TransformStream<string, string>();
+  const writer = input.writable.getWriter();
+  const proxying = proxyStreams(workspace, { kind: "http", label: "test", url, headers: {} }, {
+    write: (line) => lines.push(String(line).trimEnd()),
+    async read(onChunk) {
+      for await (const line of input.readable) onChunk(new TextEncoder().encode(`${line}\n`));
+    },
+  }, { showsStderr: true, drainSeconds: 1 });
   return {
     lines,
-    failures: upstream.failures,
-    send: (...messages: object[]) => messages.forEach((message) => peer.send(rpc(message))),
+    failures: workspace.said,
+    send: (...messages: object[]) => messages.forEach((message) => writer.write(rpc(message))),
     reply: async (id: number) => {
       const found = () => lines.map((line) => JSON.parse(line)).find((one) => one.id === id);
       await until(found);
       return found();
     },
-    [Symbol.asyncDispose]: () => peer.stop(),
+    [Symbol.asyncDispose]: () => writer.close().then(() => proxying).then(() => {}),
   };
 }
 
@@ -166,7 +175,7 @@ Deno.test("either front finds the old HTTP+SSE transport", async () => {
   assert((await host.reply(9)).error && (await host.reply(1)).result.tools);
   assert.deepEqual(host.failures, []);
 
-  const forwarder = new Forwarder(upstreamAt(server.url), { ownsAuthorization: false });
+  const forwarder = forwarderTo(server.url, false);
   const id = (await post(forwarder, rpc(INITIALIZE))).headers.get("mcp-session-id");
   const listed = await post(forwarder, rpc({ id: 1, method: "tools/list" }), {
     "mcp-session-id": id,
@@ -183,9 +192,7 @@ Deno.test("HTTP passes as it is, without the proxy's own token, and a leaver clo
     odd: () => new Response("not JSON ", { status: 418, headers }),
     slow: () => stream.response,
   });
-  const forwarder = new Forwarder(upstreamAt(server.url, { "x-key": "k" }), {
-    ownsAuthorization: true,
-  });
+  const forwarder = forwarderTo(server.url, true, { "x-key": "k" });
   const given = { authorization: "Bearer own", cookie: "c=1", "mcp-param-x": "y" };
   const response = await post(forwarder, '{"method":"odd"}', given);
   assert.deepEqual([response.status, await response.text()], [418, "not JSON "]);

@@ -1,13 +1,16 @@
 import assert from "node:assert/strict";
-import { Connection, type ConnectOptions } from "../../client/connection.ts";
-import { inProcess } from "../../client/target.ts";
+import { type Elicit, elicitationHandler } from "../../client/handlers.ts";
+import { Session } from "../../client/session.ts";
+import { type JsonObject, parseJson } from "../../protocol/json.ts";
 import { HttpFront } from "../../server/proxy/http-front.ts";
-import { ReplayPeer } from "../../server/replay/peer.ts";
+import { ReplayConnection } from "../../server/replay/connection.ts";
 import { recordedServers } from "../../server/replay/recorded-server.ts";
 import { Script } from "../../server/replay/script.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
-import { type JsonObject, parseJson } from "../../protocol/json.ts";
+import { inMemory } from "../../transport/memory.ts";
+import { IN_PROCESS_URL } from "../../transport/target.ts";
+import { asSend } from "../support/fetching.ts";
 import { exchange, said, text } from "../trace/recording-events.ts";
 
 const tool = (name: string) => ({ name, inputSchema: { type: "object" }, custom: [null] });
@@ -25,14 +28,20 @@ const called = (name: string, args: object, outcome: object, server = "one") =>
   exchange("tools/call", { name, arguments: args, _meta: { progressToken: 9 } }, outcome, server);
 
 for (const protocol of ["modern", "legacy"] as const) {
-  const replaying = async (events: TraceEvent[], options: Partial<ConnectOptions> = {}) => {
+  const replaying = async (events: TraceEvent[], { elicit }: { elicit?: Elicit } = {}) => {
     const script = new Script([await recordedServers("run.jsonl", events)]);
-    const front = new HttpFront((onLine) => new ReplayPeer(script, onLine), assert.fail);
-    const target = inProcess(
-      "run",
-      async (request) => front.respond(request, await request.text()),
+    const front = new HttpFront(
+      inMemory((send) => {
+        const connection = new ReplayConnection(script, send);
+        return (message) => connection.receive(message);
+      }),
+      assert.fail,
     );
-    const client = await Connection.open(target, { trace: new Trace(), protocol, ...options });
+    const inProcess = asSend(async (request) => front.respond(request, await request.text()));
+    const client = await Session.open(
+      { kind: "http", label: "run", url: IN_PROCESS_URL, headers: {}, inProcess },
+      { trace: new Trace(), protocol, handlers: [elicitationHandler(elicit)] },
+    );
     return Object.assign(client, {
       call: async (name: string, args: JsonObject = {}) =>
         ((await client.callTool({ name }, args)).content as { text: string }[])[0]!.text,
@@ -105,7 +114,7 @@ for (const protocol of ["modern", "legacy"] as const) {
     const asked: string[] = [];
     await using client = await replaying(
       [...opening(["delete"]), ...answered("accept"), ...answered("decline")],
-      { answer: ({ message }) => Promise.resolve({ action: actions[asked.push(message) - 1]! }) },
+      { elicit: ({ message }) => Promise.resolve({ action: actions[asked.push(message) - 1]! }) },
     );
     assert.equal(await client.call("delete"), "after decline");
     assert.equal(await client.call("delete"), "after accept");

@@ -1,6 +1,7 @@
-import type { ConnectOptions } from "../../client/connection.ts";
-import type { Target } from "../../client/target.ts";
+import { elicitationHandler } from "../../client/handlers.ts";
+import type { SessionOptions } from "../../client/session.ts";
 import { Trace } from "../../trace/trace.ts";
+import type { Target } from "../../transport/target.ts";
 import { type CheckOptions, checkServer } from "../../verify/check/check.ts";
 import { type Incoming, resultFor } from "../support/plain-replies.ts";
 import { testEnv } from "../support/process.ts";
@@ -69,12 +70,16 @@ export function soundProcess(script: Script) {
 /** The result, and its findings as lines. */
 export async function check(
   to: string | string[],
-  options: CheckOptions & Partial<ConnectOptions> = {},
+  options: CheckOptions & Partial<SessionOptions> = {},
 ) {
   const target: Target = typeof to === "string"
     ? { kind: "http", label: "test", url: to, headers: {} }
     : { kind: "stdio", label: "test", command: to, env: testEnv() };
-  const result = await checkServer(target, { trace: new Trace(), ...options }, options);
+  const result = await checkServer(target, {
+    trace: new Trace(),
+    handlers: [elicitationHandler()],
+    ...options,
+  }, options);
   return {
     ...result,
     said: result.findings.map((f) =>

@@ -11,7 +11,7 @@ import { yamlLines } from "../../verify/test/from/writing.ts";
 import { misses } from "../../verify/test/match.ts";
 import { fill } from "../../verify/test/references.ts";
 import { YamlFile } from "../../verify/test/yaml.ts";
-import { moduleOf, run, type Setup } from "./test-stage.ts";
+import { moduleOf, run, type Setup } from "./test-environment.ts";
 
 const shop = (price: number) =>
   moduleOf(

@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
-import type { Target } from "../../client/target.ts";
+import type { Target } from "../../transport/target.ts";
 import type { Provider } from "../../providers/provider.ts";
 import { lookOf } from "../../report/look.ts";
 import { renderFailure } from "../../report/tests.ts";
 import { testEnv } from "../support/process.ts";
 import { httpServer, type Script, stdioServer } from "../support/scripted-server.ts";
-import { moduleOf, run, verdicts } from "./test-stage.ts";
+import { moduleOf, run, verdicts } from "./test-environment.ts";
 
 const stdio = (script?: Script): Target => ({
   kind: "stdio",

@@ -1,12 +1,12 @@
 /** Is this server correct, and can a model use it? */
 import type { Catalog, Listings } from "../../client/catalog.ts";
-import { Connection, type ConnectOptions } from "../../client/connection.ts";
-import type { Fault } from "../../client/failures.ts";
-import type { Target } from "../../client/target.ts";
+import { Session, type SessionOptions } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import { LEGACY_VERSIONS, MODERN_VERSION } from "../../protocol/versions.ts";
 import { revealed } from "../../schema/hidden-text.ts";
 import { isLoopback } from "../../system/urls.ts";
+import type { Target } from "../../transport/target.ts";
+import type { Fault } from "../../transport/transport.ts";
 import { type Finding, SEVERITIES } from "../finding.ts";
 import { CheckedServer } from "./checked-server.ts";
 import { designFindings, tokensOf } from "./design-rules.ts";
@@ -40,20 +40,20 @@ const REPEATS_SHOWN = 3;
 const FOREIGN_ORIGIN = "https://mcplab-check.invalid";
 
 /** Lists everything and tries the protocol, in the session's era. */
-async function examine(session: CheckedServer, ignore: Rule[]): Promise<Partial<Listings>> {
-  const tools = await listChecked(session, "tools");
+async function examine(server: CheckedServer, ignore: Rule[]): Promise<Partial<Listings>> {
+  const tools = await listChecked(server, "tools");
   // Whatever else is asked would only be waited for in vain.
-  if (!tools && session.ignoresRequests) return {};
-  if (!ignore.includes("unknown-method")) await checkUnknownMethod(session);
+  if (!tools && server.ignoresRequests) return {};
+  if (!ignore.includes("unknown-method")) await checkUnknownMethod(server);
   const listings = {
     tools,
-    resources: await listChecked(session, "resources"),
-    resourceTemplates: await listChecked(session, "resourceTemplates"),
-    prompts: await listChecked(session, "prompts"),
+    resources: await listChecked(server, "resources"),
+    resourceTemplates: await listChecked(server, "resourceTemplates"),
+    prompts: await listChecked(server, "prompts"),
   };
-  if (!ignore.includes("no-ping")) await checkPing(session);
-  if (tools?.length && !ignore.includes("unknown-tool")) await checkUnknownTool(session, tools);
-  await checkCapabilities(session, listings);
+  if (!ignore.includes("no-ping")) await checkPing(server);
+  if (tools?.length && !ignore.includes("unknown-tool")) await checkUnknownTool(server, tools);
+  await checkCapabilities(server, listings);
   return listings;
 }
 
@@ -67,15 +67,15 @@ async function opened<T>(opening: Promise<T>): Promise<T | Failure> {
   }
 }
 
-async function connects(target: Target, options: ConnectOptions): Promise<boolean> {
-  const connection = await opened(Connection.open(target, options));
-  if (connection instanceof Failure) return false;
-  await connection.close();
+async function connects(target: Target, options: SessionOptions): Promise<boolean> {
+  const session = await opened(Session.open(target, options));
+  if (session instanceof Failure) return false;
+  await session.close();
   return true;
 }
 
-async function originFindings(target: Target, options: ConnectOptions): Promise<Finding[]> {
-  if (target.kind !== "http" || target.fetch) return [];
+async function originFindings(target: Target, options: SessionOptions): Promise<Finding[]> {
+  if (target.kind !== "http" || target.inProcess) return [];
   const headers = { ...target.headers, origin: FOREIGN_ORIGIN };
   if (!await connects({ ...target, headers }, options)) return [];
   const message =
@@ -92,7 +92,7 @@ async function originFindings(target: Target, options: ConnectOptions): Promise<
 }
 
 /** Without repeats and ignored rules, the gravest first, and fit to be shown. */
-function tidied(findings: Finding[], ignore: string[], { trace }: ConnectOptions): Finding[] {
+function tidied(findings: Finding[], ignore: string[], { trace }: SessionOptions): Finding[] {
   const distinct = new Map(
     findings.map((one) => [`${one.rule} ${one.subject} ${one.message}`, one]),
   );
@@ -118,12 +118,12 @@ function tidied(findings: Finding[], ignore: string[], { trace }: ConnectOptions
 /** Only one connection is open at a time, because a server may hold a port or a lock. */
 export async function checkServer(
   target: Target,
-  given: ConnectOptions,
+  given: SessionOptions,
   { probe, allRevisions, ignore = [] }: CheckOptions = {},
 ): Promise<CheckResult> {
   const findings: Finding[] = [];
   const revisions = new Set<string>();
-  const options: ConnectOptions = {
+  const options: SessionOptions = {
     ...given,
     onFault: ({ rule, subject, message }) => findings.push(finding(rule, subject, message)),
     onDiscovery: () => revisions.add(MODERN_VERSION),
@@ -134,14 +134,14 @@ export async function checkServer(
     for (const fault of findings) given.onFault?.(fault as Fault);
     throw failure;
   });
-  const { server, protocolVersion, instructions } = first.connection;
+  const { server, protocolVersion, instructions } = first.session;
   revisions.add(protocolVersion);
   const listings = await examine(first, ignore);
   const { tools = [] } = listings;
   const probed = probe
     ? await (await import("./probe.ts")).probeTools(first, tools, given.trace.secrets)
     : 0;
-  await first.connection.close();
+  await first.session.close();
 
   const again = { ...options, timeoutMs: first.handshakeMs };
   if ((given.protocol ?? "auto") === "auto") {
@@ -151,7 +151,7 @@ export async function checkServer(
       : undefined;
     if (other instanceof CheckedServer) {
       await using second = other;
-      revisions.add(second.connection.protocolVersion);
+      revisions.add(second.session.protocolVersion);
       const theirs = await examine(second, ignore);
       findings.push(
         ...first.era === "modern"
@@ -170,7 +170,8 @@ export async function checkServer(
   }
   for (const revision of allRevisions ? LEGACY_VERSIONS : []) {
     if (
-      revisions.has(revision) || await connects(target, { ...again, protocol: "legacy", revision })
+      revisions.has(revision) ||
+      await connects(target, { ...again, protocol: "legacy", version: revision })
     ) revisions.add(revision);
   }
   const origin = ignore.includes("origin-not-checked")

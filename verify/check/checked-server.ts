@@ -1,18 +1,15 @@
-import {
-  Connection,
-  type ConnectOptions,
-  DEFAULT_TIMEOUT_MS,
-  type RequestOptions,
-} from "../../client/connection.ts";
-import { HttpFailure, RpcFailure, TimeoutFailure } from "../../client/failures.ts";
-import type { Target } from "../../client/target.ts";
+import { RpcFailure, TimeoutFailure } from "../../client/failures.ts";
+import { DEFAULT_TIMEOUT_MS, type RequestOptions } from "../../client/operation.ts";
+import { Session, type SessionOptions } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import type { RpcError } from "../../protocol/jsonrpc.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
+import { HttpFailure, InvalidReply } from "../../transport/failures.ts";
+import type { Target } from "../../transport/target.ts";
 import type { Finding } from "../finding.ts";
-import { handshakeFindings } from "./results.ts";
 import { finding } from "./rules.ts";
+import { handshakeFindings } from "./spec-schemas.ts";
 
 /** `moot` says nothing more about the server: a crash or a malformed reply, which is reported here, or a barrier such as a sign-in. */
 export type Reply =
@@ -20,7 +17,7 @@ export type Reply =
   | { kind: "refused"; error: RpcError; text: string }
   | { kind: "silent" | "broken" | "moot"; text: string; failure?: Failure };
 
-export type Send = (connection: Connection, options: RequestOptions) => Promise<JsonObject>;
+export type Send = (session: Session, options: RequestOptions) => Promise<JsonObject>;
 
 /** The wait for an answer that takes the server no work, on top of what it has been seen to need. */
 const BRIEF_MS = 1500;
@@ -41,31 +38,31 @@ export class CheckedServer {
   /** Set once a request that deserves an error got nothing: others will go the same way. */
   ignoresRequests = false;
   readonly #target: Target;
-  readonly #options: ConnectOptions;
+  readonly #options: SessionOptions;
   readonly #startMs: number;
-  #connection: Connection;
+  #session: Session;
   #replyMs: number | undefined;
   #state: "fresh" | "used" | "spoilt" | "lost" = "fresh";
   #previous = "";
 
   private constructor(
     target: Target,
-    options: ConnectOptions,
+    options: SessionOptions,
     findings: Finding[],
-    connection: Connection,
+    session: Session,
     startMs: number,
   ) {
     this.#target = target;
     this.#options = options;
     this.findings = findings;
-    this.#connection = connection;
+    this.#session = session;
     this.#startMs = startMs;
   }
 
   /** What an `earlier` session with this server took says how long this one may take. */
   static async open(
     target: Target,
-    options: ConnectOptions,
+    options: SessionOptions,
     findings: Finding[],
     earlier?: CheckedServer,
   ): Promise<CheckedServer> {
@@ -74,26 +71,20 @@ export class CheckedServer {
     const unsubscribe = options.trace.subscribe((event) =>
       findings.push(...handshakeFindings(event))
     );
-    const connection = await Connection.open(target, { ...options, timeoutMs }).finally(
+    const session = await Session.open(target, { ...options, timeoutMs }).finally(
       unsubscribe,
     );
-    const session = new CheckedServer(
-      target,
-      options,
-      findings,
-      connection,
-      performance.now() - began,
-    );
-    if (earlier) session.#replyMs = earlier.#replyMs;
-    return session;
+    const server = new CheckedServer(target, options, findings, session, performance.now() - began);
+    if (earlier) server.#replyMs = earlier.#replyMs;
+    return server;
   }
 
-  get connection(): Connection {
-    return this.#connection;
+  get session(): Session {
+    return this.#session;
   }
 
   get era(): "modern" | "legacy" {
-    return this.#connection.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
+    return this.#session.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
   }
 
   get briefMs(): number {
@@ -176,7 +167,7 @@ export class CheckedServer {
   }
 
   [Symbol.asyncDispose](): Promise<void> {
-    return this.#connection.close();
+    return this.#session.close();
   }
 
   #capped(ms: number): number {
@@ -189,7 +180,7 @@ export class CheckedServer {
     const signal = longest < 2 ** 31 ? AbortSignal.timeout(longest) : undefined;
     this.#state = "used";
     try {
-      return { kind: "result", result: await send(this.#connection, { timeoutMs, signal }) };
+      return { kind: "result", result: await send(this.#session, { timeoutMs, signal }) };
     } catch (failure) {
       if (!(failure instanceof Failure) || this.#options.signal?.aborted) throw failure;
       if (failure instanceof RpcFailure) {
@@ -200,7 +191,7 @@ export class CheckedServer {
           text: `error ${error.code}: ${error.message.slice(0, 300)}`,
         };
       }
-      if (/^The reply to \S+ breaks the protocol/.test(failure.message)) {
+      if (failure instanceof InvalidReply) {
         this.report("invalid-message", subject, failure.message);
         return { kind: "moot", text: failure.message };
       }
@@ -214,7 +205,7 @@ export class CheckedServer {
       const isSilent = failure instanceof TimeoutFailure || signal?.aborted;
       const isDown = !isSilent && !isHttp && failure.code === "unreachable";
       // A process that does not answer may be stuck, and the next request would get the blame.
-      if (isDown || this.#connection.ended || isSilent && this.#target.kind === "stdio") {
+      if (isDown || this.#session.ended || isSilent && this.#target.kind === "stdio") {
         this.#state = "spoilt";
       }
       if (isDown) return failure;
@@ -230,10 +221,10 @@ export class CheckedServer {
 
   async #isReady(): Promise<boolean> {
     if (this.#state !== "spoilt") return this.#state !== "lost";
-    await this.#connection.close();
+    await this.#session.close();
     try {
       const timeoutMs = Math.max(this.handshakeMs, this.workMs);
-      this.#connection = await Connection.open(this.#target, {
+      this.#session = await Session.open(this.#target, {
         ...this.#options,
         protocol: this.era,
         timeoutMs,

@@ -1,15 +1,16 @@
 /** Lists what a server offers, and reports what goes wrong on the way in place of failing. */
 import { itemProblems, type Listings } from "../../client/catalog.ts";
-import type { Fault } from "../../client/failures.ts";
 import { listAll } from "../../client/listing.ts";
 import { Failure } from "../../failure.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
 import { shown } from "../../schema/keywords.ts";
+import type { Fault } from "../../transport/transport.ts";
 import type { CheckedServer, Reply } from "./checked-server.ts";
-import { checkEnvelope, specProblems } from "./results.ts";
+import { checkEnvelope } from "./results.ts";
 import { MILD } from "./rules.ts";
+import { specProblems } from "./spec-schemas.ts";
 
 const SPEC_TYPES = {
   tools: "Tool",
@@ -53,7 +54,7 @@ function checkItems(server: CheckedServer, kind: keyof Listings, items: JsonObje
       server.report("invalid-item", subject, `The ${subject} is faulty at ${problem}.`);
     }
     if (kind !== "tools") continue;
-    server.connection.isCallable(item as Listings["tools"][number]);
+    server.session.isCallable(item as Listings["tools"][number]);
     if (
       server.era === "legacy" && isObject(item.outputSchema) && item.outputSchema.type !== "object"
     ) {
@@ -72,7 +73,7 @@ export async function listChecked<Kind extends keyof Listings>(
   kind: Kind,
 ): Promise<Listings[Kind] | undefined> {
   const { method, capability, key } = LISTINGS[kind];
-  const isDeclared = Boolean(server.connection.capabilities[capability]);
+  const isDeclared = Boolean(server.session.capabilities[capability]);
   // Forgetting to declare tools is common enough to be looked for.
   if (!isDeclared && kind !== "tools") return [];
   const isOptional = !isDeclared || server.ignoresRequests && kind === "resourceTemplates";

@@ -1,13 +1,13 @@
 /** Calls the read-only tools with made-up arguments. */
 import { inputSchemaOf, isReadOnly, type ToolInfo } from "../../client/catalog.ts";
 import { contentProblems, outputProblem, textOf } from "../../client/content.ts";
-import { quote } from "../../client/failures.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { shown } from "../../schema/keywords.ts";
 import { MISSING, sampleArguments, STYLES } from "../../schema/sample.ts";
 import { validate } from "../../schema/validate.ts";
 import type { Secrets } from "../../trace/secrets.ts";
+import { quote } from "../../transport/failures.ts";
 import type { CheckedServer, Reply } from "./checked-server.ts";
 import { checkResult } from "./results.ts";
 import type { Rule } from "./rules.ts";
@@ -126,7 +126,7 @@ async function probeTool(
       subject,
       `the call of ${tool.name} with ${call}`,
       server.workMs,
-      (connection, options) => connection.callTool(tool, args, options),
+      (session, options) => session.callTool(tool, args, options),
     );
     // The client has reported the plainer problems already.
     if (reply.kind === "result" && contentProblems(reply.result).length === 0) {
@@ -156,7 +156,7 @@ export async function probeTools(
   for (const twins of Map.groupBy(tools, ({ name }) => name).values()) {
     const tool = twins[0]!;
     // Of two tools with one name, either may be the one that runs.
-    if (!twins.every(isReadOnly) || !server.connection.isCallable(tool)) continue;
+    if (!twins.every(isReadOnly) || !server.session.isCallable(tool)) continue;
     if (isObject(tool.execution) && tool.execution.taskSupport === "required") continue;
     if (twins.some(({ annotations }) => (annotations as JsonObject).destructiveHint === true)) {
       server.report(

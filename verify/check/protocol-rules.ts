@@ -1,5 +1,6 @@
 /** Requests that run no tool, and that show whether a server keeps to the protocol. */
 import type { Listings } from "../../client/catalog.ts";
+import { subscribe } from "../../client/subscription.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import type { CheckedServer, Reply } from "./checked-server.ts";
@@ -33,7 +34,7 @@ export async function checkUnknownTool(
     "tools/call",
     what,
     server.briefMs,
-    (connection, options) => connection.request("tools/call", { name, arguments: {} }, options),
+    (session, options) => session.request("tools/call", { name, arguments: {} }, options),
   );
   const report = (what: string, unusual = {}): void =>
     server.report(
@@ -81,7 +82,7 @@ export async function checkCapabilities(
   server: CheckedServer,
   listings: Partial<Listings>,
 ): Promise<void> {
-  const { capabilities } = server.connection;
+  const { capabilities } = server.session;
   const isLegacy = server.era === "legacy";
 
   /** A refusal counts against a request that is `certain` to be right; else only "no such method" does. */
@@ -133,16 +134,12 @@ export async function checkCapabilities(
         "subscriptions/listen",
         "subscriptions/listen",
         server.promisedMs,
-        (connection) => connection.watch(uri, () => {}),
+        (session, { timeoutMs }) => subscribe(session, uri, () => {}, { timeoutMs }),
       );
-      // The SDK passes on only the words of this refusal.
-      const isMissing = reply.kind === "broken" &&
-        reply.text.includes(String(ErrorCode.methodNotFound));
-      const error = { code: ErrorCode.methodNotFound, message: "" };
       judge(
         "resources.subscribe",
         "subscriptions/listen",
-        isMissing ? { kind: "refused", error, text: `error ${error.code}.` } : reply,
+        reply,
         "subscriptions/listen",
         false,
       );

@@ -1,11 +1,12 @@
 /** The rules for one input or output schema. */
+import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { expectedOf, regExpOf, shown } from "../../schema/keywords.ts";
 import { suggestion } from "../../schema/nearest.ts";
 import { lacksItems, lacksProperties, REFUSED_AT_THE_ROOT } from "../../schema/openai.ts";
 import { isPlainlyValid } from "../../schema/plainly-valid.ts";
-import { describeViolations, validate, type Violation } from "../../schema/validate.ts";
+import { describeViolations, validate } from "../../schema/validate.ts";
+import type { Violation } from "../../schema/violation.ts";
 import { mapSubschemas, resolveRef, shapeOf } from "../../schema/walk.ts";
-import { isObject, type JsonObject } from "../../protocol/json.ts";
 import type { Finding } from "../finding.ts";
 import { finding } from "./rules.ts";
 

@@ -1,13 +1,13 @@
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import { formOf, preparedAnswer, type PreparedAnswers, webUrl } from "../../client/answers.ts";
-import type { Question } from "../../client/requests.ts";
+import type { Elicitation } from "../../client/handlers.ts";
 import { Failure } from "../../failure.ts";
-import { shapeOf } from "../../schema/walk.ts";
 import type { JsonObject } from "../../protocol/json.ts";
-import { typed } from "./unquoted.ts";
+import { shapeOf } from "../../schema/walk.ts";
 import { choices, many, type Step } from "./format.ts";
 import { fill, type Scope } from "./references.ts";
 import { type Path, StepFailure } from "./result.ts";
+import { typed } from "./unquoted.ts";
 
 /** Gives a step's answers to the server's questions, one each and in order. No person is asked. */
 export class Interview {
@@ -27,7 +27,7 @@ export class Interview {
     [this.#scope, this.#at, this.#spare] = [scope, at, spare];
   }
 
-  async answer(question: Question): Promise<ElicitResult> {
+  async answer(question: Elicitation): Promise<ElicitResult> {
     const next = this.#answers[this.asked.push(question.message) - 1];
     const at = next?.at ?? this.#at;
     const form = formOf(question);

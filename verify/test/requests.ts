@@ -1,17 +1,17 @@
 /** The steps that are one request: `call`, `read` and `prompt`. */
 import { type OfferedTool, openToolbox } from "../../agent/toolbox.ts";
 import { inputSchemaOf, promptSchemaOf, type ToolInfo } from "../../client/catalog.ts";
-import type { Connection } from "../../client/connection.ts";
 import { outputProblem } from "../../client/content.ts";
 import { RpcFailure } from "../../client/failures.ts";
+import type { Session } from "../../client/session.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import { editDistance, suggestion } from "../../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../../schema/validate.ts";
-import type { JsonObject } from "../../protocol/json.ts";
-import { typed } from "./unquoted.ts";
 import type { AskStep, Step } from "./format.ts";
 import { type Facts, factsOf } from "./outcome.ts";
 import { fill, fillText, type Scope } from "./references.ts";
 import { type Path, StepFailure } from "./result.ts";
+import { typed } from "./unquoted.ts";
 
 export type RequestStep = Exclude<Step, AskStep>;
 type Named = Exclude<RequestStep, { read: string }>;
@@ -28,10 +28,10 @@ const ANY_TEXT = { type: "object", additionalProperties: { type: "string" } };
 
 /** The servers of a file, with their tools listed once and not for each step. */
 export class Servers {
-  readonly all: Connection[];
+  readonly all: Session[];
   #tools: Map<string, OfferedTool> | undefined;
 
-  constructor(all: Connection[]) {
+  constructor(all: Session[]) {
     this.all = all;
   }
 
@@ -52,7 +52,7 @@ export class Servers {
     );
   }
 
-  offering(capability: string): Connection {
+  offering(capability: string): Session {
     return this.all.find(({ capabilities }) => capabilities[capability]) ?? this.all[0]!;
   }
 }

@@ -1,6 +1,7 @@
 /** Runs the tests of one file, in order, in one era. */
 import type { PreparedAnswers } from "../../client/answers.ts";
-import type { Connection, ConnectOptions } from "../../client/connection.ts";
+import type { Elicit } from "../../client/handlers.ts";
+import type { Session } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
 import type { Provider } from "../../providers/provider.ts";
@@ -17,7 +18,7 @@ import { type Path, StepFailure, type TestFailure, type TestResult } from "./res
 import type { Suite } from "./suite.ts";
 
 export interface Running {
-  connections: Connection[];
+  sessions: Session[];
   /** Fires with a `Failure` if a server in this process does what would have ended its own. */
   crashed?: AbortSignal;
   close(): Promise<void>;
@@ -31,7 +32,7 @@ export interface TestEnvironment {
   protocol: string;
   /** False if the servers are not those that the file names. */
   usesOwnServer: boolean;
-  start(hooks: Pick<ConnectOptions, "answer" | "onNotification">): Promise<Running>;
+  start(hooks: { elicit: Elicit; onNotification(method: string): void }): Promise<Running>;
   provider(): Promise<Provider>;
   variable: Scope["variable"];
   allow: string[];
@@ -125,15 +126,15 @@ class Runner {
   }
 
   async #start(): Promise<Servers> {
-    const { connections } = this.#running = await this.#environment.start({
-      answer: (question) =>
+    const { sessions } = this.#running = await this.#environment.start({
+      elicit: (question) =>
         this.#interview?.answer(question) ?? Promise.resolve({ action: "decline" }),
       onNotification: (method) =>
         method === "notifications/tools/list_changed" && this.#servers?.forgetTools(),
     });
     this.#hasStarted = true;
-    this.protocol = connections[0]!.protocolVersion;
-    return this.#servers = new Servers(connections);
+    this.protocol = sessions[0]!.protocolVersion;
+    return this.#servers = new Servers(sessions);
   }
 
   async #step(

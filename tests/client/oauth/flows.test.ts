@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { generateKeyPairSync, verify } from "node:crypto";
+import { sendOverNetwork } from "../../../transport/network.ts";
 import { browse, GIVEN, oauthStandIn } from "../../support/oauth-stand-in.ts";
 import { scratch } from "../../support/process.ts";
 import { newTokenFile, sessionFor, use } from "./signing-in.ts";
@@ -86,8 +87,11 @@ Deno.test("closing during a refresh still stores the new tokens", async () => {
   server.dropAccessTokens();
   const session = sessionFor(server.url, { tokens });
   server.override = ({ url }) => url.endsWith("/token") ? (session.close(), sleep(20)) : undefined;
-  const response = await session.authorize(fetch, (wait) => wait)(new Request(server.url));
-  await response.body?.cancel();
+  await session.authorize(sendOverNetwork(), (wait) => wait)({
+    method: "GET",
+    url: server.url,
+    headers: {},
+  });
   assert.equal((await tokens.read())[0]!.refreshToken, server.secrets.at(-1));
 });
 

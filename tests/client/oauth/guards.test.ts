@@ -4,6 +4,7 @@ import { GIVEN, oauthStandIn } from "../../support/oauth-stand-in.ts";
 import { scratch } from "../../support/process.ts";
 import fixture from "./fixtures/tokens-v1.json" with { type: "json" };
 import { newTokenFile, sessionFor, use } from "./signing-in.ts";
+import { asFetch, asSend } from "../../support/fetching.ts";
 
 const SERVER = "https://mcp.example.test/mcp";
 const ISSUER = "https://auth.example.test";
@@ -16,12 +17,15 @@ function fileWith(text: string) {
 function offline(serverUrl: string, pages: Record<string, object>, tokens = newTokenFile()) {
   const sent: Request[] = [];
   const visit = () => assert.fail("A browser was opened.");
-  const send = sessionFor(serverUrl, { tokens, visit }).authorize((request) => {
-    sent.push(request);
-    const page = pages[request.url];
-    return Promise.resolve(page ? Response.json(page) : new Response(null, { status: 401 }));
-  }, (wait) => wait);
-  return { sent, send };
+  const send = sessionFor(serverUrl, { tokens, visit }).authorize(
+    asSend((request) => {
+      sent.push(request);
+      const page = pages[request.url];
+      return Promise.resolve(page ? Response.json(page) : new Response(null, { status: 401 }));
+    }),
+    (wait) => wait,
+  );
+  return { sent, send: asFetch(send) };
 }
 
 function pagesOf(server: string, issuer: string, metadata: object = {}) {

@@ -1,8 +1,8 @@
 /** One command's worth of OAuth, in this process. */
-import { Connection } from "../../../client/connection.ts";
 import type { OAuthOptions } from "../../../client/oauth/options.ts";
 import { OAuthSession } from "../../../client/oauth/session.ts";
 import { TokenFile } from "../../../client/oauth/token-file.ts";
+import { Session } from "../../../client/session.ts";
 import { Trace } from "../../../trace/trace.ts";
 import { browse } from "../../support/oauth-stand-in.ts";
 import { scratch } from "../../support/process.ts";
@@ -33,7 +33,7 @@ export async function use(
 ) {
   const session = sessionFor(url, options);
   const headers = { "x-tenant": "blue" };
-  const connection = await Connection.open(
+  const connection = await Session.open(
     { kind: "http", label: "guarded", url, headers, authorize: session.authorize },
     { trace: options.trace ?? new Trace() },
   );

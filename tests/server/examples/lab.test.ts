@@ -1,14 +1,17 @@
 import assert from "node:assert/strict";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { hostInProcess, LAB } from "../../../cli/server-sources.ts";
+import { hostInProcess } from "../../../app/in-process.ts";
+import { asFetch } from "../../support/fetching.ts";
+import { workspaceWith } from "../../support/workspace.ts";
 
 /** A real client on the built-in servers, with no port. */
-async function connect(names: string[]) {
-  const server = await hostInProcess(names);
+async function connect(name?: string) {
+  const workspace = workspaceWith();
+  const send = asFetch((await hostInProcess(workspace, name)).inProcess!);
   const client = new Client({ name: "test", version: "1" });
   await client.connect(
     new StreamableHTTPClientTransport(new URL("http://localhost/mcp"), {
-      fetch: (url, init) => server.fetch(new Request(url, init)),
+      fetch: (url, init) => send(new Request(url, init)),
     }),
   );
   return {
@@ -20,7 +23,7 @@ async function connect(names: string[]) {
     },
     async [Symbol.asyncDispose]() {
       await client.close();
-      await server.close();
+      await workspace.resources.disposeAsync();
     },
   };
 }
@@ -34,7 +37,7 @@ for (
   ] as const
 ) {
   Deno.test(`the checklist's ${path} path is a normal result`, async () => {
-    await using lab = await connect(["release"]);
+    await using lab = await connect("release");
     const { next_step, ...rest } = await lab.call("release_checklist", {
       changed_files,
       tests_passed,
@@ -45,7 +48,7 @@ for (
 }
 
 Deno.test("a name leads to a laptop, and what is not there is no error", async () => {
-  await using lab = await connect(["assets"]);
+  await using lab = await connect("assets");
   const anna = { found: true, user_id: "U1", name: "Anna Keller", department: "IT" };
   assert.deepEqual(await lab.call("find_user", { name: "Anna Keller" }), anna);
   assert.deepEqual(await lab.call("get_user", { user_id: " u1" }), anna);
@@ -64,7 +67,7 @@ Deno.test("a name leads to a laptop, and what is not there is no error", async (
 });
 
 Deno.test("a question leads to a whole article", async () => {
-  await using lab = await connect(["kb"]);
+  await using lab = await connect("kb");
   const { results } = await lab.call("search_kb", { query: "How do I connect to the VPN?" });
   const article = await lab.call("read_kb_article", { article_id: results[0].article_id });
   assert.equal(article.title, "Connect to the VPN");
@@ -74,7 +77,7 @@ Deno.test("a question leads to a whole article", async () => {
 });
 
 Deno.test("every tool is read-only, and every field of its schemas is described", async () => {
-  await using lab = await connect(LAB);
+  await using lab = await connect();
   const { tools } = await lab.client.listTools();
   assert.deepEqual(tools.map(({ name }) => name).sort(), [
     "find_devices_for_user",

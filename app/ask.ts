@@ -1,0 +1,43 @@
+import { Agent, type AgentOptions } from "../agent/agent.ts";
+import { approver } from "../agent/approval.ts";
+import { chooseProvider, defaultProvider, type ModelOptions } from "./providers.ts";
+import type { ServerSpec } from "./server-spec.ts";
+import { resolveTargets } from "./targets.ts";
+import type { ConnectOptions, Workspace } from "./workspace.ts";
+
+export interface AskOptions
+  extends Pick<AgentOptions, "tools" | "system" | "maxSteps" | "maxTokens" | "maxResult"> {
+  model?: ModelOptions;
+  connect?: ConnectOptions;
+  /** Globs of the tools that may write without approval. */
+  allow?: string[];
+  /** Runs once the settings are known to be sound, before any server is spoken to. */
+  onReady?(): Promise<void>;
+}
+
+/** Connects to the servers while the provider loads, and joins the two. */
+export async function startAgent(
+  workspace: Workspace,
+  servers: ServerSpec[],
+  options: AskOptions = {},
+): Promise<Agent> {
+  const { model = {}, connect, allow = [], onReady, ...limits } = options;
+  const { trace, interaction: { prompts } } = workspace;
+  const name = model.provider ?? defaultProvider(workspace.settings, model);
+  const loadProvider = chooseProvider(workspace, model, name);
+  const targets = await resolveTargets(workspace, servers, connect);
+  await onReady?.();
+  const starting = [workspace.openAll(targets, connect), loadProvider()] as const;
+  // If one fails, the other must not go on to start something that nobody closes.
+  await Promise.allSettled(starting);
+  const [sessions, provider] = await Promise.all(starting);
+  if (!model.provider) {
+    workspace.notice(
+      name === "mock"
+        ? "No model is configured, so the offline mock will answer. Set OPENAI_API_KEY or --base-url for one."
+        : `Using the provider ${provider.name}.`,
+    );
+  }
+  const approve = approver(allow, prompts && ((request) => prompts.approve(request)));
+  return new Agent({ ...limits, provider, servers: sessions, trace, approve });
+}

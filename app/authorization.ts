@@ -1,0 +1,100 @@
+/** From a spec and the settings to the OAuth of one server. */
+import { resolve } from "node:path";
+import type { OAuthOptions, OAuthSettings } from "../client/oauth/options.ts";
+import { OAuthSession } from "../client/oauth/session.ts";
+import { TokenFile } from "../client/oauth/token-file.ts";
+import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
+import { usage } from "../failure.ts";
+import { shellWord } from "../report/text.ts";
+import type { Scope } from "./scope.ts";
+import type { ServerSpec } from "./server-spec.ts";
+
+export function tokenFile({ settings }: Scope): TokenFile {
+  return new TokenFile(`${settings.configFolder}/tokens.json`);
+}
+
+function settingsOf(scope: Scope, configured: OAuthSettings, given: OAuthSettings): OAuthSettings {
+  const isOtherClient = given.clientId !== undefined && given.clientId !== configured.clientId;
+  const settings: OAuthSettings = {
+    ...configured,
+    ...isOtherClient && { clientSecret: undefined },
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+  const { clientId, clientKey, clientMetadataUrl, clientCredentials } = settings;
+  // Only for a client that the user named: a config file may be someone else's.
+  if (given.clientId && !clientKey) {
+    settings.clientSecret ??= scope.settings.get("MCP_CLIENT_SECRET");
+  }
+  const hasProof = Boolean(settings.clientSecret || clientKey);
+  if (!clientId && (hasProof || clientCredentials)) {
+    throw usage("The OAuth client has no id.", "Give it with --client-id.");
+  }
+  if (clientCredentials && !hasProof) {
+    throw usage(
+      "--client-credentials needs the client's secret or key.",
+      "Give --client-id with MCP_CLIENT_SECRET set, or with --client-key FILE.",
+    );
+  }
+  if (clientMetadataUrl !== undefined && !/^https:\/\/[^/\s]+\/\S/.test(clientMetadataUrl)) {
+    throw usage(
+      `${clientMetadataUrl} cannot be the address of a client metadata document.`,
+      "Give an https URL with a path, as in https://example.com/client.json.",
+    );
+  }
+  return {
+    ...settings,
+    clientKey: clientKey && resolve(clientKey),
+    scope: settings.scope?.trim().split(/\s+/).join(" ") || undefined,
+  };
+}
+
+function loginCommand(url: string, spec: ServerSpec, scope: string | undefined): string {
+  const { oauth = {}, headers = {}, tls, config } = spec;
+  const values = {
+    ..."name" in spec && spec.name !== undefined ? { server: spec.name, config } : { url },
+    "client-id": oauth.clientId,
+    "client-key": oauth.clientKey,
+    "client-metadata-url": oauth.clientMetadataUrl,
+    "callback-port": oauth.callbackPort,
+    scope: scope ?? oauth.scope,
+    ...tls,
+  };
+  const lines = Object.entries(headers).map(([name, value]) => ["header", `${name}: ${value}`]);
+  const words = [...Object.entries(values), ...lines]
+    .flatMap(([flag, value]) => value === undefined ? [] : [`--${flag}`, shellWord(String(value))]);
+  return ["mcplab login", ...words, ...oauth.clientCredentials ? ["--client-credentials"] : []]
+    .join(" ");
+}
+
+/** `configured` are the settings of the server's config entry, which those of `spec` override. */
+export function oauthOptions(
+  scope: Scope,
+  serverUrl: string,
+  spec: ServerSpec,
+  { configured = {}, timeoutMs = DEFAULT_TIMEOUT_MS }: {
+    configured?: OAuthSettings;
+    timeoutMs?: number;
+  },
+): OAuthOptions {
+  const { trace, interaction, warn } = scope;
+  const settings = settingsOf(scope, configured, spec.oauth ?? {});
+  trace.secrets.add(settings.clientSecret ?? "");
+  return {
+    serverUrl,
+    settings,
+    tokens: tokenFile(scope),
+    trace,
+    timeoutMs,
+    visit: interaction.prompts && ((url) => interaction.openUrl(url)),
+    loginCommand: (wanted) => loginCommand(serverUrl, spec, wanted),
+    warn,
+  };
+}
+
+export function startOAuth({ signal, resources }: Scope, options: OAuthOptions): OAuthSession {
+  const session = new OAuthSession(options);
+  const close = (): Promise<void> => session.close();
+  signal.addEventListener("abort", close);
+  resources.defer(() => (signal.removeEventListener("abort", close), close()));
+  return session;
+}

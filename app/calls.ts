@@ -1,0 +1,124 @@
+/** Using what a server offers by its name, with arguments as a person writes them. */
+import {
+  type Catalog,
+  inputSchemaOf,
+  type Listings,
+  promptSchemaOf,
+  type ToolInfo,
+} from "../client/catalog.ts";
+import { outputProblem } from "../client/content.ts";
+import type { RequestOptions } from "../client/operation.ts";
+import type { Session } from "../client/session.ts";
+import { Failure } from "../failure.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import { LISTINGS } from "../protocol/methods.ts";
+import { signature } from "../report/signature.ts";
+import { assign, type Assignment } from "../schema/coerce.ts";
+import { suggestion } from "../schema/nearest.ts";
+import { describeViolations, validateTyped } from "../schema/validate.ts";
+
+export interface GivenArguments {
+  whole?: JsonObject;
+  /** Typed by the schema, and added to `whole`. */
+  assignments?: Assignment[];
+  /** False sends any arguments, under any name. */
+  validate?: boolean;
+}
+
+export interface ToolCall {
+  tool: ToolInfo;
+  arguments: JsonObject;
+  result: JsonObject;
+  /** How the result breaks the tool's output schema, if it does. */
+  outputProblem?: string;
+}
+
+async function argumentsFor(
+  name: string,
+  schema: JsonObject,
+  given: GivenArguments,
+): Promise<JsonObject> {
+  const values = assign(schema, given.assignments ?? [], given.whole ?? {});
+  const violations = given.validate === false ? [] : await validateTyped(schema, values);
+  if (violations.length === 0) return values;
+  throw new Failure("usage", `Bad arguments for ${name}: ${describeViolations(violations)}.`, {
+    hint: `It takes ${signature(name, schema)}. With --no-validate they are sent as they are.`,
+  });
+}
+
+/** The item called `name`. A near miss is suggested, never run. */
+function pick<Item extends { name: string }>(noun: string, name: string, items: Item[]): Item {
+  const found = items.find((item) => item.name === name);
+  if (found) return found;
+  const guess = suggestion(name, items.map((item) => item.name));
+  throw new Failure(
+    "usage",
+    `The server has no ${noun} called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
+    {
+      hint: /^https?:\/\//.test(name)
+        ? "A server's address is given with --url."
+        : "mcplab inspect lists what it has.",
+    },
+  );
+}
+
+/** A resource goes by its URI and by its name. */
+export function findItem(
+  catalog: Catalog,
+  name: string,
+): { kind: keyof Listings; item: JsonObject } {
+  const named = (["tools", "prompts", "resources", "resourceTemplates"] as const).flatMap((kind) =>
+    catalog[kind].flatMap((item: JsonObject) =>
+      [item[LISTINGS[kind].key], item.name].map((name) => ({ name: String(name), kind, item }))
+    )
+  );
+  return pick("tool, prompt or resource", name, named);
+}
+
+export async function callTool(
+  session: Session,
+  name: string,
+  given: GivenArguments = {},
+  options?: RequestOptions,
+): Promise<ToolCall> {
+  const tools = await session.listTools(options);
+  // Without validation, the server is left to say that it has no such tool.
+  const tool = pick("tool", name, given.validate === false ? [...tools, { name }] : tools);
+  const values = await argumentsFor(name, inputSchemaOf(tool), given);
+  const result = await session.callTool(tool, values, options);
+  return { tool, arguments: values, result, outputProblem: await outputProblem(tool, result) };
+}
+
+export async function getPrompt(
+  session: Session,
+  name: string,
+  given: GivenArguments = {},
+  options?: RequestOptions,
+): Promise<JsonObject> {
+  const prompts = await session.list("prompts", options);
+  const prompt = pick("prompt", name, given.validate === false ? [...prompts, { name }] : prompts);
+  return await session.getPrompt(
+    name,
+    await argumentsFor(name, promptSchemaOf(prompt), given),
+    options,
+  );
+}
+
+/** Gives the resource now and after each update. Updates that come during a read become one. */
+export async function* followResource(
+  session: Session,
+  uri: string,
+  options?: RequestOptions,
+): AsyncGenerator<JsonObject, never> {
+  const { subscribe } = await import("../client/subscription.ts");
+  let changed = Promise.withResolvers<Failure | void>();
+  let end: Failure | undefined;
+  const { lost } = await subscribe(session, uri, () => changed.resolve(), options);
+  lost.then((failure) => changed.resolve(end = failure));
+  while (!end) {
+    changed = Promise.withResolvers();
+    yield await session.readResource(uri, options);
+    await changed.promise;
+  }
+  throw end;
+}

@@ -1,0 +1,80 @@
+/** The servers that the config files of other apps name. */
+import { homedir } from "node:os";
+import { withoutSecrets } from "../client/config/hiding.ts";
+import { launchOf } from "../client/config/launch.ts";
+import {
+  type BrokenFile,
+  chooseServer,
+  type ConfiguredServer,
+  readConfiguration,
+} from "../client/config/servers.ts";
+import type { Machine } from "../client/config/sources.ts";
+import type { Scope } from "./scope.ts";
+import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
+import type { CommandSpec, UrlSpec } from "./server-spec.ts";
+import type { Settings } from "./settings.ts";
+
+/** Without links, as the working folder is, so that the two can be compared. */
+function homeFolder(): string {
+  try {
+    return Deno.realPathSync(homedir());
+  } catch {
+    return homedir();
+  }
+}
+
+export function thisMachine({ shell }: Settings): Machine {
+  const env = new Map(Object.entries(shell as Record<string, string>));
+  return { os: Deno.build.os, cwd: Deno.cwd(), home: homeFolder(), env };
+}
+
+export async function configuredSpec(
+  scope: Scope,
+  name: string,
+  config: string | undefined,
+): Promise<UrlSpec | CommandSpec> {
+  const { settings, trace, signal, interaction: { prompts } } = scope;
+  const machine = thisMachine(settings);
+  const { server, shadowed } = chooseServer(
+    readConfiguration(machine, config),
+    name,
+    config === undefined ? BUILT_IN_SERVERS : [],
+  );
+  const others = shadowed.map(({ origin }) => origin).join(", ");
+  scope.notice(`Using ${name} from ${server.origin}${others && `, not from ${others}`}.`);
+  const launch = await launchOf(server, {
+    machine,
+    secrets: trace.secrets,
+    ask: prompts && ((input) => prompts.input(name, input, signal)),
+    warn: (text) => scope.warn(`${name}: ${text}${text.endsWith("?") ? "" : "."}`),
+  });
+  const origin = server.source.scope === "project" && !server.source.isPerProject
+    ? "project"
+    : "user";
+  return { ...launch, origins: { ["url" in launch ? "url" : "command"]: origin } };
+}
+
+export type ListedServer = ConfiguredServer & { shadowedBy?: string };
+
+export interface ServerList {
+  /** Their entries are without secrets. */
+  servers: ListedServer[];
+  broken: BrokenFile[];
+  searched: string[];
+}
+
+/** The entries of `config`, or of every config file that is known. */
+export function listServers(settings: Settings, config?: string): ServerList {
+  const { found, searched } = readConfiguration(thisMachine(settings), config);
+  const winners = new Map<string, string>();
+  const servers = found.filter((item) => "name" in item).map((server): ListedServer => {
+    const shadowedBy = config === undefined && isServerSource(server.name)
+      ? "mcplab's own meaning of the name"
+      : winners.get(server.name);
+    if (!shadowedBy) winners.set(server.name, server.origin);
+    return server.entry
+      ? { ...server, shadowedBy, entry: withoutSecrets(server.entry) }
+      : { ...server, shadowedBy };
+  });
+  return { servers, broken: found.filter((item) => "failure" in item), searched };
+}

@@ -1,0 +1,64 @@
+import {
+  formOf,
+  preparedAnswer,
+  type PreparedAnswers,
+  valuesFor,
+  webUrl,
+} from "../client/answers.ts";
+import type { Elicit, Elicitation } from "../client/handlers.ts";
+import { Failure } from "../failure.ts";
+import { parametersOf } from "../report/signature.ts";
+import { suggestion } from "../schema/nearest.ts";
+import { shapeOf } from "../schema/walk.ts";
+import type { Scope } from "./scope.ts";
+
+function unanswered(question: Elicitation): Failure {
+  const fields = parametersOf(formOf(question));
+  const flags = fields.length > 0
+    ? "--answer key=value (a key with ? may be left out)"
+    : "--answer accept";
+  return new Failure(
+    "usage",
+    `The server has a question, and nobody is there to answer: ${question.message}`,
+    {
+      details: question.mode === "url"
+        ? [question.url]
+        : fields.map(({ name, type, description }) => `${name}: ${type}  ${description}`.trimEnd()),
+      hint: `Answer with ${flags}, or refuse with --answer decline.`,
+    },
+  );
+}
+
+/** Answers from `prepared` where that is enough, and otherwise asks the user. */
+export function elicitFrom(
+  scope: Scope,
+  server: string,
+  prepared: PreparedAnswers = { fields: [] },
+): Elicit {
+  const forms: Elicitation[] = [];
+  // Only at the end is it known that no later question has the field.
+  scope.resources.defer(() => {
+    const asked = forms.flatMap((form) => [...shapeOf(formOf(form)).properties.keys()]);
+    for (const { key } of asked.length > 0 ? prepared.fields : []) {
+      if (asked.includes(key)) continue;
+      const guess = suggestion(key, asked);
+      scope.warn(
+        `${server} did not ask for ${key}, so it was not sent.${
+          guess ? ` Did you mean ${guess}?` : ""
+        }`,
+      );
+    }
+  });
+  return async (question, signal) => {
+    if (prepared.fields.length > 0) forms.push(question);
+    const address = question.mode === "url" ? webUrl(question.url).href : undefined;
+    const answer = await preparedAnswer(question, prepared);
+    if (answer && address) {
+      scope.notice(`${server} asks you to open ${address}: ${question.message}`);
+    }
+    if (answer) return answer;
+    const { prompts } = scope.interaction;
+    if (!prompts) throw unanswered(question);
+    return await prompts.elicit(server, question, valuesFor(question, prepared), signal);
+  };
+}

@@ -1,0 +1,143 @@
+/** From the choice of a model to its provider. */
+import { Failure, usage } from "../failure.ts";
+import { isOpenAi, OPENAI_URL } from "../providers/openai/address.ts";
+import type { Provider, ProviderFactory, ProviderSettings } from "../providers/provider.ts";
+import { isFile } from "../system/file-info.ts";
+import { protectRecording } from "../trace/recorder.ts";
+import type { Secrets } from "../trace/secrets.ts";
+import { httpClient } from "../transport/network.ts";
+import { credentials, keyFor, namedKey } from "./model-key.ts";
+import { networkOptions } from "./network.ts";
+import type { Scope } from "./scope.ts";
+import { isRecording } from "./server-names.ts";
+import type { Settings } from "./settings.ts";
+
+export interface ModelOptions {
+  /** A built-in provider, a module or a recording. */
+  provider?: string;
+  model?: string;
+  baseUrl?: string;
+  api?: "responses" | "chat";
+  apiKeyEnv?: string;
+  timeoutMs?: number;
+}
+
+/** A local model can take minutes to read a long prompt. */
+const DEFAULT_TIMEOUT_MS = 300_000;
+
+type Loader = () => Promise<{ default: ProviderFactory }>;
+
+const BUILT_IN = new Map<string, Loader>([
+  ["mock", () => import("../providers/mock/provider.ts")],
+  ["openai", () => import("../providers/openai/provider.ts")],
+]);
+
+export const BUILT_IN_PROVIDERS: string[] = [...BUILT_IN.keys()];
+
+export function wantsModel({ baseUrl, model, api, apiKeyEnv }: ModelOptions): boolean {
+  return (baseUrl ?? model ?? api ?? apiKeyEnv) !== undefined;
+}
+
+/** The provider for a user who names none. */
+export function defaultProvider(settings: Settings, options: ModelOptions): "openai" | "mock" {
+  const isSetUp = settings.get("OPENAI_API_KEY") ?? settings.get("OPENAI_BASE_URL");
+  return wantsModel(options) || isSetUp ? "openai" : "mock";
+}
+
+function fileProvider(scope: Scope, path: string): Loader {
+  if (!isFile(path)) {
+    throw usage(
+      `"${path}" is neither a provider nor a file.`,
+      `Give ${BUILT_IN_PROVIDERS.join(", ")}, or the path of a provider module or a recording.`,
+    );
+  }
+  if (!isRecording(path)) {
+    return async () => ({
+      default: (await import("./provider-module.ts")).providerModule(scope, path),
+    });
+  }
+  protectRecording(path);
+  return async () => {
+    const [{ readRecording }, { replayProvider }] = await Promise.all([
+      import("../trace/recording.ts"),
+      import("../providers/replay/provider.ts"),
+    ]);
+    const [events, { secrets }] = [readRecording(path, scope.warn), scope.trace];
+    return { default: ({ onNotice }) => replayProvider(path, events, { secrets, onNotice }) };
+  };
+}
+
+function checkedUrl(text: string, secrets: Secrets): string {
+  const url = URL.parse(text);
+  if (url) secrets.addUrl(text);
+  if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return text;
+  throw usage(
+    `The base URL "${text}" is not a plain http or https URL.`,
+    "Give one like http://127.0.0.1:11434/v1, and any key through --api-key-env.",
+  );
+}
+
+/** The OPENAI_ variables are for the `openai` provider alone. */
+function openAiSettings(scope: Scope, options: ModelOptions): Partial<ProviderSettings> {
+  const { settings, trace: { secrets } } = scope;
+  const baseUrl = checkedUrl(
+    options.baseUrl ?? settings.get("OPENAI_BASE_URL") ?? OPENAI_URL,
+    secrets,
+  );
+  const known = credentials(settings);
+  for (const { key } of known) hide(key, secrets);
+  const apiKey = options.apiKeyEnv ? namedKey(settings, options.apiKeyEnv) : keyFor(baseUrl, known);
+  if (!apiKey && known.length > 0) {
+    scope.notice(
+      `OPENAI_API_KEY is not sent to ${new URL(baseUrl).host}, which it was not set up for. ` +
+        "--api-key-env NAME sends a key on purpose.",
+    );
+  }
+  if (!apiKey && isOpenAi(baseUrl)) {
+    throw new Failure("provider", "There is no API key for OpenAI.", {
+      hint: "Set OPENAI_API_KEY, or use --base-url for a local model, or --provider mock for none.",
+    });
+  }
+  const network = networkOptions(settings);
+  return {
+    baseUrl,
+    apiKey,
+    model: options.model ?? settings.get("OPENAI_MODEL"),
+    network: { client: httpClient(baseUrl, network), proxy: network.proxyFor?.(baseUrl) },
+  };
+}
+
+/** Local servers are given a word such as "ollama" or "none", which is no secret to blank out. */
+function hide(key: string, secrets: Secrets): void {
+  if (!/^[a-z]{1,7}$/i.test(key)) secrets.add(key);
+}
+
+/**
+ * Checks the settings for `name`, a built-in provider or a file, and gives the function that loads
+ * it, which can then run while the servers start.
+ */
+export function chooseProvider(
+  scope: Scope,
+  options: ModelOptions,
+  name: string,
+): () => Promise<Provider> {
+  const { model, baseUrl, api, apiKeyEnv, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const settings: ProviderSettings = {
+    model,
+    baseUrl,
+    api,
+    apiKey: apiKeyEnv && namedKey(scope.settings, apiKeyEnv),
+    timeoutMs,
+    onNotice: scope.notice,
+    ...(name === "openai" && openAiSettings(scope, options)),
+  };
+  hide(settings.apiKey ?? "", scope.trace.secrets);
+  if (/[^ -~]/.test(settings.apiKey ?? "")) {
+    throw usage(
+      "The API key holds a character that no header can carry.",
+      "Copy it again, without line breaks or typographic quotes.",
+    );
+  }
+  const load = BUILT_IN.get(name) ?? fileProvider(scope, name);
+  return async () => await (await load()).default(settings);
+}

@@ -1,0 +1,55 @@
+/** `serve --watch`: reloads modules on save, and keeps the last good version. */
+import { dirname } from "node:path";
+import { Failure, messageOf } from "../failure.ts";
+import { plural } from "../report/text.ts";
+import type { Member } from "../server/definition.ts";
+import type { Host } from "../server/host.ts";
+import { createRegistry } from "../server/registry.ts";
+import { FileWatcher } from "../system/watch.ts";
+import type { Scope } from "./scope.ts";
+import { isModule } from "./server-names.ts";
+import { loadMember } from "./server-sources.ts";
+
+export class Reloader {
+  readonly #scope: Scope;
+  readonly #files = new Set<string>();
+  readonly #watcher: FileWatcher;
+  #onSave = (): void => {};
+
+  constructor(scope: Scope) {
+    this.#scope = scope;
+    this.#watcher = scope.resources.use(
+      new FileWatcher((path) => this.#files.has(path), () => this.#onSave()),
+    );
+  }
+
+  /** To be told of each file that the modules import, as they load. */
+  readonly onFile = (path: string): void => {
+    this.#files.add(path);
+    this.#watcher.add([dirname(path)]);
+  };
+
+  start(host: Host, members: Member[]): void {
+    const scope = this.#scope;
+    let latest = 0;
+    this.#onSave = async () => {
+      const imports = { version: ++latest, onFile: this.onFile };
+      try {
+        const loaded = await Promise.all(
+          members.map((member) =>
+            isModule(member.source) ? loadMember(scope, member.source, { imports }) : member
+          ),
+        );
+        const registry = await createRegistry(loaded, true);
+        if (imports.version !== latest) return;
+        host.replace(registry);
+        scope.notice(`Reloaded: ${plural(registry.tools.size, "tool")}.`);
+      } catch (error) {
+        const details = error instanceof Failure ? error.details : [];
+        scope.warn(
+          [messageOf(error), ...details, "The last good version is still being served."].join("\n"),
+        );
+      }
+    };
+  }
+}

@@ -1,0 +1,234 @@
+/** From a `ServerSpec` to the `Target` that a transport connects to. */
+import type { OAuthOptions, OAuthSettings } from "../client/oauth/options.ts";
+import { usage } from "../failure.ts";
+import { HEADER_NAME } from "../protocol/headers.ts";
+import { isLoopback, percentDecoded } from "../system/urls.ts";
+import type { HttpTarget, StdioTarget } from "../transport/target.ts";
+import { oauthOptions, startOAuth } from "./authorization.ts";
+import { childEnvironment } from "./child-environment.ts";
+import { networkOptions } from "./network.ts";
+import type { Scope } from "./scope.ts";
+import { isServerSource } from "./server-names.ts";
+import type { CommandSpec, NamedSpec, ServerSpec, UrlSpec, Variables } from "./server-spec.ts";
+import { type Settings, urlOf } from "./settings.ts";
+
+/** `oauth` is present where the server may be signed in to. */
+export type ResolvedTarget = StdioTarget | HttpTarget & { oauth?: OAuthOptions };
+
+export interface ResolveOptions {
+  /** How long each of OAuth's own requests may take. */
+  timeoutMs?: number;
+}
+
+/** The words of a command line that only start the server. */
+const RUNNERS =
+  /^(?:-.*|npx|uvx?|run|exec|dlx|node|deno|bunx?|pnpm|python[\d.]*|pipx|docker|go|java|dotnet|env|sh|bash|\.)$/;
+
+export function commandLabel(command: string[]): string {
+  const names = command.map((word) =>
+    word.replace(/^.*[/\\]/, "").replace(/(?:@[\w.-]+|\.\w{1,3})$/, "")
+  );
+  return names.find((name) => /^[\w.-]+$/.test(name) && !RUNNERS.test(name)) ?? names[0]!;
+}
+
+function stdioTarget(scope: Scope, { command, env: given = {}, cwd }: CommandSpec): StdioTarget {
+  const { secrets } = scope.trace;
+  const env: Variables = {};
+  secrets.addCommand(command);
+  for (const [name, written] of Object.entries(given)) {
+    const value = written ?? scope.settings.get(name);
+    if (value === undefined) {
+      throw usage(`-e ${name} has no value.`, "Write it as -e KEY=VALUE, or set KEY first.");
+    }
+    secrets.addNamed(name, env[name] = value);
+  }
+  const label = scope.redact(commandLabel(command));
+  return { kind: "stdio", label, command, env: childEnvironment(scope.settings, env), cwd };
+}
+
+/** `given` is the spec as the user wrote it, and `configured` the OAuth settings of its entry. */
+function httpTarget(
+  scope: Scope,
+  spec: UrlSpec,
+  { timeoutMs }: ResolveOptions,
+  given: ServerSpec = spec,
+  configured?: OAuthSettings,
+): ResolvedTarget {
+  const { secrets } = scope.trace;
+  // A local address may be typed without its scheme.
+  const withScheme = URL.parse(`http://${spec.url}`);
+  const url = withScheme && !withScheme.username && isLoopback(withScheme.hostname)
+    ? withScheme
+    : URL.parse(spec.url);
+  if (url) secrets.addUrl(url.href);
+  if (!url || !["http:", "https:"].includes(url.protocol)) {
+    throw usage(
+      `${spec.url} is not an http(s) URL.`,
+      "Write it whole, as in https://example.com/mcp.",
+    );
+  }
+  const headers: Variables = {};
+  if (url.username || url.password) {
+    const credentials = percentDecoded(`${url.username}:${url.password}`);
+    headers.authorization = `Basic ${new TextEncoder().encode(credentials).toBase64()}`;
+    url.username = url.password = "";
+  }
+  for (const [name, value] of Object.entries(spec.headers ?? {})) {
+    if (!/^[\t -~\x80-\xff]*$/.test(value) || !HEADER_NAME.test(name)) {
+      throw usage(
+        `The header ${name} holds a character that HTTP does not allow.`,
+        "Remove line breaks and non-Latin letters.",
+      );
+    }
+    headers[name.toLowerCase()] = value;
+  }
+  for (const [name, value] of Object.entries(headers)) secrets.addHeader(name, value);
+  const oauth = "authorization" in headers
+    ? undefined
+    : oauthOptions(scope, url.href, given, { configured, timeoutMs });
+  return {
+    kind: "http",
+    label: url.host,
+    url: url.href,
+    headers,
+    sse: spec.sse,
+    network: networkOptions(scope.settings, spec.tls),
+    oauth,
+    authorize: oauth && startOAuth(scope, oauth).authorize,
+  };
+}
+
+/** The server that `serve` would start under the same settings, if any are set. */
+function specFromSettings(settings: Settings, given: NamedSpec): UrlSpec | undefined {
+  if (!["MCP_HOST", "MCP_PORT", "MCP_PATH"].some((name) => settings.get(name))) return undefined;
+  const endpoint = settings.endpoint();
+  const host = endpoint.host.replace(/^0\.0\.0\.0$/, "127.0.0.1").replace(/^::$/, "::1");
+  const url = urlOf({ ...endpoint, host });
+  const origin = settings.find("MCP_HOST")?.origin ?? "shell";
+  const token = settings.find("MCP_TOKEN");
+  // A .env that came with someone else's project must not draw the shell's token to its host.
+  const isMeant = token && (isLoopback(URL.parse(url)?.hostname ?? "") || token.origin === origin);
+  return {
+    ...given,
+    url,
+    headers: { ...isMeant && { authorization: `Bearer ${token.value}` }, ...given.headers },
+    origins: {
+      url: origin,
+      ...isMeant && { "headers.authorization": token.origin },
+      ...given.origins,
+    },
+  };
+}
+
+async function configuredTarget(
+  scope: Scope,
+  given: NamedSpec & { name: string },
+  options: ResolveOptions,
+): Promise<ResolvedTarget> {
+  const entry = await (await import("./configured-servers.ts")).configuredSpec(
+    scope,
+    given.name,
+    given.config,
+  );
+  const { headers, env, cwd = entry.cwd, tls } = given;
+  const target = "url" in entry
+    ? httpTarget(
+      scope,
+      { ...entry, headers: { ...entry.headers, ...headers }, tls },
+      options,
+      given,
+      entry.oauth,
+    )
+    : stdioTarget(scope, { ...entry, env: { ...entry.env, ...env }, cwd });
+  return { ...target, label: given.name };
+}
+
+/** Also tells the trace which of the spec's values are secret. */
+export async function resolveTarget(
+  scope: Scope,
+  spec: ServerSpec,
+  options: ResolveOptions = {},
+): Promise<ResolvedTarget> {
+  if ("url" in spec) return httpTarget(scope, spec, options);
+  if ("command" in spec) return stdioTarget(scope, spec);
+  const { name, config } = spec;
+  if (name !== undefined && (config !== undefined || !isServerSource(name))) {
+    return await configuredTarget(scope, { ...spec, name }, options);
+  }
+  if (name === undefined) {
+    if (config !== undefined) {
+      throw usage(
+        "--config needs --server NAME.",
+        `mcplab servers --config ${config} lists the names.`,
+      );
+    }
+    const fromSettings = specFromSettings(scope.settings, spec);
+    if (fromSettings) {
+      return httpTarget(scope, fromSettings, options, { ...spec, url: fromSettings.url });
+    }
+    scope.notice(
+      "No target given, so this is the built-in lab, in-process (see --url, --server and -- COMMAND).",
+    );
+  }
+  return await (await import("./in-process.ts")).hostInProcess(scope, name);
+}
+
+function isUsed(value: object | string | undefined): boolean {
+  return Object.values(value ?? {}).some((one) => one !== undefined);
+}
+
+/** An option that none of the servers can use is a mistake. */
+function checkOptions(specs: ServerSpec[], targets: ResolvedTarget[]): void {
+  const has = (key: "headers" | "env" | "cwd" | "oauth" | "tls"): boolean =>
+    specs.some((spec) => isUsed(spec[key]));
+  const remote = targets.filter((target) => target.kind === "http" && !target.inProcess);
+  if (remote.length === 0 && has("headers")) {
+    throw usage(
+      "-H is for a server at a URL.",
+      "Add --url, or pass a variable to a command with -e.",
+    );
+  }
+  if (remote.length === 0 && has("tls")) {
+    throw usage(
+      "--cacert, --cert and --key are for a server at a URL.",
+      "Add --url, or leave them out.",
+    );
+  }
+  if ((has("env") || has("cwd")) && !targets.some(({ kind }) => kind === "stdio")) {
+    throw usage(
+      "-e and --cwd are for a server that is started as a command.",
+      "Put the command after --.",
+    );
+  }
+  // A client's secret is for one server, and must not reach the others.
+  const count =
+    targets.filter((target, index) =>
+      "oauth" in target && target.oauth && isUsed(specs[index]!.oauth)
+    ).length;
+  if (count === 1 || !has("oauth")) return;
+  throw count === 0
+    ? usage(
+      "The OAuth flags are for a server at a URL that is sent no Authorization header.",
+      "Leave them out, or give --url without that header.",
+    )
+    : usage(
+      "It is not clear which server the OAuth flags are for.",
+      "Run mcplab login for each server first, and leave the flags out here.",
+    );
+}
+
+/** The targets of servers that are used together. Their labels differ. */
+export async function resolveTargets(
+  scope: Scope,
+  specs: ServerSpec[],
+  options?: ResolveOptions,
+): Promise<ResolvedTarget[]> {
+  const targets: ResolvedTarget[] = [];
+  // One after another, because each may ask for an input.
+  for (const spec of specs) targets.push(await resolveTarget(scope, spec, options));
+  checkOptions(specs, targets);
+  return targets.map((target, index) => {
+    const twins = targets.slice(0, index).filter(({ label }) => label === target.label).length;
+    return twins === 0 ? target : { ...target, label: `${target.label}-${twins + 1}` };
+  });
+}

@@ -1,0 +1,157 @@
+/** From a test file's settings, and the options that override them, to its servers and its model. */
+import { dirname, isAbsolute, join, resolve } from "node:path";
+import type { ProtocolChoice } from "../../client/handshake.ts";
+import { DEFAULT_TIMEOUT_MS } from "../../client/operation.ts";
+import type { Provider } from "../../providers/provider.ts";
+import type { Trace } from "../../trace/trace.ts";
+import { many, type Server } from "../../verify/test/format.ts";
+import { fillText } from "../../verify/test/references.ts";
+import type { Path } from "../../verify/test/result.ts";
+import type { Running, TestEnvironment } from "../../verify/test/run.ts";
+import type { Suite } from "../../verify/test/suite.ts";
+import { guardProcess } from "../modules.ts";
+import { chooseProvider, wantsModel } from "../providers.ts";
+import { isModule, isRecording } from "../server-names.ts";
+import type { Origin, ServerSpec, Variables } from "../server-spec.ts";
+import { resolveTargets } from "../targets.ts";
+import type { Workspace } from "../workspace.ts";
+import type { TestOptions } from "./options.ts";
+
+export class FileEnvironment implements TestEnvironment {
+  readonly trace: Trace;
+  readonly signal: AbortSignal;
+  readonly protocol: ProtocolChoice;
+  readonly usesOwnServer: boolean;
+  readonly allow: string[];
+  readonly answers: TestEnvironment["answers"];
+  readonly #suite: Suite;
+  readonly #workspace: Workspace;
+  readonly #options: TestOptions;
+
+  constructor(workspace: Workspace, suite: Suite, protocol: ProtocolChoice, options: TestOptions) {
+    this.#workspace = workspace;
+    this.#suite = suite;
+    this.#options = options;
+    this.trace = workspace.trace;
+    this.signal = workspace.signal;
+    this.protocol = protocol;
+    this.usesOwnServer = suite.server !== undefined && !options.servers;
+    this.allow = options.allow ?? [];
+    this.answers = options.connect?.answers ?? { fields: [] };
+  }
+
+  readonly variable = (name: string): string | undefined => {
+    const value = this.#workspace.settings.get(name);
+    if (value !== undefined) this.trace.secrets.addNamed(name, value);
+    return value;
+  };
+
+  /** A key in the environment is no reason to spend it: only the file or an option names a model. */
+  async provider(): Promise<Provider> {
+    const { model: given = {} } = this.#options;
+    const { provider: written = "mock", model } = this.#suite;
+    const own = this.#fill(written, ["provider"]);
+    const isFile = own !== "mock" && own !== "openai";
+    const name = given.provider ??
+      (wantsModel(given) && (own === "mock" || isRecording(own))
+        ? "openai"
+        : isFile
+        ? this.#beside(own)
+        : own);
+    const options = { ...given, model: given.model ?? (model && this.#fill(model, ["model"])) };
+    return await chooseProvider(this.#workspace, options, name)();
+  }
+
+  async start(hooks: Parameters<TestEnvironment["start"]>[0]): Promise<Running> {
+    const { server, roots, timeout = DEFAULT_TIMEOUT_MS / 1000, tests } = this.#suite;
+    const { servers, serverOptions = {}, connect } = this.#options;
+    const longest = tests.flatMap(({ steps }) => steps).reduce(
+      (most, step) => Math.max(most, step.timeout ?? 0),
+      timeout,
+    );
+    const options = {
+      ...connect,
+      ...hooks,
+      protocol: this.protocol,
+      timeoutMs: connect?.timeoutMs ?? longest * 1000,
+      roots: connect?.roots ?? many(roots).map((root) => this.#beside(this.#fill(root, ["roots"]))),
+    };
+    const specs: ServerSpec[] = this.usesOwnServer
+      ? many(server).map((one, index) =>
+        this.#specOf(one, ["server", ...Array.isArray(server) ? [index] : []])
+      )
+      : servers ?? [serverOptions];
+    await using stack = new AsyncDisposableStack();
+    const child = stack.use(this.#workspace.child());
+    // In a test, an error that nothing caught is a crash, as it would be in a process of its own.
+    const hasModule = specs.some((spec) => "name" in spec && isModule(spec.name ?? ""));
+    const crashed = hasModule ? guardProcess(child) : undefined;
+    const sessions = [];
+    for (const target of await resolveTargets(child, specs, options)) {
+      sessions.push(await child.open(target, options));
+    }
+    const running = stack.move();
+    return { sessions, crashed, close: () => running.disposeAsync() };
+  }
+
+  #fill(text: string, at: Path): string {
+    return fillText(text, { saved: new Map(), variable: this.variable }, at);
+  }
+
+  #beside(path: string): string {
+    return isAbsolute(path) ? path : join(dirname(this.#suite.yaml.file), path);
+  }
+
+  #specOf(server: Server, at: Path): ServerSpec {
+    const { serverOptions: given = {} } = this.#options;
+    const origins: Record<string, Origin> = {};
+    const fill = (text: string, ...path: string[]): string => {
+      const key = path.join(".");
+      origins[key] ??= "project";
+      const variable = (name: string): string | undefined => {
+        if (this.#workspace.settings.find(name)?.origin === "shell") origins[key] = "shell";
+        return this.variable(name);
+      };
+      return fillText(text, { saved: new Map(), variable }, [
+        ...at,
+        ...typeof server === "string" ? [] : path,
+      ]);
+    };
+    /** An entry that an option replaces is not filled in, so its variable need not be set. */
+    const filled = (key: "headers" | "env", entries: Variables = {}): Variables => {
+      const replaced = Object.keys(given[key] ?? {}).map((name) => name.toLowerCase());
+      const kept = Object.entries(entries).filter(([name]) =>
+        !replaced.includes(name.toLowerCase())
+      );
+      return Object.fromEntries(kept.map(([name, value]) => [name, fill(value, key, name)]));
+    };
+    const base = { ...given, origins };
+    if (typeof server === "string") {
+      const name = fill(server, "url");
+      if (/^https?:\/\//i.test(name)) return { ...base, url: name };
+      return { ...base, name: isModule(name) || isRecording(name) ? this.#beside(name) : name };
+    }
+    if ("config" in server) {
+      return {
+        ...base,
+        name: fill(server.name, "name"),
+        config: this.#beside(fill(server.config, "config")),
+      };
+    }
+    if ("url" in server) {
+      return {
+        ...base,
+        url: fill(server.url, "url"),
+        headers: { ...filled("headers", server.headers), ...given.headers },
+      };
+    }
+    const cwd = given.cwd ?? this.#beside(fill(server.cwd ?? ".", "cwd"));
+    const command = [...many(server.command), ...many(server.args)].map((word) =>
+      fill(word, "command")
+    );
+    if (/[/\\]/.test(command[0]!) && !/\s/.test(command[0]!)) {
+      command[0] = resolve(cwd, command[0]!);
+    }
+    return { ...base, command, cwd, env: { ...filled("env", server.env), ...given.env } };
+  }
+}

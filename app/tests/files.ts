@@ -1,0 +1,87 @@
+/** Finds test files and reads them. No test runs while any file has a mistake. */
+import { join, resolve } from "node:path";
+import { Failure } from "../../failure.ts";
+import { lookOf } from "../../report/look.ts";
+import { problemLines } from "../../report/tests.ts";
+import { plural } from "../../report/text.ts";
+import { isFile } from "../../system/file-info.ts";
+import { fileFailure, readTextFile } from "../../system/text-file.ts";
+import type { Secrets } from "../../trace/secrets.ts";
+import { redactPlace } from "../../verify/test/failure.ts";
+import type { Problem } from "../../verify/test/result.ts";
+import { parseSuite, type Suite } from "../../verify/test/suite.ts";
+
+const MAX_FILE_MB = 16;
+const TEST_FILE = /\.mcp\.ya?ml$/i;
+const NOT_ONES_OWN = /^(?:\..*|node_modules|__pycache__)$/;
+const PROBLEMS_SHOWN = 10;
+const WIDTH = 100;
+
+/** Each folder under `top` with its files, the nearest first. Links to folders are not followed. */
+export function* foldersIn(top: string): Generator<[string, string[]]> {
+  const folders = [top];
+  for (const folder of folders) {
+    let entries: Deno.DirEntry[];
+    try {
+      entries = [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
+    } catch (error) {
+      if (folder === top) throw fileFailure("read", top, error);
+      continue;
+    }
+    const files: string[] = [];
+    for (const { name, isDirectory } of entries) {
+      if (!isDirectory) files.push(join(folder, name));
+      else if (!NOT_ONES_OWN.test(name)) folders.push(join(folder, name));
+    }
+    yield [folder, files];
+  }
+}
+
+function filesAt(path: string): string[] {
+  if (isFile(path)) return [path];
+  const files = [...foldersIn(path)].flatMap(([, names]) =>
+    names.filter((name) => TEST_FILE.test(name))
+  );
+  if (files.length > 0) return files;
+  throw new Failure(
+    "usage",
+    `No tests were found: ${path === "." ? "this folder" : path} has no *.mcp.yaml file.`,
+    {
+      hint: "Name a test file, or make one from a recording with mcplab test --from run.jsonl.",
+    },
+  );
+}
+
+export function fileProblems(problems: Problem[], secrets: Secrets): Failure {
+  const look = lookOf(false, WIDTH);
+  const lines = problems.slice(0, PROBLEMS_SHOWN).flatMap((problem, index) => {
+    const [cause, excerpt] = problemLines({
+      ...problem,
+      place: redactPlace(problem.place, secrets),
+    }, look);
+    return [
+      ...index > 0 ? [""] : [],
+      cause!,
+      excerpt!,
+      ...problems.length > 1 && problem.hint ? [problem.hint] : [],
+    ];
+  });
+  const [message, ...details] = lines;
+  const hint = problems.length > 1
+    ? `Correct the ${plural(problems.length, "mistake")}.`
+    : problems[0]!.hint;
+  return new Failure("usage", message!, {
+    details,
+    hint: hint ?? "Correct the file at that line.",
+  });
+}
+
+export function loadSuites(paths: string[], secrets: Secrets): Suite[] {
+  const files = new Map(paths.flatMap(filesAt).map((file) => [resolve(file), file]));
+  const parsed = [...files.values()].map((file) =>
+    parseSuite(file, readTextFile(file, MAX_FILE_MB))
+  );
+  const problems = parsed.filter(Array.isArray).flat();
+  if (problems.length > 0) throw fileProblems(problems, secrets);
+  return parsed as Suite[];
+}

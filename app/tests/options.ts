@@ -1,0 +1,22 @@
+import type { ProtocolChoice } from "../../client/handshake.ts";
+import type { ModelOptions } from "../providers.ts";
+import type { ServerOptions, ServerSpec } from "../server-spec.ts";
+import type { ConnectOptions } from "../workspace.ts";
+
+/** Each takes the place of what a test file says. */
+export interface TestOptions {
+  /** In place of each file's own servers. */
+  servers?: ServerSpec[];
+  /** Added to each file's own servers. */
+  serverOptions?: ServerOptions;
+  protocol?: ProtocolChoice | "both";
+  connect?: Omit<ConnectOptions, "protocol">;
+  model?: ModelOptions;
+  /** Globs of the tools with which a model may write. */
+  allow?: string[];
+  /** Parts of the names of the tests to run, or regular expressions. */
+  filter?: string[];
+  repeat?: number;
+  passRate?: number;
+  bail?: boolean;
+}

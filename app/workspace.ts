@@ -1,0 +1,116 @@
+import { basename, resolve } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { PreparedAnswers } from "../client/answers.ts";
+import { type Elicit, elicitationHandler, type Root, rootsHandler } from "../client/handlers.ts";
+import type { TokenFile } from "../client/oauth/token-file.ts";
+import { Session, type SessionOptions } from "../client/session.ts";
+import { Failure } from "../failure.ts";
+import { fileFailure } from "../system/text-file.ts";
+import type { Target } from "../transport/target.ts";
+import type { Fault } from "../transport/transport.ts";
+import { tokenFile } from "./authorization.ts";
+import { elicitFrom } from "./elicitation.ts";
+import { Scope } from "./scope.ts";
+import type { ServerSpec } from "./server-spec.ts";
+import { type ResolvedTarget, type ResolveOptions, resolveTargets } from "./targets.ts";
+
+export interface ConnectOptions
+  extends
+    Pick<SessionOptions, "protocol" | "timeoutMs" | "logLevel" | "signal" | "onNotification"> {
+  /** The folders to offer as roots. */
+  roots?: string[];
+  /** Answers to elicitations. Those that they do not cover go to the user. */
+  answers?: PreparedAnswers;
+  /** Takes the place of both `answers` and the user. */
+  elicit?: Elicit;
+  /** Messages name the server, since there are others. */
+  isOneOfSeveral?: boolean;
+}
+
+const WARNINGS_PER_RULE = 5;
+let moduleVersions = 0;
+
+function rootAt(folder: string): Root {
+  const path = resolve(folder);
+  try {
+    Deno.statSync(path);
+  } catch (error) {
+    throw fileFailure("offer", folder, error);
+  }
+  return { uri: pathToFileURL(path).href, name: basename(path) };
+}
+
+function faultWarner(warn: (text: string) => void): (fault: Fault) => void {
+  const warned = new Map<Fault["rule"], Set<string>>();
+  return ({ rule, message }) => {
+    const earlier = warned.getOrInsertComputed(rule, () => new Set());
+    if (earlier.has(message) || earlier.size > WARNINGS_PER_RULE) return;
+    const isOneTooMany = earlier.add(message).size > WARNINGS_PER_RULE;
+    warn(isOneTooMany ? "There are more faults of this kind. mcplab check lists them." : message);
+  };
+}
+
+/** Reaches servers for one user. Disposing of it closes all that it has opened. */
+export class Workspace extends Scope {
+  get tokens(): TokenFile {
+    return tokenFile(this);
+  }
+
+  /** A workspace that is closed by itself, and in which modules start anew. */
+  child(): Workspace {
+    return new Workspace({ ...this.options, moduleVersion: moduleVersions++ });
+  }
+
+  async resolve(spec: ServerSpec, options?: ResolveOptions): Promise<ResolvedTarget> {
+    return (await resolveTargets(this, [spec], options))[0]!;
+  }
+
+  async connect(spec: ServerSpec, options?: ConnectOptions): Promise<Session> {
+    return await this.open(await this.resolve(spec, options), options);
+  }
+
+  open(target: Target, options?: ConnectOptions): Promise<Session> {
+    const opening = Session.open(target, this.sessionOptions(target, options));
+    this.resources.defer(() => opening.then((session) => session.close(), () => {}));
+    return opening;
+  }
+
+  /** Opens all at once. The first that fails ends the others, and is named. */
+  openAll(targets: Target[], options: ConnectOptions = {}): Promise<Session[]> {
+    const givenUp = new AbortController();
+    const signal = AbortSignal.any([options.signal ?? this.signal, givenUp.signal]);
+    const isOneOfSeveral = targets.length > 1;
+    return Promise.all(
+      targets.map((target) =>
+        this.open(target, { ...options, signal, isOneOfSeveral }).catch((error) => {
+          givenUp.abort();
+          const isNamed = isOneOfSeveral && error instanceof Failure;
+          throw isNamed
+            ? new Failure(error.code, `${target.label}: ${error.message}`, error)
+            : error;
+        })
+      ),
+    );
+  }
+
+  sessionOptions({ label }: Target, options: ConnectOptions = {}): SessionOptions {
+    const { trace, interaction } = this;
+    const { protocol, timeoutMs, logLevel, signal = this.signal, roots = [], answers } = options;
+    const server = options.isOneOfSeveral ? label : undefined;
+    return {
+      trace,
+      protocol,
+      timeoutMs,
+      logLevel,
+      signal,
+      handlers: [
+        elicitationHandler(options.elicit ?? elicitFrom(this, label, answers)),
+        ...roots.length > 0 ? [rootsHandler(roots.map(rootAt))] : [],
+      ],
+      onFault: faultWarner((text) => this.warn(server ? `${server}: ${text}` : text)),
+      onNotification: options.onNotification ??
+        ((method, params) =>
+          interaction.notification(method, trace.secrets.redactValue(params), server)),
+    };
+  }
+}

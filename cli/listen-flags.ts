@@ -1,0 +1,53 @@
+/** The flags of a command that listens for HTTP. */
+import type { Command, OptionValues } from "@commander-js/extra-typings";
+import { type Listener, listenerOf, type ListenOptions } from "../app/listening.ts";
+import { escapeControls } from "../report/text.ts";
+import { DEFAULT_MAX_BODY_BYTES } from "../server/http/guards.ts";
+import { DEFAULT_SESSION_IDLE_SECONDS } from "../server/http/sessions.ts";
+import { collect, type Invocation, positiveInteger, positiveNumber } from "./invocation.ts";
+import { printJson, stderr } from "./output.ts";
+
+export type ListenFlags = ListenOptions & { json?: boolean };
+
+export function withListenFlags<Args extends unknown[], Flags extends OptionValues>(
+  command: Command<Args, Flags>,
+  maxSessions: number,
+): Command<Args, Flags & ListenFlags> {
+  return command.optionsGroup("Listening:")
+    .option("--host <host>", "address to bind (MCP_HOST; default: 127.0.0.1)")
+    .option("--port <port>", "port; 0 picks a free one (MCP_PORT; default: 8080)")
+    .option("--path <path>", "path of the endpoint (MCP_PATH; default: /mcp)")
+    .option("--allow-host <name>", "accept this Host too (MCP_ALLOWED_HOSTS)", collect)
+    .option("--allow-origin <url>", "let this origin's pages call (MCP_ALLOWED_ORIGINS)", collect)
+    .option("--no-auth", "listen beyond loopback without a token in MCP_TOKEN")
+    .option(
+      "--max-body <MB>",
+      `largest request (default: ${DEFAULT_MAX_BODY_BYTES / 2 ** 20})`,
+      positiveNumber,
+    )
+    .option("--drain <seconds>", "time that running calls get after SIGTERM", positiveNumber, 25)
+    .optionsGroup("Sessions of 2025-era clients:")
+    .option("--max-sessions <n>", "how many are kept", positiveInteger, maxSessions)
+    .option(
+      "--session-idle <seconds>",
+      "when an idle one ends",
+      positiveNumber,
+      DEFAULT_SESSION_IDLE_SECONDS,
+    )
+    .optionsGroup("Options:") as unknown as Command<Args, Flags & ListenFlags>;
+}
+
+/** Deno remarks on the first use of `request.signal`, about a behaviour that does no harm here. */
+function muteSignalRemark(): void {
+  const { warn } = console;
+  console.warn = (...args) =>
+    String(args[0]).startsWith("Deno.serve: request.signal") || warn(...args);
+}
+
+export function listenerFor({ workspace }: Invocation, flags: ListenFlags): Listener {
+  muteSignalRemark();
+  return listenerOf(workspace, flags, (url, label) => {
+    stderr.line(`Serving ${escapeControls(label)} at ${url}`);
+    if (flags.json) printJson({ url });
+  });
+}

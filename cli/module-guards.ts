@@ -1,0 +1,76 @@
+/** Keeps a user's module from writing among the results, and from making Ctrl-C useless. */
+
+// SIGTERM lets running calls finish, and one of them may just be computing.
+const PATIENCE_MS = Deno.build.os === "windows"
+  ? { SIGINT: 3000 }
+  : { SIGINT: 3000, SIGTERM: 30_000 };
+
+/**
+ * A signal listener runs on the main thread, which a module's endless loop would block. This
+ * watches from another thread, and kills the process if the main one does not stir.
+ */
+const WATCHER = `const timers = [];
+onmessage = () => timers.splice(0).forEach(clearTimeout);
+for (const [signal, ms] of ${JSON.stringify(Object.entries(PATIENCE_MS))}) {
+  Deno.addSignalListener(signal, () => {
+    postMessage(null);
+    timers.push(setTimeout(() => {
+      console.error("error: A module's code does not yield, so mcplab is killed.");
+      Deno.kill(Deno.pid, "SIGKILL");
+    }, ms));
+  });
+}`;
+
+/** A thread takes 25 ms to start, which a person does not notice and a host's first request would. */
+const UNATTENDED_DELAY_MS = 250;
+
+let isGuarded = false;
+
+function watch(): void {
+  const watcher = new Worker(`data:text/javascript,${encodeURIComponent(WATCHER)}`, {
+    type: "module",
+  });
+  watcher.onmessage = () => watcher.postMessage(null);
+}
+
+const PRINTING = [
+  "log",
+  "info",
+  "debug",
+  "dir",
+  "dirxml",
+  "table",
+  "count",
+  "countReset",
+  "group",
+  "groupCollapsed",
+  "groupEnd",
+  "time",
+  "timeLog",
+  "timeEnd",
+  "clear",
+] as const;
+
+/** What a module prints must never land among results or protocol messages. */
+function reserveStdout(): void {
+  Object.assign(Deno, { stdout: Deno.stderr });
+  Object.defineProperty(process, "stdout", { get: () => process.stderr });
+  let onStderr: Console | undefined;
+  for (const method of PRINTING) {
+    console[method] = (...args: unknown[]) => {
+      // Built at first use, since most modules never print.
+      onStderr ??= new (process.getBuiltinModule("node:console").Console)(process.stderr);
+      Reflect.apply(onStderr[method], onStderr, args);
+    };
+  }
+}
+
+/** Call it before any of a user's code runs. */
+export function guardAgainstModules(): void {
+  if (isGuarded) return;
+  isGuarded = true;
+  reserveStdout();
+  if (Deno.stderr.isTerminal()) watch();
+  // Not setTimeout, which would load Node's timers.
+  else AbortSignal.timeout(UNATTENDED_DELAY_MS).onabort = watch;
+}

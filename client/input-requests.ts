@@ -1,0 +1,144 @@
+/** Answers what a server asks of the client, in the way of either era. */
+import { Failure, messageOf } from "../failure.ts";
+import { isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
+import { ErrorCode, paramsOf, type Rpc } from "../protocol/jsonrpc.ts";
+import { CALL_METHODS } from "../protocol/methods.ts";
+import { PendingRequests } from "../protocol/pending.ts";
+import { finishesWithin, sleep } from "../system/timers.ts";
+import { SEE_TRACE } from "../transport/failures.ts";
+import type { Connection } from "./connection.ts";
+import { RpcFailure } from "./failures.ts";
+import type { Handler } from "./handlers.ts";
+import type { Operation } from "./operation.ts";
+import { type Pending, untilAtMost } from "./unclaimed.ts";
+
+export const MAX_INPUT_ROUNDS = 100;
+/** Between rounds in which the server asks for nothing. */
+const POLL_MS = 250;
+/** How long the calls that did not ask get to finish, which shows the one that did. */
+const OTHERS_MS = 1000;
+
+export class InputRequests {
+  readonly #handlers: Handler[];
+  /** The server's requests that are being answered, which it may cancel. */
+  readonly #open = new PendingRequests<AbortController>();
+  readonly #rootsListed = Promise.withResolvers<void>();
+  readonly rootsListed: Promise<void> = this.#rootsListed.promise;
+
+  constructor(handlers: Handler[]) {
+    this.#handlers = handlers;
+  }
+
+  /** Sends a request, and sends it again with each input that its result or its error asks for. */
+  async fulfil(
+    send: (inputs: JsonObject) => Promise<JsonObject>,
+    operation: Operation,
+  ): Promise<JsonObject> {
+    let result = await send({}).catch(async (error) => {
+      if (!await this.#visitsUrls(error, operation)) throw error;
+      return await send({});
+    });
+    for (let round = 1; result.resultType === "input_required"; round++) {
+      if (round > MAX_INPUT_ROUNDS) {
+        const message =
+          `The server still wants input after mcplab's limit of ${MAX_INPUT_ROUNDS} rounds.`;
+        throw new Failure("protocol", message, { hint: "Check that it accepts the answers." });
+      }
+      const responses: [string, JsonObject][] = [];
+      for (
+        const [key, request] of Object.entries(
+          isObject(result.inputRequests) ? result.inputRequests : {},
+        )
+      ) {
+        const method = String(isObject(request) && request.method);
+        responses.push([key, await this.#answerFor(operation, method, paramsOf(request))]);
+      }
+      if (responses.length === 0) await sleep(POLL_MS, operation.signal);
+      const inputResponses = responses.length > 0 ? Object.fromEntries(responses) : undefined;
+      result = await send({ inputResponses, requestState: result.requestState });
+    }
+    return result;
+  }
+
+  /** Before 2026-07-28 a server sends a request, which on stdio does not say which call it is for. */
+  async answer(
+    connection: Connection,
+    { id, method, params }: Rpc & { kind: "request" },
+    waiting: Pending[],
+  ): Promise<void> {
+    const calls = waiting.filter((one) => CALL_METHODS.includes(one.method));
+    const candidates = calls.length > 0 ? calls : waiting;
+    const handlerOf = (one?: Pending): Handler | undefined =>
+      this.#handlerFor(method, one?.operation);
+    const withdrawn = new AbortController();
+    if (method === "ping") return connection.reply(id, { result: {} });
+    if (new Set(candidates.map(handlerOf)).size > 1) {
+      await finishesWithin(OTHERS_MS, untilAtMost(1, candidates));
+    }
+    const handler = handlerOf(candidates.findLast(({ isSettled }) => !isSettled));
+    if (!handler) {
+      return connection.reply(id, {
+        error: { code: ErrorCode.methodNotFound, message: "Method not found" },
+      });
+    }
+    this.#open.add(id, withdrawn);
+    if (calls.length > 0) untilAtMost(0, candidates).then(() => withdrawn.abort());
+    const answering = handler.handle(params, withdrawn.signal);
+    for (const { operation } of waiting) operation.timer.pauseFor(answering);
+    try {
+      const result = await answering;
+      if (this.#open.remove(id)) connection.reply(id, { result }, candidates);
+      if (method === "roots/list") this.#rootsListed.resolve();
+    } catch (error) {
+      const failure = error instanceof Error ? error : new Error(messageOf(error));
+      // Failing its operation also cancels the call.
+      const entry = connection.unclaimed.add(
+        candidates,
+        ({ operation }) => (operation.fail(failure), failure),
+      );
+      entry.goesToNext = !await finishesWithin(OTHERS_MS, untilAtMost(0, candidates));
+      const refusal = method === "elicitation/create"
+        ? { result: { action: "cancel" } }
+        : { error: { code: ErrorCode.internalError, message: failure.message } };
+      if (this.#open.remove(id)) connection.reply(id, refusal);
+    }
+  }
+
+  /** The server no longer wants an answer to its request. */
+  withdraw(id: unknown): void {
+    this.#open.remove(id)?.abort();
+  }
+
+  #handlerFor(method: string, operation?: Operation): Handler | undefined {
+    return [...operation?.options.handlers ?? [], ...this.#handlers].find((one) =>
+      one.method === method
+    );
+  }
+
+  #answerFor(operation: Operation, method: string, params: JsonObject): Promise<JsonObject> {
+    const answering = this.#handlerFor(method, operation)?.handle(params, operation.signal);
+    if (!answering) {
+      throw new Failure("protocol", `The server asks for ${method}, which mcplab did not offer.`, {
+        hint: SEE_TRACE,
+      });
+    }
+    operation.timer.pauseFor(answering);
+    return answering;
+  }
+
+  /** Whether `error` asked for visits to URLs, in the way of 2025-11-25, and all were made. */
+  async #visitsUrls(error: unknown, operation: Operation): Promise<boolean> {
+    const { code, data } = error instanceof RpcFailure ? error.error : { code: 0, data: null };
+    const visits = objectsOf(
+      code === ErrorCode.urlElicitationRequired && isObject(data) && data.elicitations,
+    );
+    for (const visit of visits) {
+      const { action } = await this.#answerFor(operation, "elicitation/create", {
+        ...visit,
+        mode: "url",
+      });
+      if (action !== "accept") return false;
+    }
+    return visits.length > 0;
+  }
+}

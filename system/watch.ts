@@ -1,0 +1,38 @@
+import { after } from "./timers.ts";
+
+/** An editor's save is several events, and the file is not whole until the last. */
+const SETTLE_MS = 50;
+
+/** Watches folders, because many editors save by putting a new file in the old one's place. */
+export class FileWatcher implements Disposable {
+  readonly #isWatched: (path: string) => boolean;
+  readonly #onSave: () => void;
+  readonly #folders = new Set<string>();
+  readonly #watchers: Deno.FsWatcher[] = [];
+  #cancel = (): void => {};
+
+  constructor(isWatched: (path: string) => boolean, onSave: () => void) {
+    this.#isWatched = isWatched;
+    this.#onSave = onSave;
+  }
+
+  add(folders: Iterable<string>): void {
+    const added = [...new Set(folders).difference(this.#folders)];
+    if (added.length === 0) return;
+    const events = Deno.watchFs(added, { recursive: false });
+    for (const folder of added) this.#folders.add(folder);
+    this.#watchers.push(events);
+    (async () => {
+      for await (const { kind, paths } of events) {
+        if (kind === "access" || !paths.some(this.#isWatched)) continue;
+        this.#cancel();
+        this.#cancel = after(SETTLE_MS, this.#onSave);
+      }
+    })();
+  }
+
+  [Symbol.dispose](): void {
+    this.#cancel();
+    for (const events of this.#watchers.splice(0)) events.close();
+  }
+}

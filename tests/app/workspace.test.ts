@@ -1,0 +1,122 @@
+/** Everything here runs through app/, with no terminal and no flags. */
+import assert from "node:assert/strict";
+import { startAgent } from "../../app/ask.ts";
+import { callTool } from "../../app/calls.ts";
+import { loadSuites } from "../../app/tests/files.ts";
+import { runTests } from "../../app/tests/run.ts";
+import { textOf } from "../../client/content.ts";
+import { scratch } from "../support/process.ts";
+import { stdioServer } from "../support/scripted-server.ts";
+import { workspaceWith } from "../support/workspace.ts";
+
+const unused = () => Promise.reject(new Error("This prompt was not expected."));
+const WHO = { whole: { message: "Who?" } };
+const ADA = { username: "ada", email: "ada@example.com" };
+
+Deno.test("calls a tool, with arguments typed by its schema", async () => {
+  await using workspace = workspaceWith();
+  const session = await workspace.connect({ name: "assets" });
+  const call = await callTool(session, "find_user", {
+    assignments: [{ key: "name", text: "Anna Keller" }],
+  });
+  assert.partialDeepStrictEqual(call.result.structuredContent, { found: true, user_id: "U1" });
+  await assert.rejects(callTool(session, "find_users"), {
+    code: "usage",
+    message: /Did you mean find_user\?/,
+  });
+});
+
+Deno.test("a model answers with the tools", async () => {
+  await using workspace = workspaceWith();
+  const agent = await startAgent(workspace, [{}]);
+  assert.match(
+    (await agent.ask("Which laptop is assigned to Anna Keller?")).answer!,
+    /ThinkPad T14/,
+  );
+});
+
+for (const protocol of ["modern", "legacy"] as const) {
+  Deno.test(`the user answers an elicitation, ${protocol}`, async () => {
+    const asked: string[] = [];
+    await using workspace = workspaceWith({
+      prompts: {
+        approve: unused,
+        input: unused,
+        elicit: (server, { message }) => {
+          asked.push(`${server}: ${message}`);
+          return Promise.resolve({ action: "accept", content: ADA });
+        },
+      },
+    });
+    const session = await workspace.connect({ name: "everything" }, { protocol });
+    assert.match(
+      textOf((await callTool(session, "test_elicitation", WHO)).result),
+      /ada@example\.com/,
+    );
+    assert.deepEqual(asked, ["everything: Who?"]);
+  });
+
+  Deno.test(`of two calls at once, only the one that nobody can answer fails, ${protocol}`, async () => {
+    await using workspace = workspaceWith();
+    const session = await workspace.connect({ name: "everything" }, { protocol });
+    const [slow] = await Promise.all([
+      callTool(session, "test_tool_with_progress"),
+      assert.rejects(callTool(session, "test_elicitation", WHO), {
+        code: "usage",
+        message: /nobody is there/,
+      }),
+    ]);
+    assert.notEqual(slow.result.isError, true);
+  });
+}
+
+Deno.test("the same over stdio, where an elicitation does not say which call it is for", async () => {
+  const command = stdioServer({
+    start: "() => { globalThis.asking = new Map(); }",
+    reply: "(m, io) => io.send(io.plain(asking.get(m.id)))",
+    "tools/call": `async (m, io) => {
+      const { asks, ms } = m.params.arguments;
+      if (!asks) return await io.sleep(ms), io.send(io.plain(m));
+      asking.set("q" + m.id, m);
+      const params = { message: "Who?", requestedSchema: { type: "object", properties: {} } };
+      io.send({ jsonrpc: "2.0", id: "q" + m.id, method: "elicitation/create", params });
+    }`,
+  });
+  await using workspace = workspaceWith();
+  const session = await workspace.connect({ command }, { protocol: "legacy" });
+  const call = (args: object) => session.callTool({ name: "echo" }, { ...args });
+  const fails = () =>
+    assert.rejects(call({ asks: true }), { code: "usage", message: /nobody is there/ });
+  // The last of them outlasts the time for which the elicitation is left unanswered.
+  for (const ms of [0, 50, 1500]) {
+    const [before, , after] = await Promise.all([call({ ms }), fails(), call({ ms })]);
+    assert.deepEqual([before, after].map(textOf), [`{"ms":${ms}}`, `{"ms":${ms}}`]);
+  }
+  await Promise.all([fails(), fails(), call({ ms: 20 })]);
+});
+
+Deno.test("runs a test file", async () => {
+  const folder = scratch({
+    "a.mcp.yaml": `server: assets
+tests:
+  - { name: found, steps: [{ call: find_user, with: { name: Anna Keller }, expect: { result: { found: true } } }] }
+  - { name: wrong, steps: [{ call: find_user, with: { name: Nobody }, expect: { result: { found: true } } }] }`,
+  });
+  await using workspace = workspaceWith();
+  const results = await Array.fromAsync(
+    runTests(workspace, loadSuites([folder], workspace.trace.secrets), { protocol: "both" }),
+  );
+  assert.deepEqual(results.map(({ name, protocol, status }) => `${name} ${protocol} ${status}`), [
+    "found 2026-07-28 passed",
+    "wrong 2026-07-28 failed",
+    "found 2025-11-25 passed",
+    "wrong 2025-11-25 failed",
+  ]);
+});
+
+Deno.test("disposing of a workspace ends its servers", async () => {
+  const workspace = workspaceWith();
+  const session = await workspace.connect({ command: stdioServer() });
+  await workspace[Symbol.asyncDispose]();
+  assert.match((await session.whenEnded).message, /exited with status 0/);
+});

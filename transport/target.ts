@@ -1,0 +1,33 @@
+import type { HttpSend } from "./http.ts";
+import type { NetworkOptions } from "./network.ts";
+import type { PauseTimeout } from "./transport.ts";
+
+/** Wraps `send` so that it carries credentials, and gets them when the server asks for them. */
+export type Authorizer = (send: HttpSend, pauseTimeout: PauseTimeout) => HttpSend;
+
+export interface HttpTarget {
+  kind: "http";
+  label: string;
+  url: string;
+  /** With names in lower case. */
+  headers: Record<string, string>;
+  /** Known to speak the old HTTP+SSE transport, which is otherwise the fallback. */
+  sse?: boolean;
+  authorize?: Authorizer;
+  network?: NetworkOptions;
+  /** A server in this process, which takes the place of the network. */
+  inProcess?: HttpSend;
+}
+
+export interface StdioTarget {
+  kind: "stdio";
+  label: string;
+  command: string[];
+  /** The whole environment of the process. */
+  env: Record<string, string>;
+  cwd?: string;
+}
+
+export type Target = HttpTarget | StdioTarget;
+
+export const IN_PROCESS_URL = "http://localhost/mcp";
