@@ -20,7 +20,7 @@ if (!existsSync(bundled) && !existsSync(join(root, ".git"))) {
   spawnSync(deno, build, { env, stdio: "ignore" });
 }
 const program = existsSync(bundled)
-  ? [...run, "--no-config", "--no-lock", bundled]
+  ? [...run, "--no-config", "--no-lock", "--unstable-no-legacy-abort", bundled]
   : [...fromSource, join(root, "main.ts")];
 const args = [...program, ...process.argv.slice(2)];
 

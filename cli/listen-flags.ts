@@ -37,15 +37,7 @@ export function withListenFlags<Args extends unknown[], Flags extends OptionValu
     .optionsGroup("Options:") as unknown as Command<Args, Flags & ListenFlags>;
 }
 
-/** Deno remarks on the first use of `request.signal`, about a behaviour that does no harm here. */
-function muteSignalRemark(): void {
-  const { warn } = console;
-  console.warn = (...args) =>
-    String(args[0]).startsWith("Deno.serve: request.signal") || warn(...args);
-}
-
 export function listenerFor({ workspace }: Invocation, flags: ListenFlags): Listener {
-  muteSignalRemark();
   return listenerOf(workspace, flags, (url, label) => {
     stderr.line(`Serving ${escapeControls(label)} at ${url}`);
     if (flags.json) printJson({ url });

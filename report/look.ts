@@ -1,6 +1,21 @@
-import picocolors from "picocolors";
+import { styleText } from "node:util";
 
-export type Palette = ReturnType<typeof picocolors.createColors>;
+const STYLES = [
+  "blue",
+  "bold",
+  "cyan",
+  "dim",
+  "gray",
+  "green",
+  "magenta",
+  "red",
+  "underline",
+  "yellow",
+] as const;
+
+export type Palette =
+  & Record<typeof STYLES[number], (text: string) => string>
+  & { isColorSupported: boolean };
 
 /** What a renderer must know of the place where its text will stand. */
 export interface Look {
@@ -9,5 +24,9 @@ export interface Look {
 }
 
 export function lookOf(colour: boolean, width: number): Look {
-  return { paint: picocolors.createColors(colour), width };
+  const styles = STYLES.map((style) => [
+    style,
+    (text: string): string => colour ? styleText(style, text, { validateStream: false }) : text,
+  ]);
+  return { paint: { ...Object.fromEntries(styles), isColorSupported: colour }, width };
 }

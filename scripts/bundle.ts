@@ -1,14 +1,69 @@
+/**
+ * Bundles the program. No library's code is edited: an import map points a few imports at the
+ * modules of lazy/, and the other steps change only how the bundle's own files import each other.
+ */
+import { pathToFileURL } from "node:url";
+import { type Chunks, withSmallChunksGathered } from "./gather.ts";
 import { run } from "./run.ts";
+
+const COMMANDER = "@commander-js/extra-typings";
+
+const lazy = (name: string): string => import.meta.resolve(`./lazy/${name}.ts`);
+
+/** These modules take Deno 15 ms to load, and a command rarely calls them. */
+function importMap(chunks: Chunks): object {
+  const helpers = [...chunks.keys()].find((name) => chunks.get(name)!.includes("var __require = "));
+  return {
+    imports: { [COMMANDER]: "./commander.js" },
+    scopes: {
+      [`./${helpers}`]: { "node:module": lazy("module") },
+      "./commander.js": {
+        "node:child_process": lazy("child-process"),
+        "node:fs": lazy("fs"),
+        "node:process": lazy("process"),
+      },
+    },
+  };
+}
+
+async function denoBundle(...args: string[]): Promise<void> {
+  await run([Deno.execPath(), "bundle", "--quiet", ...args]);
+}
+
+function readChunks(folder: string): Chunks {
+  const names = [...Deno.readDirSync(folder)].map(({ name }) => name);
+  return new Map(names.map((name) => [name, Deno.readTextFileSync(`${folder}/${name}`)]));
+}
+
+function writeChunks(folder: string, chunks: Chunks): void {
+  for (const [name, code] of chunks) Deno.writeTextFileSync(`${folder}/${name}`, code);
+}
+
+/** Deno reads every file that a literal import() names before it starts, needed or not. */
+function withLateImports(chunks: Chunks): Chunks {
+  const literal = /\bimport\(("\.\/[\w-]+\.js")\)/g;
+  return new Map(
+    [...chunks].map(([name, code]) => [name, code.replace(literal, "import(String($1))")]),
+  );
+}
 
 /** Writes the program into `folder` as JavaScript, split so that a command loads only its part. */
 export async function bundle(folder: string): Promise<void> {
-  const flags = ["--quiet", "--code-splitting", "--minify", "--outdir", folder];
-  await run([Deno.execPath(), "bundle", "main.ts", ...flags]);
-  // Deno reads every file that a literal import() names before it starts, needed or not.
-  for (const { name } of [...Deno.readDirSync(folder)]) {
-    const code = await Deno.readTextFile(`${folder}/${name}`);
-    const late = code.replace(/\bimport\(("\.\/[\w-]+\.js")\)/g, "import(String($1))");
-    await Deno.writeTextFile(`${folder}/${name}`, late);
+  const draft = await Deno.makeTempDir({ prefix: "mcplab-draft-" });
+  const splitInto = ["--code-splitting", "--outdir"];
+  try {
+    // An import map does not reach into npm packages, so it is applied to a first bundle of them.
+    await denoBundle("main.ts", `--external=${COMMANDER}`, ...splitInto, draft);
+    const chunks = readChunks(draft);
+    writeChunks(draft, withSmallChunksGathered(chunks, "call"));
+    await denoBundle(import.meta.resolve(COMMANDER), "--output", `${draft}/commander.js`);
+    const map = pathToFileURL(`${draft}/imports.json`);
+    await Deno.writeTextFile(map, JSON.stringify(importMap(chunks)));
+    const flags = ["--no-config", `--import-map=${map}`, "--minify"];
+    await denoBundle(`${draft}/main.js`, ...flags, ...splitInto, folder);
+    writeChunks(folder, withLateImports(readChunks(folder)));
+  } finally {
+    await Deno.remove(draft, { recursive: true });
   }
 }
 

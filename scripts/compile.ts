@@ -3,7 +3,7 @@ import { messageOf } from "../failure.ts";
 import { bundle } from "./bundle.ts";
 import { ROOT, run } from "./run.ts";
 import { writeSelfUnpacking } from "./self-unpacking.ts";
-import { V8_FLAGS } from "./v8-flags.ts";
+import { RUNTIME_FLAGS } from "./runtime-flags.ts";
 
 const name = Deno.build.os === "windows" ? "mcplab.exe" : "mcplab";
 const work = await Deno.makeTempDir({ prefix: "mcplab-build-" });
@@ -14,15 +14,7 @@ try {
   await Deno.mkdir(`${ROOT}dist`, { recursive: true });
   await bundle(work);
   try {
-    const flags = [
-      "--allow-all",
-      "--no-check",
-      "--no-config",
-      "--no-lock",
-      "--include",
-      ".",
-      V8_FLAGS,
-    ];
+    const flags = [...RUNTIME_FLAGS, "--no-check", "--include", "."];
     await run([Deno.execPath(), "compile", ...flags, "--output", fresh, "main.js"], { cwd: work });
     console.log(`Compiled dist/${name}.`);
   } catch (error) {

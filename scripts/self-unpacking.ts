@@ -1,12 +1,13 @@
 /** An executable made of a shell script and a tar archive of Deno and the bundle. */
 import { createHash } from "node:crypto";
 import { run } from "./run.ts";
-import { V8_FLAGS } from "./v8-flags.ts";
+import { RUNTIME_FLAGS } from "./runtime-flags.ts";
 
 /** The archive starts here, so that the script can name its place before it is written. */
 const HEADER_BYTES = 4096;
 
 function header(id: string): string {
+  const flags = RUNTIME_FLAGS.join(" ");
   return `#!/bin/sh
 unpack() (
   umask 077
@@ -20,7 +21,7 @@ unpack() (
 for cache in "\${MCPLAB_CACHE_DIR:-\${XDG_CACHE_HOME:-\${HOME:-/dev/null}/.cache}/mcplab}" "\${TMPDIR:-/tmp}/mcplab-\${USER:-cache}"; do
   if [ -O "$cache" ] && [ -x "$cache/${id}/deno" ] || unpack "$cache" 2>/dev/null; then
     export DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1
-    exec "$cache/${id}/deno" run --allow-all --quiet --no-config --no-lock ${V8_FLAGS} "$cache/${id}/main.js" "$@"
+    exec "$cache/${id}/deno" run --quiet ${flags} "$cache/${id}/main.js" "$@"
   fi
 done
 echo "error: mcplab cannot unpack itself into its cache folder." >&2

@@ -1,0 +1,31 @@
+/**
+ * The bundler makes a chunk of each set of commands that share some code, and Deno spends as long
+ * on finding a small chunk as on running it. Chunks that every other imports become one.
+ */
+
+const SMALL = 16_000;
+const STATIC_IMPORT = /^(?:import|import .* from|\} from) "\.\/([\w-]+\.js)";$/gm;
+
+/** Code by file name. */
+export type Chunks = Map<string, string>;
+
+/** Makes every other chunk import the small ones that `command` needs. */
+export function withSmallChunksGathered(chunks: Chunks, command: string): Chunks {
+  const importsOf = (name: string): string[] =>
+    [...chunks.get(name)!.matchAll(STATIC_IMPORT)].map((found) => found[1]!);
+  const neededBy = (...names: string[]): Set<string> => {
+    const needed = new Set(names.flatMap(importsOf));
+    for (const name of needed) importsOf(name).forEach((other) => needed.add(other));
+    return needed;
+  };
+  const always = neededBy("main.js");
+  const isCheap = (name: string): boolean => always.has(name) || chunks.get(name)!.length < SMALL;
+  const entry = [...chunks.keys()].find((name) => name.startsWith(`${command}-`))!;
+  const gathered = [...neededBy("main.js", entry)].filter((name) =>
+    [name, ...neededBy(name)].every(isCheap)
+  );
+  const imports = gathered.map((name) => `import "./${name}";\n`).join("");
+  return new Map(
+    [...chunks].map(([name, code]) => [name, gathered.includes(name) ? code : imports + code]),
+  );
+}

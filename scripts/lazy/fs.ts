@@ -1,0 +1,3 @@
+import { lazyBuiltin } from "./builtin.ts";
+
+export default lazyBuiltin("node:fs");
