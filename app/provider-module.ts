@@ -3,8 +3,9 @@ import { z } from "zod";
 import { Failure, messageOf } from "../failure.ts";
 import { isObject } from "../protocol/json.ts";
 import type { Provider, ProviderFactory } from "../providers/provider.ts";
+import { faultText } from "../report/server-fault.ts";
 import type { ModelReply } from "../trace/conversation.ts";
-import { importUserModule } from "./modules.ts";
+import { guardProcess, importUserModule } from "./modules.ts";
 import type { Scope } from "./scope.ts";
 
 const HINT = "Its default export must be (settings) => ({ name, reply(request) }).";
@@ -31,6 +32,10 @@ function checked(reply: unknown): ModelReply {
 
 export function providerModule(scope: Scope, path: string): ProviderFactory {
   return async (settings) => {
+    guardProcess(
+      scope,
+      (error) => scope.warn(faultText(undefined, "Work in the background", error)),
+    );
     let provider: Partial<Provider> | undefined;
     try {
       const made = await importUserModule(scope, path) as ProviderFactory | Provider;

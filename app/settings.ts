@@ -18,7 +18,7 @@ export class Settings {
   constructor(shell: Record<string, string>) {
     this.shell = Object.assign(
       Object.create(null),
-      Object.fromEntries(Object.entries(shell).map(([name, value]) => [shellName(name), value])),
+      Object.fromEntries(Object.entries(shell).map(([name, value]) => [platformName(name), value])),
     );
   }
 
@@ -29,7 +29,7 @@ export class Settings {
 
   /** The shell beats `.env`. An empty value counts as unset. */
   find(name: string): { value: string; origin: Origin } | undefined {
-    const fromShell = this.shell[shellName(name)];
+    const fromShell = this.shell[platformName(name)];
     if (fromShell) return { value: fromShell, origin: "shell" };
     const fromFile = this.dotenv[name];
     return fromFile ? { value: fromFile, origin: "project" } : undefined;
@@ -68,7 +68,7 @@ export class Settings {
   }
 }
 
-function shellName(name: string): string {
+function platformName(name: string): string {
   return Deno.build.os === "windows" ? name.toUpperCase() : name;
 }
 

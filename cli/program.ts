@@ -109,7 +109,7 @@ function bypassProxyForLoopback(): void {
 }
 
 /** Rejects if a command has been told to stop and goes on waiting, as for a module that hangs. */
-function patienceEnds(invocation: Invocation): Promise<never> {
+function windDownLimit(invocation: Invocation): Promise<never> {
   return new Promise((_, reject) =>
     invocation.workspace.signal.addEventListener(
       "abort",
@@ -139,7 +139,7 @@ export async function main(args: string[]): Promise<number> {
       );
     }
     const program = await buildProgram(invocation, words[0]);
-    await Promise.race([program.parseAsync(words, { from: "user" }), patienceEnds(invocation)])
+    await Promise.race([program.parseAsync(words, { from: "user" }), windDownLimit(invocation)])
       .finally(() => invocation.workspace.resources.disposeAsync());
     return invocation.exitCode || invocation.sideExitCode;
   } catch (error) {

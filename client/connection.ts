@@ -1,13 +1,13 @@
 /** JSON-RPC on one transport. Every request ends, with the server's own result or the true cause. */
 import { Failure, messageOf } from "../failure.ts";
-import { isObject, type JsonObject, parseJson } from "../protocol/json.ts";
+import { asText, isObject, type JsonObject, parseJson } from "../protocol/json.ts";
 import { classify, ErrorCode, type RequestId, type Rpc } from "../protocol/jsonrpc.ts";
 import { createMessage, type RawMessage } from "../protocol/message.ts";
 import { metaOf, SUBSCRIPTION_KEY } from "../protocol/meta.ts";
-import { PendingRequests } from "../protocol/pending.ts";
+import { idKey, PendingRequests } from "../protocol/pending.ts";
 import { after } from "../system/timers.ts";
 import { closedFailure, InvalidReply, quote } from "../transport/failures.ts";
-import type { Connector, Fault, PauseTimeout, Transport } from "../transport/transport.ts";
+import type { Connector, Receiver, Transport } from "../transport/transport.ts";
 import { RpcFailure } from "./failures.ts";
 import type { Operation } from "./operation.ts";
 import { type Pending, Unclaimed } from "./unclaimed.ts";
@@ -15,12 +15,10 @@ import { type Pending, Unclaimed } from "./unclaimed.ts";
 /** How long a good reply may still take after one that cannot be used. */
 const GRACE_MS = 1000;
 
-export interface ConnectionListener {
+export interface ConnectionListener extends Required<Omit<Receiver, "onMessage">> {
   /** `candidates` are the requests that the server may be asking for. */
   onRequest(request: Rpc & { kind: "request" }, candidates: Pending[]): void;
   onNotification(method: string, params: JsonObject, about?: Operation): void;
-  onFault(fault: Fault): void;
-  pauseTimeout: PauseTimeout;
 }
 
 function whyUnreadable(text: string): string {
@@ -47,15 +45,11 @@ export class Connection {
 
   constructor(connect: Connector, listener: ConnectionListener) {
     this.#listener = listener;
-    this.transport = connect({
-      onFault: listener.onFault,
-      pauseTimeout: listener.pauseTimeout,
-      onMessage: (message, request) => this.#receive(message, request),
-    });
+    this.transport = connect({ ...listener, onMessage: (...args) => this.#receive(...args) });
     this.transport.ended.then((failure) => this.#end(failure));
   }
 
-  /** An id that is given has a colon. A JSON-RPC error is thrown as an `RpcFailure`. */
+  /** `given` is the id of a probe. A JSON-RPC error is thrown as an `RpcFailure`. */
   request(
     method: string,
     params: JsonObject,
@@ -81,9 +75,9 @@ export class Connection {
       settle: (outcome) => {
         if (!this.#pending.remove(id)) return;
         signal.removeEventListener("abort", cancel);
-        if (outcome instanceof Error) reject(outcome);
-        else resolve(outcome);
-        this.unclaimed.ruleOut(pending);
+        pending.isSettled = true;
+        (outcome instanceof Error ? reject : resolve)(outcome as JsonObject);
+        this.unclaimed.assign();
       },
     };
     this.#pending.add(id, pending);
@@ -102,7 +96,7 @@ export class Connection {
   reply(id: RequestId, outcome: JsonObject, candidates: Pending[] = []): void {
     if (this.ended) return;
     this.transport.send(createMessage({ id, ...outcome }))
-      .catch((failure) => this.unclaimed.add(candidates, () => failure));
+      .catch((failure) => this.unclaimed.add(candidates, ({ settle }) => settle(failure)));
   }
 
   async close(): Promise<void> {
@@ -157,25 +151,17 @@ export class Connection {
 
   #receiveReply(rpc: Rpc & { kind: "result" | "error" }, candidates: () => Pending[]): void {
     const { id } = rpc;
-    const outcomeFor = ({ method }: Pending): JsonObject | Failure =>
-      rpc.kind === "result" ? rpc.result : new RpcFailure(method, rpc.error);
-    const wasNotified = this.#hasNotified;
+    const settle = ({ method, settle }: Pending): void =>
+      settle(rpc.kind === "result" ? rpc.result : new RpcFailure(method, rpc.error));
+    const error = id === null && rpc.kind === "error" ? rpc.error : undefined;
+    const pending = this.#pending.forReply(id);
+    const wasSent = typeof id === "number" ? id < this.#nextId : asText(id).startsWith("probe:");
+    if (pending) settle(pending);
+    else if (this.#hasNotified && error?.code === ErrorCode.methodNotFound) {
+      this.#invalid(`it answers a notification, with ${quote(error.message)}`);
+    } else if (error) this.unclaimed.add(candidates(), settle);
+    else if (!wasSent) this.#invalid(`its id ${idKey(id)} belongs to no request`, candidates());
     this.#hasNotified = false;
-    if (id === null && rpc.kind === "error") {
-      const isForNotification = wasNotified && rpc.error.code === ErrorCode.methodNotFound;
-      if (isForNotification) {
-        this.#invalid(`it answers a notification, with ${quote(rpc.error.message)}`);
-      } else this.unclaimed.add(candidates(), outcomeFor);
-      return;
-    }
-    // Some servers turn a number into a string.
-    const pending = this.#pending.get(id) ?? this.#pending.get(id === "" ? id : Number(String(id)));
-    if (pending) pending.settle(this.unclaimed.takeFor(pending) ?? outcomeFor(pending));
-    else if (
-      !(typeof id === "number" ? id < this.#nextId : /^\w+:/.test(JSON.stringify(id).slice(1)))
-    ) {
-      this.#invalid(`its id ${JSON.stringify(id)} belongs to no request`, candidates());
-    }
   }
 
   #invalid(problem: string, candidates: Pending[] = []): void {
@@ -185,8 +171,10 @@ export class Connection {
   }
 
   #failAfterGrace(candidates: Pending[], problem: string): void {
-    const failureOf = ({ method }: Pending): Failure => new InvalidReply(method, problem);
-    if (candidates.length === 1) candidates[0]!.problem ??= failureOf(candidates[0]!);
-    if (candidates.length > 0) after(GRACE_MS, () => this.unclaimed.add(candidates, failureOf));
+    const [first, second] = candidates;
+    if (!first) return;
+    if (!second) first.problem ??= new InvalidReply(first.method, problem);
+    const fail = ({ method, settle }: Pending): void => settle(new InvalidReply(method, problem));
+    after(GRACE_MS, () => this.unclaimed.add(candidates, fail));
   }
 }

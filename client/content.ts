@@ -1,5 +1,5 @@
+import { asText, isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
-import { isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { outputSchemaOf, type ToolInfo } from "./catalog.ts";
 
 /** The fields that each known type of content must have, as strings. */
@@ -22,7 +22,7 @@ export function contentOf(result: JsonObject): JsonObject[] {
 /** A prompt's messages, each with its one block. */
 export function messagesOf(result: JsonObject): { role: string; block: JsonObject }[] {
   return objectsOf(result.messages).flatMap(({ role, content }) =>
-    objectsOf([content].flat()).map((block) => ({ role: String(role), block }))
+    objectsOf([content].flat()).map((block) => ({ role: asText(role), block }))
   );
 }
 
@@ -33,9 +33,9 @@ export function blockText(block: JsonObject): string | undefined {
 
 export function blockBinary(block: JsonObject): { mimeType: string; data: string } | undefined {
   const source = isObject(block.resource) ? block.resource : block;
-  const data = source.blob ?? (CONTENT_FIELDS.has(String(block.type)) ? source.data : undefined);
+  const data = source.blob ?? (CONTENT_FIELDS.has(asText(block.type)) ? source.data : undefined);
   if (typeof data !== "string") return undefined;
-  return { mimeType: String(source.mimeType ?? "application/octet-stream"), data };
+  return { mimeType: asText(source.mimeType ?? "application/octet-stream"), data };
 }
 
 /** All the text of a tool's result, a resource or a prompt. */
@@ -51,7 +51,7 @@ export function contentProblems(result: JsonObject): string[] {
     if (!isObject(block)) {
       return [`content.${index} is not an object: ${JSON.stringify(block).slice(0, 200)}`];
     }
-    const fields = CONTENT_FIELDS.get(String(block.type));
+    const fields = CONTENT_FIELDS.get(asText(block.type));
     if (!fields) return [`content.${index} has the unknown type ${JSON.stringify(block.type)}`];
     return fields.filter((field) => typeof block[field] !== "string")
       .map((field) => `content.${index}.${field} is not a string`);

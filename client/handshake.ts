@@ -1,6 +1,6 @@
 /** Finds the protocol version that a server speaks, and opens the conversation. */
 import { Failure } from "../failure.ts";
-import { isObject, type JsonObject } from "../protocol/json.ts";
+import { asText, isObject, type JsonObject } from "../protocol/json.ts";
 import { ErrorCode } from "../protocol/jsonrpc.ts";
 import {
   CAPABILITIES_KEY,
@@ -9,9 +9,7 @@ import {
   VERSION_KEY,
 } from "../protocol/meta.ts";
 import { LEGACY_VERSIONS, MODERN_VERSION } from "../protocol/versions.ts";
-import { finishesWithin } from "../system/timers.ts";
-import { InvalidReply } from "../transport/failures.ts";
-import { NetworkFailure } from "../transport/network.ts";
+import { InvalidReply, NetworkFailure } from "../transport/failures.ts";
 import { VERSION } from "../version.ts";
 import type { Connection } from "./connection.ts";
 import { RpcFailure } from "./failures.ts";
@@ -27,7 +25,7 @@ export interface Handshake {
   instructions?: string;
 }
 
-export interface HandshakeContext {
+interface Context {
   connection: Connection;
   operation: Operation;
   protocol: ProtocolChoice;
@@ -44,11 +42,13 @@ export interface HandshakeContext {
 
 type Reply = JsonObject | Failure;
 
+const MODERN_ERRORS: number[] = [ErrorCode.unsupportedVersion, ErrorCode.headerMismatch];
 const CLIENT_INFO = { name: "mcplab", version: VERSION };
 /** Some older servers never answer a method that they do not know. */
 const PROBE_MS = 1000;
 const MAX_BUSY_WAITS = 10;
-const LOOK_GAP_MS = 50;
+/** The wait is made of short steps, which stretch when this machine is overloaded. */
+const STEP_MS = 50;
 
 function replyOf(request: Promise<JsonObject>): Promise<Reply> {
   return request.catch((failure: Failure) => failure);
@@ -58,7 +58,7 @@ function handshakeOf(protocolVersion: string, result: JsonObject): Handshake {
   const { _meta, serverInfo, capabilities, instructions } = result;
   const server = [isObject(_meta) && _meta[SERVER_INFO_KEY], serverInfo].find(isObject) ?? {};
   return {
-    server: { ...server, name: String(server.name ?? ""), version: String(server.version ?? "") },
+    server: { ...server, name: asText(server.name ?? ""), version: asText(server.version ?? "") },
     protocolVersion,
     capabilities: isObject(capabilities) ? capabilities : {},
     ...(typeof instructions === "string" && { instructions }),
@@ -71,7 +71,7 @@ function versionsIn(reply: Reply | undefined): string[] {
   const listed = error?.code === ErrorCode.unsupportedVersion && isObject(error.data)
     ? error.data.supported
     : !(reply instanceof Failure) && reply?.supportedVersions;
-  return Array.isArray(listed) ? listed.map(String) : [];
+  return Array.isArray(listed) ? listed.map(asText) : [];
 }
 
 function isDiscovery(reply: Reply | undefined): reply is JsonObject {
@@ -94,7 +94,7 @@ function wrongVersion(versions: string[], protocol: ProtocolChoice, cause?: Repl
 }
 
 async function probe(
-  { connection, operation }: HandshakeContext,
+  { connection, operation }: Context,
   _meta: JsonObject,
 ): Promise<Reply> {
   const discover = (id: string): Promise<Reply> =>
@@ -106,24 +106,20 @@ async function probe(
     : reply;
 }
 
-/** A process that is still busy starting has not ignored the probe: it has not read it yet. */
-async function awaitProbe(
-  probing: Promise<Reply>,
-  context: HandshakeContext,
-): Promise<Reply | undefined> {
-  const { process } = context.connection.transport;
-  const isAboutToAnswer = async (): Promise<boolean> =>
-    await process?.isBusy() || await finishesWithin(LOOK_GAP_MS, probing);
-  for (let waits = 0;; waits++) {
-    const reply = await context.within(PROBE_MS, probing);
-    // Two looks, since a process may pause for a moment.
-    if (
-      reply || waits === MAX_BUSY_WAITS || !(await isAboutToAnswer() || await isAboutToAnswer())
-    ) return reply;
+async function awaitProbe(probing: Promise<Reply>, context: Context): Promise<Reply | undefined> {
+  const { connection: { transport: { process } }, within } = context;
+  for (let waits = 0; waits <= MAX_BUSY_WAITS; waits++) {
+    for (let ms = 0; ms < PROBE_MS; ms += STEP_MS) {
+      if (await within(STEP_MS, probing)) return probing;
+    }
+    // A process that is still busy starting has not ignored the probe: it has not read it yet.
+    const isBusy = await process?.isBusy() || await within(STEP_MS, probing) ||
+      await process?.isBusy();
+    if (!isBusy) return await within(STEP_MS, probing);
   }
 }
 
-function initialize(connection: Connection, context: HandshakeContext): Promise<Reply> {
+function initialize(connection: Connection, context: Context): Promise<Reply> {
   const { version: protocolVersion = LEGACY_VERSIONS[0], capabilities, operation } = context;
   const params = { protocolVersion, capabilities, clientInfo: CLIENT_INFO };
   return replyOf(connection.request("initialize", params, operation));
@@ -132,7 +128,7 @@ function initialize(connection: Connection, context: HandshakeContext): Promise<
 async function acceptInitialize(
   connection: Connection,
   reply: Reply,
-  context: HandshakeContext,
+  context: Context,
 ): Promise<Handshake> {
   const offered = reply instanceof Failure ? versionsIn(reply) : [];
   if (reply instanceof Failure) {
@@ -149,7 +145,7 @@ async function acceptInitialize(
   return handshakeOf(version, reply);
 }
 
-export async function handshake(context: HandshakeContext): Promise<Handshake> {
+export async function handshake(context: Context): Promise<Handshake> {
   const { connection, protocol, note } = context;
   if (protocol === "legacy") {
     return await acceptInitialize(connection, await initialize(connection, context), context);
@@ -168,9 +164,11 @@ export async function handshake(context: HandshakeContext): Promise<Handshake> {
   const probed = await (protocol === "modern" ? probing : awaitProbe(probing, context));
   if (isDiscovery(probed)) return acceptDiscovery(probed);
   const versions = versionsIn(probed);
-  const isBarred = probed instanceof Failure &&
+  const wasNotServed = probed instanceof Failure &&
     ["unreachable", "unauthorized"].includes(probed.code);
-  if (probed instanceof NetworkFailure && !probed.wasSent || isBarred && protocol === "modern") {
+  if (
+    probed instanceof NetworkFailure && !probed.wasSent || wasNotServed && protocol === "modern"
+  ) {
     throw probed;
   }
   if (
@@ -191,17 +189,12 @@ export async function handshake(context: HandshakeContext): Promise<Handshake> {
   const isStdio = connection.transport.process !== undefined;
   // A server that was only slow to start answers the probe late. That holds, unless it is a stdio
   // server that accepts initialize as well, and so stays in that era.
-  const late = probed ? undefined : await Promise.race([
-    probing,
-    initializing.then((reply) =>
-      !(reply instanceof Failure)
-        ? undefined
-        : versionsIn(reply).includes(MODERN_VERSION)
-        ? probing
-        : context.within(PROBE_MS, probing)
-    ),
-  ]);
-  if (isDiscovery(late)) {
+  const afterRefusal = (reply: Reply): unknown => {
+    const isModern = reply instanceof RpcFailure && MODERN_ERRORS.includes(reply.error.code);
+    return reply instanceof Failure && (isModern ? probing : context.within(PROBE_MS, probing));
+  };
+  const late = !probed && await Promise.race([probing, initializing.then(afterRefusal)]) as Reply;
+  if (late && isDiscovery(late)) {
     const accepted = isStdio ? await context.within(PROBE_MS, initializing) : undefined;
     if (!accepted || accepted instanceof Failure) {
       note("The reply to server/discover came late, and holds.");

@@ -1,6 +1,6 @@
 /** Answers what a server asks of the client, in the way of either era. */
 import { Failure, messageOf } from "../failure.ts";
-import { isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
+import { asText, isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { ErrorCode, paramsOf, type Rpc } from "../protocol/jsonrpc.ts";
 import { CALL_METHODS } from "../protocol/methods.ts";
 import { PendingRequests } from "../protocol/pending.ts";
@@ -17,15 +17,20 @@ export const MAX_INPUT_ROUNDS = 100;
 const POLL_MS = 250;
 /** How long the calls that did not ask get to finish, which shows the one that did. */
 const OTHERS_MS = 1000;
+/** The same, for an elicitation that has failed. The other calls may be queued behind it. */
+const BLAME_MS = 5000;
+const NOT_FOUND = { code: ErrorCode.methodNotFound, message: "Method not found" };
 
 export class InputRequests {
   readonly #handlers: Handler[];
+  readonly #onUnclaimed: (message: string) => void;
   /** The server's requests that are being answered, which it may cancel. */
   readonly #open = new PendingRequests<AbortController>();
-  readonly #rootsListed = Promise.withResolvers<void>();
-  readonly rootsListed: Promise<void> = this.#rootsListed.promise;
+  readonly rootsListed = Promise.withResolvers<void>();
 
-  constructor(handlers: Handler[]) {
+  /** `onUnclaimed` hears of a failure that cannot be tied to a request. */
+  constructor(handlers: Handler[], onUnclaimed: (message: string) => void) {
+    this.#onUnclaimed = onUnclaimed;
     this.#handlers = handlers;
   }
 
@@ -45,12 +50,9 @@ export class InputRequests {
         throw new Failure("protocol", message, { hint: "Check that it accepts the answers." });
       }
       const responses: [string, JsonObject][] = [];
-      for (
-        const [key, request] of Object.entries(
-          isObject(result.inputRequests) ? result.inputRequests : {},
-        )
-      ) {
-        const method = String(isObject(request) && request.method);
+      const requests = isObject(result.inputRequests) ? result.inputRequests : {};
+      for (const [key, request] of Object.entries(requests)) {
+        const method = asText(isObject(request) && request.method);
         responses.push([key, await this.#answerFor(operation, method, paramsOf(request))]);
       }
       if (responses.length === 0) await sleep(POLL_MS, operation.signal);
@@ -76,30 +78,25 @@ export class InputRequests {
       await finishesWithin(OTHERS_MS, untilAtMost(1, candidates));
     }
     const handler = handlerOf(candidates.findLast(({ isSettled }) => !isSettled));
-    if (!handler) {
-      return connection.reply(id, {
-        error: { code: ErrorCode.methodNotFound, message: "Method not found" },
-      });
-    }
+    if (!handler) return connection.reply(id, { error: NOT_FOUND });
     this.#open.add(id, withdrawn);
     if (calls.length > 0) untilAtMost(0, candidates).then(() => withdrawn.abort());
     const answering = handler.handle(params, withdrawn.signal);
-    for (const { operation } of waiting) operation.timer.pauseFor(answering);
+    for (const { operation } of waiting) operation.pauseTimer(answering);
     try {
       const result = await answering;
       if (this.#open.remove(id)) connection.reply(id, { result }, candidates);
-      if (method === "roots/list") this.#rootsListed.resolve();
+      if (method === "roots/list") this.rootsListed.resolve();
     } catch (error) {
-      const failure = error instanceof Error ? error : new Error(messageOf(error));
-      // Failing its operation also cancels the call.
-      const entry = connection.unclaimed.add(
-        candidates,
-        ({ operation }) => (operation.fail(failure), failure),
-      );
-      entry.goesToNext = !await finishesWithin(OTHERS_MS, untilAtMost(0, candidates));
+      const message = messageOf(error);
+      const takeBack = connection.unclaimed.add(candidates, (one) => one.operation.fail(error));
+      await finishesWithin(BLAME_MS, untilAtMost(0, candidates));
+      if (takeBack() || candidates.length === 0) {
+        this.#onUnclaimed(`${method} is cancelled. ${message}`);
+      }
       const refusal = method === "elicitation/create"
         ? { result: { action: "cancel" } }
-        : { error: { code: ErrorCode.internalError, message: failure.message } };
+        : { error: { code: ErrorCode.internalError, message } };
       if (this.#open.remove(id)) connection.reply(id, refusal);
     }
   }
@@ -110,34 +107,27 @@ export class InputRequests {
   }
 
   #handlerFor(method: string, operation?: Operation): Handler | undefined {
-    return [...operation?.options.handlers ?? [], ...this.#handlers].find((one) =>
-      one.method === method
-    );
+    const handlers = [...operation?.options.handlers ?? [], ...this.#handlers];
+    return handlers.find((one) => one.method === method);
   }
 
   #answerFor(operation: Operation, method: string, params: JsonObject): Promise<JsonObject> {
     const answering = this.#handlerFor(method, operation)?.handle(params, operation.signal);
-    if (!answering) {
-      throw new Failure("protocol", `The server asks for ${method}, which mcplab did not offer.`, {
-        hint: SEE_TRACE,
-      });
-    }
-    operation.timer.pauseFor(answering);
+    const unoffered = `The server asks for ${method}, which mcplab did not offer.`;
+    if (!answering) throw new Failure("protocol", unoffered, { hint: SEE_TRACE });
+    operation.pauseTimer(answering);
     return answering;
   }
 
   /** Whether `error` asked for visits to URLs, in the way of 2025-11-25, and all were made. */
   async #visitsUrls(error: unknown, operation: Operation): Promise<boolean> {
-    const { code, data } = error instanceof RpcFailure ? error.error : { code: 0, data: null };
-    const visits = objectsOf(
-      code === ErrorCode.urlElicitationRequired && isObject(data) && data.elicitations,
-    );
+    if (!(error instanceof RpcFailure)) return false;
+    const { code, data } = error.error;
+    const isRequired = code === ErrorCode.urlElicitationRequired && isObject(data);
+    const visits = objectsOf(isRequired && data.elicitations);
     for (const visit of visits) {
-      const { action } = await this.#answerFor(operation, "elicitation/create", {
-        ...visit,
-        mode: "url",
-      });
-      if (action !== "accept") return false;
+      const answering = this.#answerFor(operation, "elicitation/create", { ...visit, mode: "url" });
+      if ((await answering).action !== "accept") return false;
     }
     return visits.length > 0;
   }

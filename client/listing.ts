@@ -7,6 +7,13 @@ import type { Fault } from "../transport/transport.ts";
 import { itemProblems, type Listings } from "./catalog.ts";
 import { RpcFailure } from "./failures.ts";
 
+/** The result, if it has the list that its method must give. */
+export function withList(name: string, method: string, result: JsonObject): JsonObject {
+  if (Array.isArray(result[name])) return result;
+  const message = `The reply to ${method} has no list called "${name}".`;
+  throw new Failure("protocol", message, { hint: SEE_TRACE });
+}
+
 /** Every item of a listing, however many pages it takes. */
 export async function listAll<Kind extends keyof Listings>(
   kind: Kind,
@@ -18,23 +25,17 @@ export async function listAll<Kind extends keyof Listings>(
   const names = new Set<string>();
   const cursors = new Set<unknown>();
   for (let params: JsonObject = {};;) {
-    const { [kind]: listed, nextCursor: cursor } = await fetchPage(params);
-    if (!Array.isArray(listed)) {
-      if (listed !== null) {
-        throw new Failure("protocol", `The reply to ${method} has no list called "${kind}".`, {
-          hint: SEE_TRACE,
-        });
-      }
-      onFault({
-        rule: "invalid-result",
-        subject: method,
-        message: `${method} gave null in place of an empty list.`,
-      });
+    const page = await fetchPage(params);
+    const listed = page[kind] === null ? [] : withList(kind, method, page)[kind] as unknown[];
+    if (page[kind] === null) {
+      const message = `${method} gave null in place of an empty list.`;
+      onFault({ rule: "invalid-result", subject: method, message });
     }
+    const cursor = page.nextCursor;
     const loops = cursors.has(JSON.stringify(cursor));
-    for (const item of listed ?? []) {
+    for (const item of listed) {
       const name = isObject(item) ? item[key] : undefined;
-      if (typeof name !== "string") {
+      if (!isObject(item) || typeof name !== "string") {
         const message = `A ${noun} has no ${key}, and is left out: ${quote(JSON.stringify(item))}.`;
         onFault({ rule: "invalid-item", subject: method, message });
       } else if (!(loops && names.has(name))) {
@@ -55,13 +56,8 @@ export async function listAll<Kind extends keyof Listings>(
     }
     if (loops || cursor === undefined || cursor === null) return items as Listings[Kind];
     if (cursors.add(JSON.stringify(cursor)).size >= MAX_PAGES) {
-      throw new Failure(
-        "protocol",
-        `${method} has not ended after the limit of ${MAX_PAGES} pages.`,
-        {
-          hint: "The last page must leave out nextCursor.",
-        },
-      );
+      const message = `${method} has not ended after the limit of ${MAX_PAGES} pages.`;
+      throw new Failure("protocol", message, { hint: "The last page must leave out nextCursor." });
     }
     params = { cursor };
   }

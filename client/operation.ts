@@ -1,17 +1,16 @@
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
-import { abortable } from "../system/timers.ts";
-import { TimeoutFailure } from "./failures.ts";
+import { abortable, after } from "../system/timers.ts";
 import type { Handler } from "./handlers.ts";
-import { IdleTimer } from "./idle-timer.ts";
 
 export const DEFAULT_TIMEOUT_MS = 60_000;
 
-/** A session has these too. A request's own take their place, and both signals hold. */
+/** A session has these too. A request's own take their place, except that both signals hold. */
 export interface RequestOptions {
   /** How long the server may stay silent. Progress starts it anew. */
   timeoutMs?: number;
-  signal?: AbortSignal;
+  /** With null, not even the session's signal ends the request. */
+  signal?: AbortSignal | null;
   /** A request's own handlers answer for it, but add no capability. */
   handlers?: Handler[];
   /** A request's own gets the notifications that are known to be about it. */
@@ -20,48 +19,46 @@ export interface RequestOptions {
 
 /** One thing that a caller waits for, however many requests it takes. */
 export class Operation {
-  readonly timer: IdleTimer;
   readonly options: RequestOptions;
   readonly #stop = new AbortController();
-  readonly #session: RequestOptions;
-
-  /** `what` completes "the server did not answer …". */
-  constructor(
-    what: string,
-    options: RequestOptions,
-    session: RequestOptions,
-    stderr: () => string[],
-  ) {
-    const ms = options.timeoutMs ?? session.timeoutMs ?? DEFAULT_TIMEOUT_MS;
-    this.options = options;
-    this.#session = session;
-    this.timer = new IdleTimer(ms, () => {
-      const message = `The server did not answer ${what} within ${ms / 1000} s.`;
-      const hint = "Give it longer with --timeout SECONDS, or watch the wire with --trace.";
-      this.fail(new TimeoutFailure("unreachable", message, { details: stderr(), hint }));
-    });
-  }
-
   /** Fires with the `Failure` that ends the operation early. */
-  get signal(): AbortSignal {
-    return this.#stop.signal;
+  readonly signal: AbortSignal = this.#stop.signal;
+  readonly #onSilence: () => void;
+  #cancelTimer = (): void => {};
+  #pauses = 0;
+
+  constructor(options: RequestOptions, timeoutFailure: () => Failure) {
+    this.options = options;
+    this.#onSilence = () => this.fail(timeoutFailure());
   }
 
   fail(failure: unknown): void {
     this.#stop.abort(failure);
   }
 
-  async run<T>(work: () => Promise<T>): Promise<T> {
-    const signals = [this.#session.signal, this.options.signal];
+  resetTimer(): void {
+    this.#cancelTimer();
+    if (this.#pauses > 0) return;
+    this.#cancelTimer = after(this.options.timeoutMs ?? DEFAULT_TIMEOUT_MS, this.#onSilence);
+  }
+
+  /** The time that a person takes is no silence of the server. Without `until`, the timer ends. */
+  pauseTimer(until?: Promise<unknown>): void {
+    this.#pauses++;
+    this.#cancelTimer();
+    until?.catch(() => {}).then(() => (this.#pauses--, this.resetTimer()));
+  }
+
+  async run<T>(signals: AbortSignal[], work: () => Promise<T>): Promise<T> {
     const interrupt = (): void => this.fail(new Failure("interrupted", "Interrupted."));
-    for (const signal of signals) signal?.addEventListener("abort", interrupt);
+    for (const signal of signals) signal.addEventListener("abort", interrupt);
     try {
-      if (signals.some((signal) => signal?.aborted)) interrupt();
-      this.signal.throwIfAborted();
+      if (signals.some(({ aborted }) => aborted)) interrupt();
+      this.resetTimer();
       return await abortable(work(), this.signal);
     } finally {
-      this.timer.stop();
-      for (const signal of signals) signal?.removeEventListener("abort", interrupt);
+      this.pauseTimer();
+      for (const signal of signals) signal.removeEventListener("abort", interrupt);
     }
   }
 }

@@ -1,25 +1,23 @@
 import { Failure } from "../failure.ts";
 import { headerMarkProblem } from "../protocol/headers.ts";
-import { isObject, type JsonObject } from "../protocol/json.ts";
+import { asText, isObject, type JsonObject } from "../protocol/json.ts";
 import { LOG_LEVEL_KEY } from "../protocol/meta.ts";
 import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
 import { MODERN_VERSION } from "../protocol/versions.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
 import type { Trace } from "../trace/trace.ts";
 import { connectorFor } from "../transport/connect.ts";
-import { SEE_TRACE } from "../transport/failures.ts";
+import { closedFailure } from "../transport/failures.ts";
 import type { Target } from "../transport/target.ts";
 import type { Connector, Fault } from "../transport/transport.ts";
 import type { Catalog, Listings, ToolInfo } from "./catalog.ts";
 import { Connection } from "./connection.ts";
 import { contentProblems } from "./content.ts";
-import { RpcFailure } from "./failures.ts";
+import { RpcFailure, TimeoutFailure } from "./failures.ts";
 import { type Handshake, handshake, type ProtocolChoice } from "./handshake.ts";
-import { IdleTimer } from "./idle-timer.ts";
 import { InputRequests } from "./input-requests.ts";
-import { listOffered } from "./listing.ts";
-import { Operation, type RequestOptions } from "./operation.ts";
-import type { TaskChannel } from "./tasks.ts";
+import { listOffered, withList } from "./listing.ts";
+import { DEFAULT_TIMEOUT_MS, Operation, type RequestOptions } from "./operation.ts";
 
 export interface SessionOptions extends RequestOptions {
   trace: Trace;
@@ -33,8 +31,6 @@ export interface SessionOptions extends RequestOptions {
   onDiscovery?(): void;
 }
 
-type NotificationListener = (method: string, params: JsonObject) => void;
-
 const ROOTS_MS = 250;
 
 /** A conversation with one server, in whatever version it speaks, for many callers at once. */
@@ -45,13 +41,12 @@ export class Session implements Handshake, AsyncDisposable {
   capabilities!: JsonObject;
   instructions?: string;
   /** Each hears every notification. */
-  readonly listeners: Set<NotificationListener> = new Set();
+  readonly listeners = new Set<(method: string, params: JsonObject) => void>();
   readonly #target: Target;
   readonly #options: SessionOptions;
   readonly #inputs: InputRequests;
   /** By progress token. */
-  readonly #operations = new Map<unknown, Operation>();
-  readonly #timers = new Set<IdleTimer>();
+  readonly #operations = new Map<string, Operation>();
   /** The sign-ins that are under way. */
   readonly #pauses = new Set<Promise<unknown>>();
   #connection!: Connection;
@@ -62,7 +57,10 @@ export class Session implements Handshake, AsyncDisposable {
     this.label = target.label;
     this.#target = target;
     this.#options = options;
-    this.#inputs = new InputRequests(options.handlers ?? []);
+    this.#inputs = new InputRequests(
+      options.handlers ?? [],
+      (message) => this.#fault({ rule: "invalid-result", subject: "elicitation", message }),
+    );
   }
 
   static async open(target: Target, options: SessionOptions): Promise<Session> {
@@ -105,19 +103,16 @@ export class Session implements Handshake, AsyncDisposable {
       };
       const whole = CALL_METHODS.includes(method) ? { ...params, _meta } : params;
       return this.#inputs.fulfil((inputs) => {
-        operation.timer.reset();
+        operation.resetTimer();
         return this.#connection.request(method, { ...whole, ...inputs }, operation);
       }, operation);
     });
   }
 
   list<Kind extends keyof Listings>(kind: Kind, options?: RequestOptions): Promise<Listings[Kind]> {
-    return listOffered(
-      kind,
-      this.capabilities,
-      (params) => this.request(LISTINGS[kind].method, params, options),
-      this.#fault,
-    );
+    const fetchPage = (params: JsonObject): Promise<JsonObject> =>
+      this.request(LISTINGS[kind].method, params, options);
+    return listOffered(kind, this.capabilities, fetchPage, this.#fault);
   }
 
   /** The tools that may be called. */
@@ -134,16 +129,8 @@ export class Session implements Handshake, AsyncDisposable {
     ]);
     tools.forEach((tool) => this.isCallable(tool));
     const { server, protocolVersion, capabilities, instructions = null } = this;
-    return {
-      server,
-      protocolVersion,
-      capabilities,
-      instructions,
-      tools,
-      resources,
-      resourceTemplates,
-      prompts,
-    };
+    const listings = { tools, resources, resourceTemplates, prompts };
+    return { server, protocolVersion, capabilities, instructions, ...listings };
   }
 
   /** False, with a fault, for a tool whose arguments cannot be put into HTTP headers as it asks. */
@@ -163,7 +150,11 @@ export class Session implements Handshake, AsyncDisposable {
     const { name, execution } = tool;
     const call = { name, arguments: args };
     const result = !this.isModern && isObject(execution) && execution.taskSupport === "required"
-      ? await (await import("./tasks.ts")).callAsTask(call, this.#taskChannel(options))
+      ? await (await import("./tasks.ts")).callAsTask(call, this.request.bind(this), {
+        onNotification: this.#options.onNotification,
+        ...options,
+        signal: AbortSignal.any(this.#signalsOf(options)),
+      })
       : await this.request("tools/call", call, options);
     for (const problem of contentProblems(result)) {
       const message = `The result of ${name} is faulty: ${problem}.`;
@@ -172,12 +163,17 @@ export class Session implements Handshake, AsyncDisposable {
     return result;
   }
 
-  readResource(uri: string, options?: RequestOptions): Promise<JsonObject> {
-    return this.#requestList("resources/read", { uri }, "contents", options);
+  async readResource(uri: string, options?: RequestOptions): Promise<JsonObject> {
+    return withList(
+      "contents",
+      "resources/read",
+      await this.request("resources/read", { uri }, options),
+    );
   }
 
-  getPrompt(name: string, args: JsonObject, options?: RequestOptions): Promise<JsonObject> {
-    return this.#requestList("prompts/get", { name, arguments: args }, "messages", options);
+  async getPrompt(name: string, args: JsonObject, options?: RequestOptions): Promise<JsonObject> {
+    const result = await this.request("prompts/get", { name, arguments: args }, options);
+    return withList("messages", "prompts/get", result);
   }
 
   close(): Promise<void> {
@@ -195,11 +191,12 @@ export class Session implements Handshake, AsyncDisposable {
     const isSse = this.#target.kind === "http" && this.#target.sse;
     const capabilities = Object.assign({}, ...handlers.map((handler) => handler.capabilities));
     const connection = this.#connect(connect);
+    let handshaking: Operation | undefined;
     const found = await this.#run("the handshake", {}, (operation) =>
       handshake({
         ...this.#options,
         connection,
-        operation,
+        operation: handshaking = operation,
         capabilities,
         protocol: isSse && protocol === "auto" ? "legacy" : protocol,
         reconnect: async () => {
@@ -207,16 +204,13 @@ export class Session implements Handshake, AsyncDisposable {
           if (this.#closing) throw connection.ended;
           return this.#connect(connect);
         },
-        within: (ms, work) => {
-          const silence = Promise.withResolvers<undefined>();
-          return this.#timed(
-            new IdleTimer(ms, () => silence.resolve(undefined)),
-            Promise.race([work, silence.promise]),
-          );
-        },
+        within: (timeoutMs, work) =>
+          this.#run("", { timeoutMs }, () => work).catch(() => undefined),
         note: (text) => trace.emit({ type: "note", server: this.label, text }),
       }));
     Object.assign(this, found);
+    // A probe that got no reply must not be taken for a request that waits.
+    handshaking?.fail(closedFailure());
     if (this.isModern) return;
     if (logLevel && this.capabilities.logging) {
       await this.request("logging/setLevel", { level: logLevel }).catch((error) => {
@@ -226,7 +220,7 @@ export class Session implements Handshake, AsyncDisposable {
     }
     // An older server fetches the roots by itself and never says when it has taken them in. A call
     // that came sooner would meet its old folders, or none.
-    if (capabilities.roots && await finishesWithin(ROOTS_MS, this.#inputs.rootsListed)) {
+    if (capabilities.roots && await finishesWithin(ROOTS_MS, this.#inputs.rootsListed.promise)) {
       await sleep(ROOTS_MS);
     }
   }
@@ -236,21 +230,19 @@ export class Session implements Handshake, AsyncDisposable {
       onFault: this.#fault,
       onRequest: (request, candidates) => this.#inputs.answer(connection, request, candidates),
       onNotification: (method, params, about) => {
-        const progressing = method === "notifications/progress"
-          ? this.#operations.get(Number(params.progressToken))
-          : undefined;
-        progressing?.timer.reset();
+        const token = method === "notifications/progress" ? asText(params.progressToken) : "";
+        const progressing = this.#operations.get(token);
+        progressing?.resetTimer();
         // A subscription that has begun may stay silent for as long as it likes.
-        if (method === "notifications/subscriptions/acknowledged") about?.timer.stop();
+        if (method === "notifications/subscriptions/acknowledged") about?.pauseTimer();
         if (method === "notifications/cancelled") this.#inputs.withdraw(params.requestId);
         for (const listener of this.listeners) listener(method, params);
-        ((progressing ?? about)?.options.onNotification ?? this.#options.onNotification)?.(
-          method,
-          params,
-        );
+        const { onNotification = this.#options.onNotification } = (progressing ?? about)?.options ??
+          {};
+        onNotification?.(method, params);
       },
       pauseTimeout: (waiting) => {
-        for (const timer of this.#timers) timer.pauseFor(waiting);
+        for (const operation of this.#operations.values()) operation.pauseTimer(waiting);
         this.#pauses.add(waiting);
         return waiting.finally(() => this.#pauses.delete(waiting));
       },
@@ -263,45 +255,20 @@ export class Session implements Handshake, AsyncDisposable {
     options: RequestOptions,
     work: (operation: Operation, token: number) => Promise<T>,
   ): Promise<T> {
-    const stderr = (): string[] => this.#connection.transport.process?.lastStderr ?? [];
-    const operation = new Operation(what, options, this.#options, stderr);
+    const timeoutMs = options.timeoutMs ?? this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const stderr = (): string[] | undefined => this.#connection.transport.process?.lastStderr;
+    const operation = new Operation(
+      { ...options, timeoutMs },
+      () => new TimeoutFailure(what, timeoutMs, stderr()),
+    );
     const token = ++this.#tokens;
-    this.#operations.set(token, operation);
-    return this.#timed(operation.timer, operation.run(() => work(operation, token)))
-      .finally(() => this.#operations.delete(token));
+    this.#operations.set(String(token), operation);
+    for (const pause of this.#pauses) operation.pauseTimer(pause);
+    return operation.run(this.#signalsOf(options), () => work(operation, token))
+      .finally(() => this.#operations.delete(String(token)));
   }
 
-  /** Keeps `timer` among those that a sign-in pauses, until `work` ends. */
-  #timed<T>(timer: IdleTimer, work: Promise<T>): Promise<T> {
-    this.#timers.add(timer);
-    for (const pause of this.#pauses) timer.pauseFor(pause);
-    return work.finally(() => (timer.stop(), this.#timers.delete(timer)));
-  }
-
-  #taskChannel(options: RequestOptions): TaskChannel {
-    const { onNotification = this.#options.onNotification } = options;
-    return {
-      request: (method, params) => this.request(method, params, options),
-      cancel: (taskId, timeoutMs) => {
-        const operation = new Operation("tasks/cancel", { timeoutMs }, {}, () => []);
-        return operation.run(() => this.#connection.request("tasks/cancel", { taskId }, operation));
-      },
-      onStatus: (progress, message) =>
-        onNotification?.("notifications/progress", { progress, message }),
-      signal: AbortSignal.any([this.#options.signal ?? [], options.signal ?? []].flat()),
-    };
-  }
-
-  async #requestList(
-    method: string,
-    params: JsonObject,
-    list: string,
-    options?: RequestOptions,
-  ): Promise<JsonObject> {
-    const result = await this.request(method, params, options);
-    if (Array.isArray(result[list])) return result;
-    throw new Failure("protocol", `The reply to ${method} has no list called "${list}".`, {
-      hint: SEE_TRACE,
-    });
+  #signalsOf({ signal }: RequestOptions): AbortSignal[] {
+    return signal === null ? [] : [this.#options.signal ?? [], signal ?? []].flat();
   }
 }

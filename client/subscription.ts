@@ -1,5 +1,5 @@
 import { Failure } from "../failure.ts";
-import { isObject, type JsonObject } from "../protocol/json.ts";
+import { asText, isObject, type JsonObject } from "../protocol/json.ts";
 import { finishesWithin } from "../system/timers.ts";
 import { SEE_TRACE } from "../transport/failures.ts";
 import { RpcFailure } from "./failures.ts";
@@ -24,7 +24,7 @@ export async function subscribe(
   const accepted = Promise.withResolvers<void>();
   const listener = (method: string, params: JsonObject): void => {
     if (method === "notifications/subscriptions/acknowledged") accepted.resolve();
-    if (method.endsWith("resources/updated") && String(params.uri).startsWith(uri)) onUpdate();
+    if (method.endsWith("resources/updated") && asText(params.uri).startsWith(uri)) onUpdate();
   };
   async function follow(): Promise<never> {
     if (session.isModern) {

@@ -35,6 +35,11 @@ export class PendingRequests<T> {
     return request;
   }
 
+  /** Some servers turn an id that is a number into a string. */
+  forReply(id: unknown): T | undefined {
+    return this.get(id) ?? (typeof id === "string" && id !== "" ? this.get(Number(id)) : undefined);
+  }
+
   /** Removes the request that a reply answers. An error with no id answers one that is alone. */
   takeReply(id: unknown): T | undefined {
     if ((id ?? null) !== null) return this.remove(id);

@@ -1,9 +1,10 @@
-import { Failure, type FailureCode } from "../failure.ts";
+import { Failure, type FailureCode, type FailureOptions } from "../failure.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
 import { bodyText, type HttpResponse, isOk } from "./http.ts";
 
 export const SEE_TRACE = "Run it again with --trace to see every message.";
 export const SEE_LOG = "Look at the server's own log: it may have crashed.";
+export const CHECK_PROXY = "Check HTTP_PROXY and HTTPS_PROXY, or add the host to NO_PROXY.";
 const CHECK_PATH = "Check the URL's path: most servers answer at /mcp.";
 
 export function quote(text: string, length: number = 200): string {
@@ -12,6 +13,16 @@ export function quote(text: string, length: number = 200): string {
 
 export function closedFailure(): Failure {
   return new Failure("unreachable", "The connection is closed.");
+}
+
+/** The connection failed. Unless `wasSent`, it was never made, and the server has seen nothing. */
+export class NetworkFailure extends Failure {
+  readonly wasSent: boolean;
+
+  constructor(message: string, options: FailureOptions, wasSent: boolean = true) {
+    super("unreachable", message, options);
+    this.wasSent = wasSent;
+  }
 }
 
 /** The server's reply to a request cannot be used. */
@@ -24,25 +35,14 @@ export class InvalidReply extends Failure {
 }
 
 function adviceFor({ status, proxy }: HttpResponse): [FailureCode, string] {
-  if (status === 401) {
-    return [
-      "unauthorized",
-      "Check the credentials, or send some with -H 'Authorization: Bearer …'.",
-    ];
-  }
-  if (status === 403) {
-    return ["unauthorized", "Check the credentials, and the hosts that the server allows."];
-  }
-  if (proxy && (status === 407 || status >= 502)) {
-    return ["unreachable", "Check HTTP_PROXY, or add the host to NO_PROXY."];
-  }
+  if (status === 401) return ["unauthorized", "Check the credentials, or send some with -H."];
+  if (status === 403) return ["unauthorized", "Check the credentials, and the hosts it allows."];
+  if (proxy && (status === 407 || status >= 502)) return ["unreachable", CHECK_PROXY];
   if (status >= 502 && status <= 504) {
-    return ["unreachable", "Check that the server behind the gateway is running."];
+    return ["unreachable", "Check the server behind the gateway."];
   }
   if (status === 404) return ["unreachable", CHECK_PATH];
-  if (status >= 300 && status < 400) {
-    return ["unreachable", "If you trust the new address, give it as --url."];
-  }
+  if (status >= 300 && status < 400) return ["unreachable", "If you trust it, give that as --url."];
   return ["protocol", status < 300 || status === 405 ? CHECK_PATH : SEE_TRACE];
 }
 

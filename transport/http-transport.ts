@@ -3,9 +3,8 @@ import { isReply, partsOf, wantsReply } from "../protocol/jsonrpc.ts";
 import type { RawMessage } from "../protocol/message.ts";
 import { claimsModern, isInitialize } from "../protocol/meta.ts";
 import { finishesWithin } from "../system/timers.ts";
-import { closedFailure, suggestsOldTransport } from "./failures.ts";
+import { closedFailure, HttpFailure, NetworkFailure, suggestsOldTransport } from "./failures.ts";
 import type { HttpChannel } from "./http.ts";
-import { NetworkFailure } from "./network.ts";
 import { SseTransport } from "./sse.ts";
 import { StreamableHttp } from "./streamable-http.ts";
 import type { Receiver, Transport } from "./transport.ts";
@@ -14,9 +13,11 @@ import type { Receiver, Transport } from "./transport.ts";
 const ORDER_MS = 1000;
 
 /** Says of a call that was cut off that it may have had its effect. */
-export function withDoubt(error: unknown, { value }: RawMessage): unknown {
+export function warnIfCallMayHaveRun(error: unknown, { value }: RawMessage): unknown {
   const isCall = partsOf(value).some(({ method }) => method === "tools/call");
-  if (!isCall || !(error instanceof NetworkFailure && error.wasSent)) return error;
+  const wasCut = error instanceof NetworkFailure && error.wasSent ||
+    error instanceof HttpFailure && [502, 504].includes(error.status);
+  if (!isCall || !wasCut || !(error instanceof Failure)) return error;
   const message = `${error.message} The call may have run, so it is not sent again.`;
   return new Failure(error.code, message, error);
 }
@@ -45,7 +46,7 @@ export class HttpTransport implements Transport {
     const parts = partsOf(message.value);
     const send = (): Promise<void> =>
       (isInitialize(message.value) ? this.#open(message) : this.#inner.send(message))
-        .catch((error) => Promise.reject(withDoubt(error, message)));
+        .catch((error) => Promise.reject(warnIfCallMayHaveRun(error, message)));
     // The server may be waiting for a reply before it ends the handshake.
     if (parts.some(isReply) || claimsModern(message.value)) return send();
     const turn = Promise.all([this.#initialize, this.#notification]);

@@ -1,6 +1,6 @@
 /** Sends HTTP over the network, each request at most once, and names the cause of a failure. */
 import { Failure, messageOf } from "../failure.ts";
-import { SEE_LOG, SEE_TRACE } from "./failures.ts";
+import { CHECK_PROXY, NetworkFailure, SEE_LOG, SEE_TRACE } from "./failures.ts";
 import { type HttpSend, readResponse } from "./http.ts";
 
 export interface NetworkOptions {
@@ -8,11 +8,6 @@ export interface NetworkOptions {
   tls?: { caCerts?: string[]; cert?: string; key?: string };
   /** The HTTP proxy that Deno uses for a URL, to be named in errors. */
   proxyFor?(url: string): string | undefined;
-}
-
-export class NetworkFailure extends Failure {
-  /** False if no connection was made, so that the server has seen nothing. */
-  wasSent = false;
 }
 
 /** Servers close an idle connection after about 5 s, and a call that meets that would be lost. */
@@ -46,24 +41,16 @@ const CAUSES: [RegExp, cause: string, hint: string][] = [
   ],
 ];
 
-export function networkFailure(url: string, error: unknown, proxy?: string): Failure {
+function networkFailure(url: string, error: unknown, proxy?: string): Failure {
   if (error instanceof Failure) return error;
   const text = messageOf(error instanceof Error && error.cause ? error.cause : error);
   const index = CAUSES.findIndex(([pattern]) => pattern.test(text.replace(/https?:\/\/\S+/g, "")));
   const [, cause = text, hint = SEE_TRACE] = CAUSES[index] ?? [];
   // Only the proxy is connected to, so only the TLS inside its tunnel is the server's own.
-  const failure = proxy && !cause.includes("TLS")
-    ? new NetworkFailure(
-      "unreachable",
-      `Cannot reach ${url} through the proxy ${proxy}: ${cause}.`,
-      {
-        hint: "Check HTTP_PROXY and HTTPS_PROXY, or add the host to NO_PROXY.",
-        cause: error,
-      },
-    )
-    : new NetworkFailure("unreachable", `Cannot reach ${url}: ${cause}.`, { hint, cause: error });
-  failure.wasSent = !/\(Connect\)|are blocked|alert: /.test(text);
-  return failure;
+  const isProxy = proxy && !cause.includes("TLS");
+  const message = `Cannot reach ${url}${isProxy ? ` through the proxy ${proxy}` : ""}: ${cause}.`;
+  const wasSent = !/\(Connect\)|are blocked|alert: /.test(text);
+  return new NetworkFailure(message, { hint: isProxy ? CHECK_PROXY : hint, cause: error }, wasSent);
 }
 
 const clients = new WeakMap<NetworkOptions, Deno.HttpClient>();

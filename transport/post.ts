@@ -13,10 +13,9 @@ export class Post {
   readonly isModern: boolean;
   readonly owed = new PendingRequests<JsonObject>();
   readonly stop = new AbortController();
-  readonly #answered = Promise.withResolvers<void>();
-  readonly answered: Promise<void> = this.#answered.promise;
-  /** Takes the reply in place of the receiver, if it returns true. */
-  intercept: (reply: JsonObject) => boolean = () => false;
+  readonly answered = Promise.withResolvers<void>();
+  /** Set for a request of the transport's own, whose reply the receiver has not asked for. */
+  onReply?: (reply: JsonObject) => void;
 
   constructor(message: RawMessage) {
     this.message = message;
@@ -27,21 +26,17 @@ export class Post {
 
   /** Whether a reply with this id was owed. */
   settle(id: unknown): boolean {
-    const wasOwed = this.owed.remove(id) !== undefined;
-    if (wasOwed && this.owed.size === 0) this.#answered.resolve();
-    return wasOwed;
+    const request = this.owed.forReply(id);
+    if (request && this.owed.remove(request.id) && this.owed.size === 0) this.answered.resolve();
+    return request !== undefined;
   }
 
   /** HTTP shows which request an error is for. Further on only its id can, so it is given one. */
   withOwnId(response: RawMessage): RawMessage {
-    const { text, value } = response;
-    const { id } = this.fields;
+    const [{ text, value }, { id }] = [response, this.fields];
     const isError = isObject(value) && isReply(value) && "error" in value;
-    if (!isError || !this.owed.get(id) || this.owed.get(value.id)) return response;
-    return parseMessage(
-      "id" in value
-        ? splice(text, { id })
-        : text.replace("{", () => `{"id":${JSON.stringify(id)},`),
-    );
+    if (!isError || !this.owed.get(id) || this.owed.forReply(value.id)) return response;
+    if ("id" in value) return parseMessage(splice(text, { id }));
+    return parseMessage(text.replace("{", () => `{"id":${JSON.stringify(id)},`));
   }
 }

@@ -1,8 +1,8 @@
 /** From the one entry that was named to what is started or called. */
 import { delimiter, resolve } from "node:path";
 import { readDotenv } from "../../system/dotenv.ts";
+import { learnSecrets } from "../../trace/command-secrets.ts";
 import type { CommandEntry, UrlEntry, Variables } from "./entry.ts";
-import { learnSecrets } from "./hiding.ts";
 import type { Choice } from "./servers.ts";
 import { isEditor, type Machine, type Source } from "./sources.ts";
 import { Expander, type ExpansionContext } from "./variables.ts";

@@ -4,7 +4,7 @@ import { partsOf } from "../../protocol/jsonrpc.ts";
 import { parseMessage } from "../../protocol/message.ts";
 import { readEvents } from "../../protocol/event-stream.ts";
 import { HttpFailure, suggestsOldTransport } from "../../transport/failures.ts";
-import { withDoubt } from "../../transport/http-transport.ts";
+import { warnIfCallMayHaveRun } from "../../transport/http-transport.ts";
 import {
   bodyText,
   type HttpChannel,
@@ -83,7 +83,7 @@ export class Forwarder {
       return new Response(stream.body, head);
     } catch (error) {
       onEnd();
-      const failure = withDoubt(error, parseMessage(body));
+      const failure = warnIfCallMayHaveRun(error, parseMessage(body));
       return gatewayError(body, request.signal.aborted ? failure : this.#options.report(failure));
     }
   }

@@ -63,13 +63,14 @@ export abstract class Relay {
   protected readonly callers = new Set<Caller>();
   protected readonly transport: Transport;
   readonly #note: (text: string) => void;
+  #failure: Failure | undefined;
 
   constructor(connect: Connector, note: (text: string) => void) {
     this.#note = note;
     this.transport = connect({ onMessage: (message) => this.#receive(message) });
     this.ended = this.transport.ended.then((failure) => {
       for (const caller of this.callers) this.#fail(caller, failure);
-      return failure;
+      return this.#failure = failure;
     });
   }
 
@@ -92,7 +93,8 @@ export abstract class Relay {
     if (caller.owed.size === 0 && !isValid) {
       after(OBJECTION_MS, () => this.release(caller) && caller.accept());
     }
-    this.transport.send(message).catch((failure) => this.#fail(caller, failure));
+    if (this.#failure) this.#fail(caller, this.#failure);
+    else this.transport.send(message).catch((failure) => this.#fail(caller, failure));
     return caller.response;
   }
 

@@ -22,7 +22,7 @@ const STATUSES = new Map<unknown, number>([
   [ErrorCode.missingClientCapability, 400],
   [ErrorCode.unsupportedVersion, 400],
 ]);
-const ONLY_LOOKS = /^server\/discover$|\/list$/;
+const LISTING_METHODS = /^server\/discover$|\/list$/;
 const LISTING_MS = 10_000;
 
 /**
@@ -35,7 +35,7 @@ export class SharedRelay extends Relay {
   readonly #headers = new RequestHeaders();
   #listing: Promise<unknown> | undefined;
   /** The only request that has made the server work. Null once there has been another. */
-  #only: Caller | null | undefined;
+  #onlyCaller: Caller | null | undefined;
 
   async post(request: Request, message: RawMessage): Promise<Response> {
     const { text, value } = message;
@@ -64,8 +64,8 @@ export class SharedRelay extends Relay {
     const alias = crypto.randomUUID();
     const caller = this.#callerFor(value, alias);
     caller.listens = method === "subscriptions/listen";
-    if (!caller.listens && !ONLY_LOOKS.test(String(method))) {
-      this.#only = this.#only === undefined ? caller : null;
+    if (!caller.listens && !LISTING_METHODS.test(String(method))) {
+      this.#onlyCaller = this.#onlyCaller === undefined ? caller : null;
     }
     if (request.signal.aborted) queueMicrotask(caller.onGone);
     request.signal.addEventListener("abort", caller.onGone);
@@ -76,7 +76,7 @@ export class SharedRelay extends Relay {
   protected unaddressed(line: string, message: JsonObject): void {
     const subscription = metaOf(message)[SUBSCRIPTION_KEY];
     // A log message does not say which request it is about, and may come long after the reply.
-    const caller = subscription === undefined ? this.#only : this.callerOf(subscription);
+    const caller = subscription === undefined ? this.#onlyCaller : this.callerOf(subscription);
     if (caller && this.callers.has(caller)) caller.pass(line, message);
     else this.drop(line, "it is not clear whose it is");
   }

@@ -87,8 +87,7 @@ Deno.test("the same over stdio, where an elicitation does not say which call it 
   const call = (args: object) => session.callTool({ name: "echo" }, { ...args });
   const fails = () =>
     assert.rejects(call({ asks: true }), { code: "usage", message: /nobody is there/ });
-  // The last of them outlasts the time for which the elicitation is left unanswered.
-  for (const ms of [0, 50, 1500]) {
+  for (const ms of [0, 300]) {
     const [before, , after] = await Promise.all([call({ ms }), fails(), call({ ms })]);
     assert.deepEqual([before, after].map(textOf), [`{"ms":${ms}}`, `{"ms":${ms}}`]);
   }

@@ -213,3 +213,59 @@ Deno.test("says so when fetch refuses a port without trying it", async () => {
     message: /reserves that port/,
   });
 });
+
+Deno.test("a call is not sent again after an error that may have followed its run", () =>
+  together(
+    {
+      "-32020 from a 2025 tool": ["legacy", 200, -32020, (id: unknown) => id],
+      "404 with its id as a string": ["legacy", 404, 1, String],
+    } as const,
+    async ([era, status, code, idOf]) => {
+      using server = httpServer({
+        initialize: sessions(),
+        "tools/call": ({ id }) =>
+          Response.json({ jsonrpc: "2.0", id: idOf(id), error: { code, message: "Own" } }, {
+            status,
+          }),
+      }, era);
+      await using client = await connect(server.url);
+      await assert.rejects(client.echo(), { message: /Own/ });
+      assert.equal(server.count("tools/call"), 1);
+    },
+  ));
+
+Deno.test("a call that is cancelled while its session is renewed never runs", async () => {
+  const stop = new AbortController();
+  const open = sessions();
+  using server = httpServer({
+    initialize: (message) => (server.count("initialize") > 1 && stop.abort(), open(message)),
+    "tools/call": (_, { headers }) =>
+      headers.get("mcp-session-id") === "s1" ? new Response(null, { status: 404 }) : undefined,
+  });
+  await using client = await connect(server.url);
+  await assert.rejects(client.callTool(ECHO, { n: 1 }, stop), { code: "interrupted" });
+  await client.echo({ n: 2 });
+  const calls = server.seen.filter(({ method, headers }) =>
+    method === "tools/call" && headers.get("mcp-session-id") === "s2"
+  );
+  assert.deepEqual(calls.map(({ message }) => message.params!.arguments), [{ n: 2 }]);
+});
+
+Deno.test("a renewal that is refused gives the server's reason, and is tried again", async () => {
+  const open = sessions();
+  using server = httpServer({
+    initialize: (message) =>
+      server.count("initialize") === 2
+        ? Response.json({
+          jsonrpc: "2.0",
+          id: message.id,
+          error: { code: 1, message: "Warming up" },
+        })
+        : open(message),
+    "tools/call": (_, { headers }) =>
+      headers.get("mcp-session-id") === "s1" ? new Response(null, { status: 404 }) : undefined,
+  });
+  await using client = await connect(server.url);
+  await assert.rejects(client.echo(), { message: /Warming up/ });
+  assert.equal(textOf(await client.echo()), "{}");
+});

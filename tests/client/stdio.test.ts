@@ -169,3 +169,15 @@ Deno.test("any bytes, cut anywhere, give the same messages and never an unexplai
     { seed: 7, numRuns: 500 },
   );
 });
+
+Deno.test("an error with no id is for the call, not for a probe that was ignored", async () => {
+  const big = "9223372036854775807";
+  await using client = await connect(stdioServer({
+    "server/discover": "() => {}",
+    "tools/call": `(m, io) => {
+      io.write('{"jsonrpc":"2.0","method":"notifications/progress","params":{"progressToken":${big}}}\\n');
+      io.send({ jsonrpc: "2.0", id: null, error: { code: -32600, message: "Unreadable" } });
+    }`,
+  }));
+  await assert.rejects(client.echo(), { message: /refused tools\/call.*Unreadable/ });
+});

@@ -3,8 +3,9 @@ import { ROOT } from "../support/process.ts";
 import { REVISIONS, runSuite } from "./suite.ts";
 
 // The suite hands this to a shell, and starts every scenario at once, so they are slow to start.
+// They yield the processor to the suite, whose servers would otherwise seem to ignore the probe.
 const command =
-  `"${Deno.execPath()}" run -A --quiet "--config=${ROOT}deno.json" "${ROOT}tests/conformance/client.ts"`;
+  `nice -n 19 "${Deno.execPath()}" run -A --quiet "--config=${ROOT}deno.json" "${ROOT}tests/conformance/client.ts"`;
 for (const revision of REVISIONS) {
   if (!await runSuite("client", revision, ["--command", command, "--timeout", "120000"])) {
     Deno.exitCode = 1;
