@@ -1,7 +1,7 @@
 /** The proxy with stdio on both sides: the bytes pass as they come. */
 import { constants } from "node:os";
 import { messageOf } from "../failure.ts";
-import { LineSplitter } from "../protocol/lines.ts";
+import { LineSplitter } from "../system/lines.ts";
 import { isObject } from "../protocol/json.ts";
 import { parseMessage } from "../protocol/message.ts";
 import { finishesWithin } from "../system/timers.ts";

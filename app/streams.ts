@@ -1,5 +1,5 @@
 /** A client that speaks in lines, such as a host that has started mcplab. */
-import { LineSplitter } from "../protocol/lines.ts";
+import { LineSplitter } from "../system/lines.ts";
 import { StdioFront } from "../server/proxy/stdio-front.ts";
 import type { Connector } from "../transport/transport.ts";
 import { drain, untilStopped } from "./draining.ts";

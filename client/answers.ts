@@ -1,9 +1,9 @@
 import type { ElicitResult } from "@modelcontextprotocol/client";
-import { Failure } from "../failure.ts";
+import { Failure, usage } from "../failure.ts";
+import { type JsonObject, withDoubles } from "../protocol/json.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import { shapeOf } from "../schema/walk.ts";
-import { type JsonObject, withDoubles } from "../protocol/json.ts";
 import type { Elicitation } from "./handlers.ts";
 
 /** Answers that were given before any question was asked. */
@@ -23,10 +23,8 @@ export function valuesFor(question: Elicitation, { fields }: PreparedAnswers): J
   return assign(form, fields.filter(({ key }) => properties.has(key)));
 }
 
-export function defaultsOf(form: JsonObject): JsonObject {
-  const fields = [...shapeOf(form).properties].map((
-    [name, field],
-  ) => [name, shapeOf(field).default]);
+function defaultsOf(form: JsonObject): JsonObject {
+  const fields = [...shapeOf(form).properties].map(([key, field]) => [key, shapeOf(field).default]);
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
@@ -48,14 +46,8 @@ export async function preparedAnswer(
   const violations = await validate(form, values);
   const wrong = violations.filter(({ path }) => path.split(".")[0]! in given || path in given);
   if (wrong.length > 0) {
-    throw new Failure(
-      "usage",
-      `The answer does not fit the server's question: ${describeViolations(wrong)}.`,
-      {
-        details: [question.message],
-        hint: "Correct the answer.",
-      },
-    );
+    const message = `The answer does not fit the server's question: ${describeViolations(wrong)}.`;
+    throw usage(message, "Correct the answer.", [question.message]);
   }
   return shapeOf(form).required.every((name) => name in values) ? accepted(values) : undefined;
 }
@@ -64,11 +56,6 @@ export async function preparedAnswer(
 export function webUrl(text: string): URL {
   const url = URL.parse(text);
   if (url && ["http:", "https:"].includes(url.protocol)) return url;
-  throw new Failure(
-    "protocol",
-    `The server asks to open ${text.slice(0, 200)}, which is not an http(s) address.`,
-    {
-      hint: "Nothing was opened. The server must send a web address.",
-    },
-  );
+  const message = `The server asks to open ${text.slice(0, 200)}, which is not an http(s) address.`;
+  throw new Failure("protocol", message, { hint: "Nothing was opened. It must be a web address." });
 }

@@ -85,5 +85,5 @@ Deno.test("each library with a single job has a single user", () => {
   assert.deepEqual(foldersUsing('(?<=from "|import\\(")openai'), ["providers/openai"]);
   assert.deepEqual(filesMatching(/Deno\.watchFs\(/), ["system/watch.ts"]);
   assert.deepEqual(filesMatching(/registerHooks\(/), ["system/import-module.ts"]);
-  assert.deepEqual(filesMatching(/"eventsource-parser/), ["protocol/event-stream.ts"]);
+  assert.deepEqual(filesMatching(/"eventsource-parser/), ["system/event-stream.ts"]);
 });

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { Failure } from "../failure.ts";
 import { mayBeRespelt, parseVerbatim } from "../protocol/json-text.ts";
 import { isObject, type JsonObject, parseJson, tryParseJson } from "../protocol/json.ts";
-import { LineSplitter, MAX_MESSAGE_BYTES } from "../protocol/lines.ts";
+import { LineSplitter, MAX_MESSAGE_BYTES } from "../system/lines.ts";
 import { fileFailure } from "../system/text-file.ts";
 import type { TraceEvent, UntimedEvent } from "./event.ts";
 import { RECORDING_FORMAT, RECORDING_VERSION } from "./recorder.ts";

@@ -1,6 +1,6 @@
 /** HTTP exchanges as plain data, so that a layer can read or repeat one without changing it. */
 import type { CookieJar } from "tough-cookie";
-import { MAX_MESSAGE_BYTES, tooLarge } from "../protocol/lines.ts";
+import { MAX_MESSAGE_BYTES, tooLarge } from "../system/lines.ts";
 
 export interface HttpRequest {
   method: string;
@@ -61,16 +61,14 @@ export async function readResponse(response: Response): Promise<HttpResponse> {
   if (length !== null && Number(length) <= MAX_MESSAGE_BYTES) {
     return { status, statusText, headers, body: await response.bytes() };
   }
-  const chunks: Uint8Array[] = [];
+  const chunks: Uint8Array<ArrayBuffer>[] = [];
   let size = 0;
   for await (const chunk of response.body ?? []) {
     chunks.push(chunk);
     size += chunk.length;
     if (Math.max(size, Number(length)) > MAX_MESSAGE_BYTES) throw tooLarge(MAX_MESSAGE_BYTES);
   }
-  const body = new Uint8Array(size);
-  chunks.reduce((at, chunk) => (body.set(chunk, at), at + chunk.length), 0);
-  return { status, statusText, headers, body };
+  return { status, statusText, headers, body: await new Blob(chunks).bytes() };
 }
 
 export function toResponse({ status, statusText, headers, body, events }: HttpResponse): Response {

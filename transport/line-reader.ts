@@ -2,7 +2,7 @@
 import { parseJson, tryParseJson } from "../protocol/json.ts";
 import { endOfObject } from "../protocol/json-text.ts";
 import { partsOf } from "../protocol/jsonrpc.ts";
-import { LineSplitter } from "../protocol/lines.ts";
+import { LineSplitter } from "../system/lines.ts";
 import { parseMessage, type RawMessage } from "../protocol/message.ts";
 
 /** Enough for a prefix that holds a brace or two, and few enough to keep the cost linear. */

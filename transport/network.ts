@@ -22,30 +22,18 @@ const CAUSES: [RegExp, cause: string, hint: string][] = [
   [/alert: (?:UnknownCA|\w*Certificate)/, "it refuses the TLS client certificate", "Check --cert."],
   [/alert: HandshakeFailure/, "it ended the TLS handshake", "It may want --cert and --key."],
   [/CaUsedAsEndEntity/, "its TLS certificate is marked as a CA, not a server", NEW_CERTIFICATE],
-  [
-    /not valid for name|NotValidForName/,
-    "its TLS certificate is for another name",
-    NEW_CERTIFICATE,
-  ],
+  [/not ?valid ?for ?name/i, "its TLS certificate is for another name", NEW_CERTIFICATE],
   [/certificate.*expired/i, "its TLS certificate has expired", "Renew the certificate."],
-  [
-    /UnknownIssuer|BadSignature/,
-    "its TLS certificate is not trusted",
-    "Name its CA with --cacert.",
-  ],
+  [/UnknownIssuer|BadSignature/, "its TLS certificate is not trusted", "Give --cacert FILE."],
   [/corrupt message|InvalidContentType/i, "it does not speak TLS", "Try http:// for https://."],
-  [
-    /closed before|reset|end of file|broken pipe|reading a body/i,
-    "it closed the connection",
-    SEE_LOG,
-  ],
+  [/closed before|reset|end of file|pipe|reading a body/i, "it closed the connection", SEE_LOG],
 ];
 
 function networkFailure(url: string, error: unknown, proxy?: string): Failure {
   if (error instanceof Failure) return error;
   const text = messageOf(error instanceof Error && error.cause ? error.cause : error);
-  const index = CAUSES.findIndex(([pattern]) => pattern.test(text.replace(/https?:\/\/\S+/g, "")));
-  const [, cause = text, hint = SEE_TRACE] = CAUSES[index] ?? [];
+  const withoutUrl = text.replace(/https?:\/\/\S+/g, "");
+  const [, cause = text, hint = SEE_TRACE] = CAUSES.find(([sign]) => sign.test(withoutUrl)) ?? [];
   // Only the proxy is connected to, so only the TLS inside its tunnel is the server's own.
   const isProxy = proxy && !cause.includes("TLS");
   const message = `Cannot reach ${url}${isProxy ? ` through the proxy ${proxy}` : ""}: ${cause}.`;

@@ -1,9 +1,9 @@
-import { Failure, messageOf } from "../failure.ts";
+import { Failure, messageOf, usage } from "../failure.ts";
+import { infoOf } from "../system/file-info.ts";
+import { LineSplitter } from "../system/lines.ts";
+import { finishesWithin } from "../system/timers.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
 import type { Trace } from "../trace/trace.ts";
-import { infoOf } from "../system/file-info.ts";
-import { LineSplitter } from "../protocol/lines.ts";
-import { finishesWithin } from "../system/timers.ts";
 import type { StdioTarget } from "./target.ts";
 
 const KEPT_STDERR_LINES = 20;
@@ -18,21 +18,18 @@ const encoder = new TextEncoder();
 
 function startFailure({ command: [program = ""], cwd }: StdioTarget, error: unknown): Failure {
   if (cwd !== undefined && !infoOf(cwd)?.isDirectory) {
-    return new Failure("usage", `The working folder ${cwd} does not exist.`, {
-      hint: 'Check --cwd, or "cwd" in the config entry.',
-    });
+    return usage(
+      `The working folder ${cwd} does not exist.`,
+      'Check --cwd, or "cwd" in the config entry.',
+    );
   }
-  const [reason, hint] = error instanceof Deno.errors.NotFound
-    ? [
-      "command not found",
-      /\s/.test(program)
-        ? "Give the command and its arguments as separate words, without quotes around them all."
-        : "Check its spelling and PATH, and a script's #! line.",
-    ]
-    : [
-      messageOf(error).replace(/^Failed to spawn '.*?': /, ""),
-      "Make it executable, or put its interpreter in front.",
-    ];
+  const isMissing = error instanceof Deno.errors.NotFound;
+  const reason = isMissing ? "command not found" : messageOf(error).replace(/^Failed .*?': /, "");
+  const hint = !isMissing
+    ? "Make it executable, or put its interpreter in front."
+    : /\s/.test(program)
+    ? "Give the command and its arguments as separate words, without quotes around them all."
+    : "Check its spelling and PATH, and a script's #! line.";
   return new Failure("unreachable", `Cannot start ${program}: ${reason}.`, { hint, cause: error });
 }
 
@@ -55,7 +52,7 @@ function spawn(target: StdioTarget): Deno.ChildProcess {
   }
 }
 
-/** A stdio server's process: its pipes, its last words and its fate. */
+/** A stdio server's process: its pipes, its last lines on stderr and its end. */
 export class ServerProcess {
   /** Settles once the process has ended and its output has been read. */
   readonly ended: Promise<Deno.CommandStatus>;
@@ -70,7 +67,7 @@ export class ServerProcess {
   constructor(
     target: StdioTarget,
     trace: Trace,
-    onOutput: (chunk: Uint8Array) => void | Promise<void>,
+    onOutput: (chunk: Uint8Array) => void,
   ) {
     const server = target.label;
     const child = this.#child = spawn(target);
@@ -78,7 +75,7 @@ export class ServerProcess {
     trace.emit({ type: "spawn", server, command: target.command, pid: child.pid });
     this.#stdin = child.stdin.getWriter();
     this.outputClosed = (async (): Promise<void> => {
-      for await (const chunk of child.stdout) await onOutput(chunk);
+      for await (const chunk of child.stdout) onOutput(chunk);
     })();
     const stderrClosed = this.#readStderr((text) => trace.emit({ type: "stderr", server, text }));
     const drained = Promise.allSettled([this.outputClosed, stderrClosed]);
@@ -96,18 +93,16 @@ export class ServerProcess {
 
   /** A failed write is ignored, because `ended` tells the cause better. */
   async write(content: string | Uint8Array): Promise<void> {
-    await this.#stdin.write(typeof content === "string" ? encoder.encode(content) : content).catch(
-      () => {},
-    );
+    const bytes = typeof content === "string" ? encoder.encode(content) : content;
+    await this.#stdin.write(bytes).catch(() => {});
   }
 
   /** Whether a process of its group is running or reading the disk. Without `ps`, it is not. */
   async isBusy(): Promise<boolean> {
     try {
       const threads = Deno.build.os === "linux" ? ["-L"] : [];
-      const { stdout } = await new Deno.Command("ps", {
-        args: ["-A", ...threads, "-o", "pgid=,stat="],
-      }).output();
+      const args = ["-A", ...threads, "-o", "pgid=,stat="];
+      const { stdout } = await new Deno.Command("ps", { args }).output();
       return new RegExp(`^ *${this.#child.pid} +[RDU]`, "m").test(new TextDecoder().decode(stdout));
     } catch {
       return false;

@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
 import { parseMessage, type RawMessage } from "../protocol/message.ts";
 import { after } from "../system/timers.ts";
-import { readEvents } from "../protocol/event-stream.ts";
+import { readEvents } from "../system/event-stream.ts";
 import { HttpFailure, SEE_LOG } from "./failures.ts";
 import { type HttpChannel, isOk } from "./http.ts";
 import type { Receiver, Transport } from "./transport.ts";

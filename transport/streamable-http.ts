@@ -1,6 +1,6 @@
 /** Streamable HTTP of every version. It does all that a stdio client would not know of. */
 import { Failure } from "../failure.ts";
-import { readEvents } from "../protocol/event-stream.ts";
+import { readEvents } from "../system/event-stream.ts";
 import { RequestHeaders } from "../protocol/headers.ts";
 import { asText, isObject, type JsonObject } from "../protocol/json.ts";
 import {

@@ -4,7 +4,7 @@ import { partsOf } from "../protocol/jsonrpc.ts";
 import { parseMessage, type RawMessage } from "../protocol/message.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
 import type { Trace } from "../trace/trace.ts";
-import { eventParser } from "../protocol/event-stream.ts";
+import { eventParser } from "../system/event-stream.ts";
 import { bodyText, type HttpSend } from "./http.ts";
 import type { Connector } from "./transport.ts";
 

@@ -1,7 +1,7 @@
 /** A config file's text as plain values: JSON with comments and trailing commas, or TOML. */
 import { printParseErrorCode, visit } from "jsonc-parser";
 import { parse as parseToml, TomlError } from "smol-toml";
-import { Failure } from "../../failure.ts";
+import { Failure, usage } from "../../failure.ts";
 import { isObject, type JsonObject, MAX_NESTING } from "../../protocol/json.ts";
 
 const JSON_FAULTS: Record<string, string> = {
@@ -13,9 +13,10 @@ const JSON_FAULTS: Record<string, string> = {
 
 /** The line itself is never quoted, because it may hold a secret. */
 function syntaxFailure(label: string, line: number, column: number, cause: string): Failure {
-  return new Failure("usage", `${label}:${line}:${column}: ${cause}.`, {
-    hint: "Correct the file at that line and column.",
-  });
+  return usage(
+    `${label}:${line}:${column}: ${cause}.`,
+    "Correct the file at that line and column.",
+  );
 }
 
 /** Numbers stay as they are written, because `1.10` may be an argument. */
@@ -66,7 +67,8 @@ function fromToml(text: string, label: string): unknown {
 export function parseDocument(text: string, format: "json" | "toml", label: string): JsonObject {
   const value = format === "toml" ? fromToml(text, label) : fromJson(text, label);
   if (isObject(value)) return value;
-  throw new Failure("usage", `${label} does not hold an object.`, {
-    hint: 'Write it as {"mcpServers": {"NAME": {"command": "…"}}}.',
-  });
+  throw usage(
+    `${label} does not hold an object.`,
+    'Write it as {"mcpServers": {"NAME": {"command": "…"}}}.',
+  );
 }

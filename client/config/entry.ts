@@ -108,15 +108,8 @@ function commandEntry(fields: Fields, app: App): Entry | string {
     ? command.match(/(?:"[^"]*"|\S)+/g)!.map((word) => word.replaceAll('"', ""))
     : [];
   const envVars = env_vars?.map((item) => typeof item === "string" ? item : item.name);
-  return {
-    transport: "stdio",
-    command: program,
-    args: [...first, ...args],
-    env,
-    envVars,
-    envFile,
-    cwd,
-  };
+  const words = { command: program, args: [...first, ...args] };
+  return { transport: "stdio", ...words, env, envVars, envFile, cwd };
 }
 
 function urlEntry(fields: Fields, transport: "http" | "sse", url: string = ""): Entry | string {

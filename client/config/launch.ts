@@ -12,10 +12,7 @@ export type Launch =
   | { command: string[]; env: Variables; cwd: string };
 
 /** One value after another, because each may ask a question. */
-async function expandAll(
-  values: Variables,
-  expand: (text: string) => Promise<string>,
-): Promise<Variables> {
+async function expandAll(values: Variables, expand: Expander["expand"]): Promise<Variables> {
   const pairs: [string, string][] = [];
   for (const [name, value] of Object.entries(values)) pairs.push([name, await expand(value)]);
   return Object.fromEntries(pairs);

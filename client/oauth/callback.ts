@@ -1,7 +1,11 @@
-import { Failure } from "../../failure.ts";
+import { usage } from "../../failure.ts";
+import { after } from "../../system/timers.ts";
 import { unauthorized } from "./failures.ts";
 
 const PATIENCE_MINUTES = 10;
+
+/** Without it, Deno prints the address. */
+const onListen = (): void => {};
 
 function page(status: number, text: string): Response {
   return new Response(`${text}\n`, {
@@ -22,25 +26,16 @@ export class Callback implements AsyncDisposable {
   constructor(port: number | undefined) {
     for (const hostname of port ? ["127.0.0.1", "::1"] : ["127.0.0.1"]) {
       try {
-        const options = {
-          hostname,
-          port: port ?? 0,
-          signal: this.#stop.signal,
-          onListen(): void {},
-        };
+        const options = { hostname, port: port ?? 0, signal: this.#stop.signal, onListen };
         this.#servers.push(Deno.serve(options, (request) => this.#answer(request)));
       } catch (error) {
         const isTaken = error instanceof Deno.errors.AddrInUse;
         // Not every machine has IPv6.
         if (hostname === "::1" && !isTaken) continue;
         this.#stop.abort();
-        throw new Failure(
-          "usage",
-          `Cannot listen for the sign-in on port ${port}: it is ${
-            isTaken ? "in use" : "not allowed"
-          }.`,
-          { hint: "Free the port, or name another with --callback-port.", cause: error },
-        );
+        const why = isTaken ? "in use" : "not allowed";
+        const message = `Cannot listen for the sign-in on port ${port}: it is ${why}.`;
+        throw usage(message, "Free the port, or name another with --callback-port.");
       }
     }
     this.url = `http://${port ? "localhost" : "127.0.0.1"}:${this.#servers[0]!.addr.port}/callback`;
@@ -51,12 +46,9 @@ export class Callback implements AsyncDisposable {
     signal.throwIfAborted();
     const { promise, reject } = this.#arrival;
     const late = `Nobody finished signing in within ${PATIENCE_MINUTES} minutes.`;
-    const timer = setTimeout(
-      () => reject(unauthorized(late, "Try again.")),
-      PATIENCE_MINUTES * 60_000,
-    );
+    const giveUp = (): void => reject(unauthorized(late, "Try again."));
     signal.addEventListener("abort", () => reject(signal.reason), { signal: this.#stop.signal });
-    return await promise.finally(() => clearTimeout(timer));
+    return await promise.finally(after(PATIENCE_MINUTES * 60_000, giveUp));
   }
 
   async [Symbol.asyncDispose](): Promise<void> {

@@ -65,11 +65,8 @@ export function oauthFetch(
 export function reasonOf(error: unknown): string {
   if (error instanceof SyntaxError) return "the reply is not JSON";
   const { issues } = error as { issues?: { path: unknown[] }[] };
-  if (issues) {
-    return `the reply has no valid ${
-      issues.map(({ path }) => path.join(".") || "object").join(", ")
-    }`;
-  }
+  const fields = issues?.map(({ path }) => path.join(".") || "object");
+  if (fields) return `the reply has no valid ${fields.join(", ")}`;
   const message = messageOf(error).replace(/Invalid OAuth error response: .*?Raw body: /s, "");
   const isCoded = error instanceof OAuthError && error.code !== message;
   const reason = isCoded ? `${error.code}: ${message}` : message;

@@ -16,10 +16,10 @@ import {
   validateAuthorizationResponseIssuer,
 } from "@modelcontextprotocol/client";
 import { createPrivateKey } from "node:crypto";
-import { Failure } from "../../failure.ts";
+import { Failure, usage } from "../../failure.ts";
+import { readTextFile } from "../../system/text-file.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
-import { readTextFile } from "../../system/text-file.ts";
 import type { Callback } from "./callback.ts";
 import { reasonOf } from "./channel.ts";
 import type { Discovery } from "./discovery.ts";
@@ -43,9 +43,10 @@ function signerFor({ id, keyFile }: OAuthClient): AddClientAuthentication | unde
     const privateKey = String(key.export({ type: "pkcs8", format: "pem" }));
     if (alg) return createPrivateKeyJwtAuth({ issuer: id, subject: id, privateKey, alg });
   } catch { /* The failure below covers it. */ }
-  throw new Failure("usage", `${keyFile} is not an RSA or EC private key.`, {
-    hint: "Give a PEM file without a passphrase.",
-  });
+  throw usage(
+    `${keyFile} is not an RSA or EC private key.`,
+    "Give a PEM file without a passphrase.",
+  );
 }
 
 function informationOf({ id, secret, authMethod }: OAuthClient): OAuthClientInformationMixed {
@@ -154,10 +155,7 @@ export class Issuer {
       },
     );
     return fetchToken(provider, this.url, { ...request, scope }).catch(
-      this.#failing(
-        "Getting a token from",
-        "Check the client's id, its secret or key, and --scope.",
-      ),
+      this.#failing("Getting a token from", "Check the client's id, secret or key, and --scope."),
     );
   }
 

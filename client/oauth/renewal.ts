@@ -44,12 +44,7 @@ class Renewal {
   readonly #signal: AbortSignal;
   readonly #key: Key;
 
-  constructor(
-    options: OAuthOptions,
-    issuer: Issuer,
-    key: Key,
-    signal: AbortSignal,
-  ) {
+  constructor(options: OAuthOptions, issuer: Issuer, key: Key, signal: AbortSignal) {
     this.#options = options;
     this.#issuer = issuer;
     this.#key = key;

@@ -41,9 +41,8 @@ export class OAuthSession {
   readonly authorize: Authorizer = (send, pause) => (request) => {
     const sending = this.#send(request, send, pause);
     if (request.headers["mcp-method"] !== "server/discover") return sending;
-    return sending.catch((error) =>
-      Promise.reject(error instanceof OAuthFailure ? this.#probeFailure = error : error)
-    );
+    sending.catch((error) => error instanceof OAuthFailure && (this.#probeFailure = error));
+    return sending;
   };
 
   async #send(request: HttpRequest, send: HttpSend, pause: PauseTimeout): Promise<HttpResponse> {

@@ -1,5 +1,5 @@
 import { dirname } from "node:path";
-import { Failure } from "../../failure.ts";
+import { usage } from "../../failure.ts";
 import { isObject, tryParseJson } from "../../protocol/json.ts";
 import { createFile, writeWhole } from "../../system/new-file.ts";
 import { fileFailure } from "../../system/text-file.ts";
@@ -30,10 +30,9 @@ export class TokenFile {
     const content = tryParseJson(text.trim());
     const { version, grants } = isObject(content) ? content : {} as Record<string, unknown>;
     if (typeof version === "number" && version > VERSION) {
-      throw new Failure(
-        "usage",
+      throw usage(
         `${this.path} has version ${version}, and this mcplab reads version ${VERSION}.`,
-        { hint: "Use the newer mcplab that wrote it, or move the file away and log in again." },
+        "Use the newer mcplab that wrote it, or move the file away and log in again.",
       );
     }
     const { GRANTS } = await import("./token-format.ts");
@@ -41,9 +40,10 @@ export class TokenFile {
     if (version === VERSION && parsed.success) return parsed.data;
     const place = version === VERSION ? ["grants", ...parsed.error!.issues[0]!.path] : ["version"];
     const problem = isObject(content) ? `${place.join(".")} is wrong` : "it is not a JSON object";
-    throw new Failure("usage", `The token file ${this.path} is damaged: ${problem}.`, {
-      hint: "It is left as it is. Repair it, or move it away and log in again.",
-    });
+    throw usage(
+      `The token file ${this.path} is damaged: ${problem}.`,
+      "It is left as it is. Repair it, or move it away and log in again.",
+    );
   }
 
   /** Runs `work` while no other command can change the file. `signal` ends only the wait. */
@@ -56,9 +56,10 @@ export class TokenFile {
     for (const deadline = Date.now() + LOCK_PATIENCE_MS; !lock.tryLockSync(true);) {
       signal.throwIfAborted();
       if (Date.now() > deadline) {
-        throw new Failure("usage", `Another mcplab keeps ${this.path} locked.`, {
-          hint: "End that command, and try again.",
-        });
+        throw usage(
+          `Another mcplab keeps ${this.path} locked.`,
+          "End that command, and try again.",
+        );
       }
       await sleep(LOCK_POLL_MS);
     }

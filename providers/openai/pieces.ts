@@ -1,7 +1,7 @@
 import { Failure } from "../../failure.ts";
-import { eventParser } from "../../protocol/event-stream.ts";
+import { eventParser } from "../../system/event-stream.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
-import { MAX_MESSAGE_BYTES } from "../../protocol/lines.ts";
+import { MAX_MESSAGE_BYTES } from "../../system/lines.ts";
 import type { Piece } from "./dialect.ts";
 import { cutShort, quote } from "./failures.ts";
 

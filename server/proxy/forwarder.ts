@@ -2,7 +2,7 @@
 import { tryParseJson } from "../../protocol/json.ts";
 import { partsOf } from "../../protocol/jsonrpc.ts";
 import { parseMessage } from "../../protocol/message.ts";
-import { readEvents } from "../../protocol/event-stream.ts";
+import { readEvents } from "../../system/event-stream.ts";
 import { HttpFailure, suggestsOldTransport } from "../../transport/failures.ts";
 import { warnIfCallMayHaveRun } from "../../transport/http-transport.ts";
 import {
@@ -75,10 +75,9 @@ export class Forwarder {
       if (!response?.events) onEnd();
       if (!response) return await this.respond(request, body);
       const head = { status: response.status, headers: passed(response.headers) };
-      if (!response.events) {
-        return new Response(response.body.length > 0 ? response.body : null, head);
-      }
-      const stream = watched(response.events, () => (this.#streams.delete(stream.close), onEnd()));
+      const { events, body: bytes } = response;
+      if (!events) return new Response(bytes.length > 0 ? bytes : null, head);
+      const stream = watched(events, () => (this.#streams.delete(stream.close), onEnd()));
       this.#streams.add(stream.close);
       return new Response(stream.body, head);
     } catch (error) {
@@ -119,13 +118,8 @@ export class Forwarder {
       request.signal.aborted ? leave() : request.signal.addEventListener("abort", leave)
     );
     try {
-      const response = await send({
-        method,
-        url,
-        headers,
-        body: method === "POST" ? body : undefined,
-        signal: left.signal,
-      });
+      const sent = { method, url, headers, signal: left.signal };
+      const response = await send(method === "POST" ? { ...sent, body } : sent);
       if (method === "DELETE") this.#withCookies.delete(headers["mcp-session-id"]);
       if (!handshake) return response;
       const session = response.headers.get("mcp-session-id");
