@@ -1,6 +1,7 @@
 /** The programs that mcplab is tried against. Run by itself, this installs them all at once. */
 import assert from "node:assert/strict";
 import { mcplab, ROOT, scratch } from "../support/process.ts";
+import { POPULAR } from "./popular.ts";
 import { goProgram, npmCommand, pythonWith, run } from "./toolchains.ts";
 
 const FOLDER = `${ROOT}tests/interop/peers`;
@@ -70,4 +71,7 @@ export function clientOf(target: string[]) {
 
 export const namesOf = (items: { name: string }[]) => items.map(({ name }) => name).sort();
 
-if (import.meta.main) await Promise.all(Object.values(PEERS).map((install) => install()));
+if (import.meta.main) {
+  const all = [...Object.values(PEERS), ...Object.values(POPULAR)];
+  await Promise.all(all.map((install) => install()));
+}

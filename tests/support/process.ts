@@ -44,12 +44,15 @@ export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
   stdin?: string;
+  /** A command line that mcplab's own is added to. */
+  launcher?: string[];
 }
 
 /** A running mcplab. `await using` ends it. */
 export function start(args: string[], options: RunOptions = {}) {
-  const child = new Deno.Command(MCPLAB[0]!, {
-    args: [...MCPLAB.slice(1), ...args],
+  const [program, ...rest] = [...options.launcher ?? [], ...MCPLAB, ...args];
+  const child = new Deno.Command(program!, {
+    args: rest,
     cwd: options.cwd ?? scratch(),
     clearEnv: true,
     env: testEnv(options.env),
