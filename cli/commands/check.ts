@@ -1,5 +1,4 @@
 import { Command } from "@commander-js/extra-typings";
-import { checkTarget } from "../../app/check.ts";
 import { Failure } from "../../failure.ts";
 import { findingsAsJunit, renderFindings } from "../../report/findings.ts";
 import { wrap } from "../../report/text.ts";
@@ -47,6 +46,8 @@ const check: CommandFactory = (invocation) =>
         .map(ruleNamed);
       const writeJunit = openJunit(flags);
       const target = await oneTarget(invocation, flags);
+      // Not above, where --help would load the SDK with it.
+      const { checkTarget } = await import("../../app/check.ts");
       const result = await checkTarget(invocation.workspace, target, connectOptions(flags), {
         ...flags,
         ignore,

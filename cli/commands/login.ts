@@ -1,5 +1,4 @@
 import { Command, type OptionValues } from "@commander-js/extra-typings";
-import { login } from "../../app/login.ts";
 import { escapeControls } from "../../report/text.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { printJson, stdout } from "../output.ts";
@@ -20,6 +19,8 @@ const loginCommand: CommandFactory = (invocation) =>
       ),
     )
     .action(async (flags) => {
+      // Not above, where --help would load the SDK with it.
+      const { login } = await import("../../app/login.ts");
       const result = await login(
         invocation.workspace,
         await oneTarget(invocation, flags),

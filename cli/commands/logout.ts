@@ -1,5 +1,4 @@
 import { Command, type OptionValues } from "@commander-js/extra-typings";
-import { logout } from "../../app/login.ts";
 import { namesServer } from "../../app/server-spec.ts";
 import { Failure } from "../../failure.ts";
 import { escapeControls } from "../../report/text.ts";
@@ -26,6 +25,8 @@ const logoutCommand: CommandFactory = (invocation) =>
       }
       if (flags.all) await startTracing(invocation, flags);
       const target = flags.all ? "all" : await oneTarget(invocation, flags);
+      // Not above, where --help would load the SDK with it.
+      const { logout } = await import("../../app/login.ts");
       const loggedOut = await logout(invocation.workspace, target, {
         ...serverOptions(flags),
         ...connectOptions(flags),
