@@ -1,5 +1,6 @@
 /** `inspect` and `call` beside the other command-line clients, on the reference servers. */
 import assert from "node:assert/strict";
+import { compareWithFloor } from "./floor.ts";
 import { interleaved, QUICK, type Sample, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
 import { FOLDER, listening, mcplab, onStdio, timed, timedOnStdio } from "./programs.ts";
@@ -104,6 +105,7 @@ export default async function clients(): Promise<void> {
     "One command on `server-everything` over HTTP: time and peak memory of the whole process.",
     { server: everything, url: http.url, call: echo },
   );
+  await compareWithFloor(http.url);
   const [value, answer] = [`${FOLDER}/note.txt`, "The text of a note."];
   Deno.writeTextFileSync(value, answer);
   await compare(

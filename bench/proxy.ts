@@ -1,7 +1,9 @@
-/** What the stdio proxy adds to a call, and its memory over many. */
+/** What the proxy adds to a call, its memory over many, and its rate on a port. */
 import assert from "node:assert/strict";
-import { median, quantile, QUICK, times } from "./measure.ts";
-import { FOLDER, mcplab, onStdio, type StdioServer } from "./programs.ts";
+import { CONNECTIONS, load } from "./load.ts";
+import { interleaved, median, quantile, QUICK, times } from "./measure.ts";
+import { FOLDER, listening, mcplab, onStdio, serverModule, type StdioServer } from "./programs.ts";
+import { modern } from "./requests.ts";
 import { figure, printTable } from "./table.ts";
 
 const [ROUNDS, CALLS] = QUICK ? [2, 5000] : [20, 200_000];
@@ -15,7 +17,25 @@ async function call({ request }: StdioServer): Promise<number> {
   return performance.now() - began;
 }
 
-export default async function proxy(): Promise<void> {
+async function onPort(): Promise<void> {
+  const serve = mcplab("serve", serverModule("add"), "--quiet");
+  await using direct = await listening([...serve, "--port", "0"]);
+  await using toHttp = await listening(mcplab("proxy", "--port", "0", "--url", direct.url));
+  await using toStdio = await listening(mcplab("proxy", "--port", "0", "--", ...serve, "--stdio"));
+  const samples = await interleaved({
+    "No proxy": load(direct, modern, "tools/call"),
+    "`proxy`, HTTP to HTTP": load(toHttp, modern, "tools/call"),
+    "`proxy`, HTTP to stdio": load(toStdio, modern, "tools/call"),
+  }, { rounds: 5, warmUps: QUICK ? 0 : 2 });
+  printTable(
+    `Right replies to \`tools/call\` on ${CONNECTIONS} connections. The server, the proxy and wrk ` +
+      "share the cores.",
+    ["Way", "Calls a second", "Peak memory"],
+    Object.entries(samples).map(([way, { value, mb }]) => [way, figure(value), figure(mb, " MB")]),
+  );
+}
+
+async function onStreams(): Promise<void> {
   const server = mcplab("serve", "assets", "--stdio", "--quiet");
   await using direct = await onStdio(server);
   await using plain = await onStdio(mcplab("proxy", "--", ...server));
@@ -61,4 +81,9 @@ export default async function proxy(): Promise<void> {
     ["Calls", "Memory", "Recording"],
     rows,
   );
+}
+
+export default async function proxy(): Promise<void> {
+  await onStreams();
+  await onPort();
 }

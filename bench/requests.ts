@@ -28,7 +28,7 @@ const ENVELOPE = {
   "io.modelcontextprotocol/clientCapabilities": {},
 };
 
-const wireWith = (headers: Post["headers"]): Wire => (id, method, params) => ({
+export const wireWith = (headers: Post["headers"]): Wire => (id, method, params) => ({
   headers: { ...HEADERS, ...headers },
   body: JSON.stringify({ jsonrpc: "2.0", id, method, params }),
 });

@@ -1,49 +1,13 @@
 /** Requests a second that `serve` and the other servers answer rightly, under wrk. */
-import assert from "node:assert/strict";
 import { MODERN_VERSION } from "../protocol/versions.ts";
-import { ROOT } from "../tests/support/process.ts";
+import { CONNECTIONS, load, type Server } from "./load.ts";
 import { interleaved, QUICK, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
-import { listening, mcplab, type Running, runWhole, serverModule } from "./programs.ts";
-import { legacy, LEGACY_REVISION, modern, post, type Wire } from "./requests.ts";
+import { listening, mcplab, serverModule } from "./programs.ts";
+import { legacy, LEGACY_REVISION, modern, post } from "./requests.ts";
 import { figure, printTable, ratio } from "./table.ts";
 
-const [ROUNDS, SECONDS, CONNECTIONS] = [3, 1, 16];
-
-/** Each method's parameters, its right result, and the Lua pattern that every reply must match. */
-const WORK = {
-  "tools/call": {
-    params: { name: "add", arguments: { a: 40, b: 2 } },
-    result: { structuredContent: { sum: 42 } },
-    pattern: '"structuredContent":{"sum":42}',
-  },
-  "tools/list": {
-    params: {},
-    result: { tools: [{ name: "add", outputSchema: { required: ["sum"] } }] },
-    pattern: '"name":"add"',
-  },
-};
-
-type Server = Running & { url: string };
-let firstId = 0;
-
-function load(server: Server, wire: Wire, method: keyof typeof WORK): Trial {
-  const { params, result, pattern } = WORK[method];
-  const { headers, body } = wire("ID", method, params);
-  return async () => {
-    // It also waits for the requests that the round before left behind.
-    const answer = await post(server.url, wire(firstId += 1e7, method, params));
-    assert.partialDeepStrictEqual(answer.result, result);
-    const { out } = await runWhole([
-      ...["wrk", "-t1", `-c${CONNECTIONS}`, `-d${SECONDS}s`, "-s", `${ROOT}bench/load.lua`],
-      ...Object.entries(headers).flatMap((header) => ["-H", header.join(": ")]),
-      ...[server.url, "--", body.replace('"ID"', "%d"), pattern, `${firstId}`],
-    ]);
-    const value = Number(/rate=(\S+) failed=0 /.exec(out)?.[1]);
-    assert.ok(value > 0, out);
-    return { value, mb: server.memory("VmHWM") };
-  };
-}
+const ROUNDS = 3;
 
 async function speaksModern({ url }: Server): Promise<boolean> {
   const { result } = await post(url, modern(1, "server/discover"));
