@@ -1,5 +1,6 @@
 /** `inspect` and `call` beside two bare `fetch` calls, which no client in Deno can beat. */
 import { MODERN_VERSION } from "../protocol/versions.ts";
+import { RUNTIME_FLAGS } from "../scripts/runtime-flags.ts";
 import { ROOT } from "../tests/support/process.ts";
 import { interleaved } from "./measure.ts";
 import { listening, mcplab, serverModule, timed } from "./programs.ts";
@@ -7,7 +8,8 @@ import { LEGACY_REVISION, modern, OPENING, type Post, type Wire, wireWith } from
 import { figure, printTable } from "./table.ts";
 
 const ROUNDS = 21;
-const DENO = [Deno.execPath(), "run", "--allow-all", "--no-config", "--no-lock"];
+/** With other V8 flags, each of the two would spoil the code cache that they share. */
+const DENO = [Deno.execPath(), "run", ...RUNTIME_FLAGS];
 
 interface Server {
   name: string;
