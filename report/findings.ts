@@ -28,12 +28,12 @@ function renderGroup(group: Finding[], { paint, width }: Look): string {
 }
 
 export function renderFindings(
-  { findings, server, revisions, tools }: CheckResult,
+  { findings, server, revisions, tools, succeeded }: CheckResult,
   look: Look,
 ): string {
   const name = look.paint.bold(oneLine(`${server.name} ${server.version}`, 100) || "The server");
   const cost = tools.count > 0 ? `, about ${plural(tools.tokens, "token")}` : "";
-  const probed = tools.probed > 0 ? `; ${tools.probed} probed` : "";
+  const probed = tools.probed > 0 ? `; ${tools.probed} probed, ${succeeded} with success` : "";
   const groups = Map.groupBy(findings, ({ severity, rule, fix }) => `${severity} ${rule} ${fix}`);
   const counts = SEVERITIES.map((grade) =>
     plural(findings.filter(({ severity }) => severity === grade).length, grade)

@@ -58,9 +58,10 @@ const check: CommandFactory = (invocation) =>
       }
       writeJunit([findingsAsJunit(result.findings, failing)]);
       if (flags.probe && result.tools.probed === 0) {
-        notice("No tool was probed: only those marked readOnlyHint are.");
+        notice("No tool was probed: only those marked readOnlyHint are, and none that may write.");
       }
-      if (flags.json) printJson(result);
+      const { findings, server, revisions, tools } = result;
+      if (flags.json) printJson({ findings, server, revisions, tools });
       else stdout.line(renderFindings(result, stdout.look));
     });
 

@@ -112,12 +112,21 @@ Deno.test("each fault of the protocol gives one finding", async () => {
       "tools/list": (_, r) =>
         isModern(r) ? undefined : { tools: [{ ...GOOD_TOOL, annotations: {} }] },
     }],
+    ["warning not-checked ping", { ping: () => new Response("", { status: 429 }) }],
     ["error origin-not-checked", { origin: () => {} }],
   ];
   for (const [expected, handlers, capabilities] of rows) {
     const { said } = await checkWith(handlers, {}, { tools: {}, ...capabilities });
     assert.match(said, new RegExp(`^${expected}.*$`));
   }
+});
+
+Deno.test("a prompt that needs a capability of the client is no finding", async () => {
+  const handlers: Handlers = {
+    "prompts/list": () => ({ prompts: [{ name: "p", description: "P" }] }),
+    "prompts/get": (m) => refusal(m, -32021),
+  };
+  assert.equal((await checkWith(handlers, {}, { tools: {}, prompts: {} })).said, "");
 });
 
 Deno.test("an ignored rule is not even tried", async () => {

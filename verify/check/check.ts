@@ -33,6 +33,8 @@ export interface CheckResult {
   /** The revisions that the server was seen to speak, the newest first. */
   revisions: string[];
   tools: { count: number; tokens: number; probed: number };
+  /** How many of the probed tools had a call that succeeded. */
+  succeeded: number;
 }
 
 /** A chatty server has a new stray line for every request. */
@@ -138,9 +140,9 @@ export async function checkServer(
   revisions.add(protocolVersion);
   const listings = await examine(first, ignore);
   const { tools = [] } = listings;
-  const probed = probe
-    ? await (await import("./probe.ts")).probeTools(first, tools, given.trace.secrets)
-    : 0;
+  const { probed, succeeded } = probe
+    ? await (await import("./probe.ts")).probeTools(first, tools, given.trace, ignore)
+    : { probed: 0, succeeded: 0 };
   await first.session.close();
 
   const again = { ...options, timeoutMs: first.handshakeMs };
@@ -183,5 +185,6 @@ export async function checkServer(
     server,
     revisions: [...revisions].sort().reverse(),
     tools: { count: tools.length, tokens: tokensOf(tools), probed },
+    succeeded,
   };
 }

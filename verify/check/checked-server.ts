@@ -87,6 +87,15 @@ export class CheckedServer {
     return this.#session.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
   }
 
+  /** It went down and could not be started again, so nothing more is sent. */
+  get isLost(): boolean {
+    return this.#state === "lost";
+  }
+
+  get hasStderr(): boolean {
+    return this.#target.kind === "stdio";
+  }
+
   get briefMs(): number {
     return this.#capped(BRIEF_MS + 3 * (this.#replyMs ?? 0));
   }

@@ -1,173 +1,169 @@
 /** Calls the read-only tools with made-up arguments. */
-import { inputSchemaOf, isReadOnly, type ToolInfo } from "../../client/catalog.ts";
-import { contentProblems, outputProblem, textOf } from "../../client/content.ts";
+import { isReadOnly, type ToolInfo } from "../../client/catalog.ts";
+import { contentProblems } from "../../client/content.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { shown } from "../../schema/keywords.ts";
-import { MISSING, sampleArguments, STYLES } from "../../schema/sample.ts";
-import { validate } from "../../schema/validate.ts";
-import type { Secrets } from "../../trace/secrets.ts";
+import { sleep } from "../../system/timers.ts";
+import type { Trace } from "../../trace/trace.ts";
 import { quote } from "../../transport/failures.ts";
+import type { Finding } from "../finding.ts";
+import { failureOf, faultOf } from "./call-faults.ts";
 import type { CheckedServer, Reply } from "./checked-server.ts";
+import { madeUpName } from "./made-up-name.ts";
+import { type Plan, planProbe } from "./probe-arguments.ts";
 import { checkResult } from "./results.ts";
-import type { Rule } from "./rules.ts";
+import { finding, NOTE, type Rule } from "./rules.ts";
 
-const INTERNAL_ERROR = -32603;
-const SEARCHED_CHARACTERS = 20_000;
+const STDERR_LINES = 3;
+/** stderr is a pipe of its own, so its lines may come just after the reply. */
+const STDERR_LAG_MS = 30;
+const MISSING_FILE =
+  /\bENOENT\b|no such file|\b(?:file|directory|folder) (?:does not exist|not found)/i;
 
-/** One frame as JavaScript, Python, the JVM, .NET, Go, Rust, Ruby and PHP print it. */
-const STACK_FRAME = new RegExp(
-  [
-    /(?:^|\\n)\s{1,16}at [^\n]{1,300}?:(?:\d+:\d+|\d+\)|line \d+)/,
-    /Traceback \(most recent call last\)|File \\?"[^"\n]{1,300}", line \d+, in /,
-    /goroutine \d+ \[|panicked at [^\n]{1,200}\.rs:\d+|\.rb:\d+:in |#\d+ \S{1,300}\.php\(\d+\)/,
-  ].map(({ source }) => source).join("|"),
-  "m",
-);
-/** What a runtime says of a bug, and what mcplab's own host says of a tool that threw. */
-const BUG =
-  /Cannot read propert|is not (?:a function|iterable|defined)|'NoneType' object|object has no attribute|index out of range|division by zero|nil pointer dereference|Null(?:Pointer|Reference)Exception|\b(?:Type|Key|Index|Attribute|Reference)Error\b|log has the detail, under reference/;
-/** What the SDKs say when they catch a result that breaks its schema. */
-const BAD_OUTPUT = /Output validation error|validating tool output|Invalid structured content/i;
-const NOT_FOUND =
-  /not[ _]?found|\bHTTP 404\b|\bno (?:\w+ ){1,2}(?:with|for|named|called|exists)\b|\bno such\b|\b(?:does not|doesn't) exist|\b(?:could not|couldn't|cannot|unable to) (?:be )?f(?:i|ou)nd|\bno [^.\n]{0,60}\b(?:found|match(?:es|ed|ing)?)\b|\bno results\b|\bENOENT\b/i;
-/** A bad argument, or a refusal, is a true error. */
-const TRUE_ERROR =
-  /\b(?:invalid|validation|spawn|getaddrinfo|no (?:access|permissions?|value|support))\b/i;
-/** So is the absence of something that the tool itself needs, unless it is what was asked for. */
-const OWN_NEED =
-  /\b(?:command|module|executable|browser|config\w*|credentials?|token|api.?key|environment|host|address|connection|server)\b/i;
-/** A good result may well hold a trace, as a log reader's does, but it does not begin by failing. */
-const DISGUISED_FAILURE = /^.{0,40}(?:(?:Error|Exception|failed|went wrong)\b|Traceback|panic:)/i;
-
-async function argumentSets(tool: ToolInfo): Promise<JsonObject[]> {
-  const schema = inputSchemaOf(tool);
-  const sets = new Map<string, JsonObject>();
-  for (const style of STYLES) {
-    const args = sampleArguments(schema, style);
-    if (args && (await validate(schema, args)).length === 0) sets.set(JSON.stringify(args), args);
-  }
-  return [...sets.values()];
+interface Probing {
+  server: CheckedServer;
+  trace: Trace;
+  ignore: Rule[];
+  madeUp: string;
 }
 
-function excerpt(text: string, pattern: RegExp): string {
-  return quote(text.slice(Math.max(0, text.search(pattern) - 80)).trim());
+interface Call {
+  reply: Reply;
+  /** Absent if it succeeded. */
+  failure?: string;
+  /** A finding's message, from what the call showed. */
+  told(evidence: string): string;
 }
 
-/** The rule that the text of a failed call trips, with the evidence. */
-function faultIn(text: string, tool: ToolInfo, code?: number): [Rule, string] | undefined {
-  const words = text.replaceAll(/["'`]/g, "").toLowerCase();
-  const name = tool.name.toLowerCase();
-  const isUnknown = code === ErrorCode.methodNotFound ||
-    [`unknown tool: ${name}`, `tool ${name} not found`].some((phrase) => words.includes(phrase));
-  if (isUnknown) {
-    return ["broken-capability", `the server does not know this listed tool: ${quote(text)}`];
-  }
-  if (STACK_FRAME.test(text)) {
-    return ["stack-trace", `it leaks a stack trace: ${excerpt(text, STACK_FRAME)}`];
-  }
-  if (BAD_OUTPUT.test(text)) {
-    return ["output-mismatch", `the server refuses its own result: ${quote(text)}`];
-  }
-  if (BUG.test(text)) return ["unhandled-error", `it fails: ${excerpt(text, BUG)}`];
-  const rest = words.replaceAll(name, "");
-  const isTrueError = TRUE_ERROR.test(rest) || OWN_NEED.test(rest) && !text.includes(MISSING);
-  if (NOT_FOUND.test(text) && !isTrueError) {
-    return ["not-found-as-error", `finding nothing is an error: ${excerpt(text, NOT_FOUND)}`];
-  }
-  if (code === INTERNAL_ERROR) {
-    return ["unhandled-error", `it fails with error ${code}: ${quote(text)}`];
-  }
-}
-
-async function faultOf(
-  reply: Reply,
+async function callTool(
+  { server, trace }: Probing,
   tool: ToolInfo,
-  secrets: Secrets,
-): Promise<[Rule, string] | undefined> {
-  const searchable = (text: string): string =>
-    secrets.redactText(text).slice(0, SEARCHED_CHARACTERS);
-  if (reply.kind === "silent") return ["no-answer", `there is ${reply.text}`];
-  if (reply.kind === "broken") {
-    const text = searchable(reply.text);
-    if (STACK_FRAME.test(text)) return faultIn(text, tool);
-    return ["unhandled-error", `the call fails. ${text}`];
-  }
-  if (reply.kind === "refused") {
-    const { code, message, data } = reply.error;
-    return faultIn(searchable(`${message} ${JSON.stringify(data) ?? ""}`.trim()), tool, code);
-  }
-  if (reply.kind !== "result") return undefined;
-  const text = searchable(textOf(reply.result));
-  if (reply.result.isError === true) return faultIn(text, tool);
-  const problem = await outputProblem(tool, reply.result);
-  if (problem) return ["output-mismatch", `the result breaks the output schema: ${problem}`];
-  return DISGUISED_FAILURE.test(text.trim()) && STACK_FRAME.test(text)
-    ? faultIn(text, tool)
-    : undefined;
-}
-
-/** Whether the tool was called. Each rule is reported once for it, with the first arguments that trip it. */
-async function probeTool(
-  server: CheckedServer,
-  tool: ToolInfo,
-  secrets: Secrets,
-): Promise<boolean> {
-  const subject = `tool ${tool.name}`;
-  const sets = await argumentSets(tool);
-  if (sets.length === 0) {
-    server.report("not-probed", subject, "No arguments that fit its schema could be made up.");
-  }
-  const tripped = new Set<Rule>();
-  for (const args of sets) {
-    const began = performance.now();
-    const call = `the arguments ${shown(args, 200)}`;
+  args: JsonObject,
+): Promise<Call> {
+  const stderr: string[] = [];
+  const unsubscribe = trace.subscribe((event) => {
+    if (event.type !== "stderr" || !/\w/.test(event.text)) return;
+    if (stderr.push(event.text.trim().slice(0, 200)) > STDERR_LINES) stderr.shift();
+  });
+  try {
+    const given = `the arguments ${shown(args, 200)}`;
     const reply = await server.ask(
-      subject,
-      `the call of ${tool.name} with ${call}`,
+      `tool ${tool.name}`,
+      `the call of ${tool.name} with ${given}`,
       server.workMs,
       (session, options) => session.callTool(tool, args, options),
     );
+    const failure = failureOf(reply, trace.secrets);
+    if (failure !== undefined && server.hasStderr) await sleep(STDERR_LAG_MS);
+    const log = failure !== undefined && stderr.length > 0
+      ? ["\nIts last lines on stderr:", ...stderr].join("\n  ")
+      : "";
+    return { reply, failure, told: (evidence) => `With ${given}, ${evidence}${log}` };
+  } finally {
+    unsubscribe();
+  }
+}
+
+/** Why a call says nothing about the tool. */
+function barrierOf(reply: Reply): { reason: string; fix: string } | undefined {
+  if (reply.kind === "moot" && reply.failure) {
+    return { reason: reply.text, fix: reply.failure.hint ?? "Try again later." };
+  }
+  if (reply.kind === "refused" && reply.error.code === ErrorCode.missingClientCapability) {
+    const fix = "Try it with a client that has the capability.";
+    return { reason: `It needs a capability that check does not offer: ${reply.text}`, fix };
+  }
+}
+
+function neverSucceeded(subject: string, { told, failure = "" }: Call, madeUp: string): Finding {
+  const message = `No call succeeded. ${told(`it got ${quote(failure)}`)}`;
+  // To refuse a name that we made up is right, though it leaves the tool untried.
+  return finding("never-succeeded", subject, message, failure.includes(madeUp) ? NOTE : {});
+}
+
+/** Each rule is reported once for a tool, with the first arguments that trip it. */
+async function probeTool(
+  probing: Probing,
+  tool: ToolInfo,
+  sets: JsonObject[],
+): Promise<"succeeded" | "failed" | "untried"> {
+  const { server, trace, ignore, madeUp } = probing;
+  const subject = `tool ${tool.name}`;
+  const findings = new Map<Rule, Finding>();
+  const failed: Call[] = [];
+  let hasSucceeded = false;
+  let isStopped = false;
+  for (const args of sets) {
+    const began = performance.now();
+    const call = await callTool(probing, tool, args);
+    const { reply, failure } = call;
+    const barrier = barrierOf(reply);
+    if (barrier && failed.length === 0 && !hasSucceeded) {
+      server.report("not-probed", subject, barrier.reason, { fix: barrier.fix });
+      return "untried";
+    }
+    // A crash and a malformed reply are reported where they are met.
+    isStopped = reply.kind === "moot" && !barrier;
+    if (barrier || isStopped) break;
     // The client has reported the plainer problems already.
     if (reply.kind === "result" && contentProblems(reply.result).length === 0) {
       checkResult(server, subject, "tools/call", "CallToolResult", reply.result);
     }
-    const [rule, evidence] = await faultOf(reply, tool, secrets) ?? [];
-    if (rule && !tripped.has(rule)) server.report(rule, subject, `With ${call}, ${evidence}`);
-    if (rule) tripped.add(rule);
-    if (reply.kind === "moot" && reply.failure) {
-      server.report("not-probed", subject, reply.text, {
-        fix: reply.failure.hint ?? "Try again later.",
-      });
-    }
-    const isSlow = performance.now() - began > server.workMs / 2;
-    if (isSlow || reply.kind === "moot") break;
+    const [rule, evidence = ""] = await faultOf(reply, tool, madeUp, trace.secrets) ?? [];
+    if (rule === "not-found-as-error" && MISSING_FILE.test(failure!)) {
+      const message = "A file that does not exist gives an error, as is usual for files.";
+      findings.getOrInsert(rule, finding(rule, subject, message, NOTE));
+    } else if (rule) findings.getOrInsert(rule, finding(rule, subject, call.told(evidence)));
+    if (failure !== undefined) failed.push(call);
+    else if (!rule) hasSucceeded = true;
+    if (performance.now() - began > server.workMs / 2) break;
   }
-  return sets.length > 0;
+  server.findings.push(...findings.values());
+  if (hasSucceeded) return "succeeded";
+  const isExplained = isStopped || findings.keys().some((rule) => !ignore.includes(rule));
+  if (!isExplained && failed[0]) server.findings.push(neverSucceeded(subject, failed[0], madeUp));
+  return server.isLost && failed.length === 0 ? "untried" : "failed";
 }
 
-/** Gives the number of tools that were called. */
+function planFor(twins: ToolInfo[], madeUp: string): Plan | Promise<Plan> {
+  const [tool] = twins as [ToolInfo];
+  if (twins.some(({ annotations }) => (annotations as JsonObject).destructiveHint === true)) {
+    const fix = "Set destructiveHint to false, or leave it out.";
+    return { reason: "It is marked as both read-only and destructive.", fix };
+  }
+  if (isObject(tool.execution) && tool.execution.taskSupport === "required") {
+    return { reason: "It runs only as a task.", fix: "Try it with mcplab call." };
+  }
+  return planProbe(tool, madeUp);
+}
+
+/** Gives how many tools were called, and how many of those had a call that succeeded. */
 export async function probeTools(
   server: CheckedServer,
   tools: ToolInfo[],
-  secrets: Secrets,
-): Promise<number> {
-  let count = 0;
+  trace: Trace,
+  ignore: Rule[],
+): Promise<{ probed: number; succeeded: number }> {
+  const probing = { server, trace, ignore, madeUp: madeUpName() };
+  const counts = { probed: 0, succeeded: 0 };
   for (const twins of Map.groupBy(tools, ({ name }) => name).values()) {
     const tool = twins[0]!;
     // Of two tools with one name, either may be the one that runs.
     if (!twins.every(isReadOnly) || !server.session.isCallable(tool)) continue;
-    if (isObject(tool.execution) && tool.execution.taskSupport === "required") continue;
-    if (twins.some(({ annotations }) => (annotations as JsonObject).destructiveHint === true)) {
+    const plan = await planFor(twins, probing.madeUp);
+    if ("reason" in plan) {
       server.report(
         "not-probed",
         `tool ${tool.name}`,
-        "It is marked as both read-only and destructive.",
-        {
-          fix: "Set destructiveHint to false, or leave it out.",
-        },
+        plan.reason,
+        plan.fix ? { fix: plan.fix } : {},
       );
-    } else if (await probeTool(server, tool, secrets)) count++;
+      continue;
+    }
+    const outcome = await probeTool(probing, tool, plan.sets);
+    if (outcome !== "untried") counts.probed++;
+    if (outcome === "succeeded") counts.succeeded++;
   }
-  return count;
+  return counts;
 }

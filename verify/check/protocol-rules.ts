@@ -4,16 +4,24 @@ import { subscribe } from "../../client/subscription.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import type { CheckedServer, Reply } from "./checked-server.ts";
+import { madeUpName } from "./made-up-name.ts";
 import { checkResult } from "./results.ts";
 import { MILD } from "./rules.ts";
 
 const INVALID_PARAMS = -32602;
 const UNKNOWN_METHOD = "mcplab/no-such-method";
 
+/** A request that met a barrier, such as a sign-in or a rate limit, has shown nothing. */
+function reportBarrier(server: CheckedServer, subject: string, reply: Reply): void {
+  if (reply.kind !== "moot" || !reply.failure || reply.failure.code === "usage") return;
+  server.report("not-checked", subject, `It could not be tried. ${reply.text}`);
+}
+
 export async function checkUnknownMethod(server: CheckedServer): Promise<void> {
   const reply = await server.request(UNKNOWN_METHOD, {}, server.briefMs, "unknown method");
   const report = (what: string, unusual = {}): void =>
     server.report("unknown-method", "unknown method", `${UNKNOWN_METHOD} got ${what}`, unusual);
+  reportBarrier(server, "unknown method", reply);
   server.ignoresRequests = reply.kind === "silent";
   if (reply.kind === "result") report("a result, as if the method existed.");
   else if (reply.kind === "silent") report(`${reply.text}, so a client is left waiting.`);
@@ -43,6 +51,7 @@ export async function checkUnknownTool(
       `A call of ${name}, which is not listed, got ${what}`,
       unusual,
     );
+  reportBarrier(server, "tools/call", reply);
   if (reply.kind === "result") {
     const asToolError = "an isError result, where the specification has a JSON-RPC error.";
     if (reply.result.isError === true) report(asToolError, { severity: "note" });
@@ -57,6 +66,7 @@ export async function checkUnknownTool(
 export async function checkPing(server: CheckedServer): Promise<void> {
   if (server.era === "modern") return;
   const reply = await server.request("ping", {}, server.optionalMs);
+  reportBarrier(server, "ping", reply);
   if (reply.kind !== "result" && reply.kind !== "moot") {
     server.report("no-ping", "ping", `It got ${reply.text}`);
   }
@@ -94,6 +104,9 @@ export async function checkCapabilities(
     isCertain: boolean,
   ): JsonObject | undefined {
     if (reply.kind === "result") return reply.result;
+    reportBarrier(server, subject, reply);
+    // The specification lets a server refuse a client that lacks a capability.
+    if (reply.kind === "refused" && reply.error.code === ErrorCode.missingClientCapability) return;
     const isMissing = reply.kind === "refused"
       ? reply.error.code === ErrorCode.methodNotFound
       : reply.kind === "silent" && server.ignoresRequests;
@@ -154,7 +167,7 @@ export async function checkCapabilities(
   const prompt = listings.prompts?.find((one) => requiredOf(one).length === 0) ??
     listings.prompts?.[0];
   if (prompt) {
-    const madeUp = requiredOf(prompt).map(({ name }) => [name, "test"]);
+    const madeUp = requiredOf(prompt).map(({ name }) => [name, madeUpName()]);
     const [params, subject] = [
       { name: prompt.name, arguments: Object.fromEntries(madeUp) },
       `prompt ${prompt.name}`,

@@ -67,6 +67,10 @@ export const RULES = {
     "error",
     "Return structuredContent that fits outputSchema, or correct the schema.",
   ],
+  "never-succeeded": [
+    "warning",
+    "Mend the cause, or give its parameters examples that work.",
+  ],
   "stack-trace": ["warning", "Log the trace, and return a sentence that a model can act on."],
   "unhandled-error": ["warning", "Handle these arguments, or let the schema refuse them."],
   "not-found-as-error": [
@@ -95,3 +99,4 @@ export function finding(
 
 /** For a case that clients mostly get by with. */
 export const MILD = { severity: "warning" } as const;
+export const NOTE = { severity: "note" } as const;
