@@ -37,6 +37,9 @@ const PRINTING = [
   "log",
   "info",
   "debug",
+  // Deno's own would throw into the module when the log's disk is full.
+  "warn",
+  "error",
   "dir",
   "dirxml",
   "table",

@@ -1,6 +1,7 @@
 import { Failure } from "../failure.ts";
 import { type Look, lookOf } from "../report/look.ts";
 import { escapeControls, indent } from "../report/text.ts";
+import { fileFailure } from "../system/text-file.ts";
 
 type Stream = typeof Deno.stdout | typeof Deno.stderr;
 
@@ -18,12 +19,12 @@ function clearStatus(): void {
 /** One of the two output streams. What is written is written whole before the call returns. */
 class Output {
   readonly #stream: Stream;
-  readonly #onReaderGone: () => void;
+  readonly #onError: (error: unknown) => void;
   #look: Look | undefined;
 
-  constructor(stream: Stream, onReaderGone: () => void) {
+  constructor(stream: Stream, onError: (error: unknown) => void) {
     this.#stream = stream;
-    this.#onReaderGone = onReaderGone;
+    this.#onError = onError;
   }
 
   get isTerminal(): boolean {
@@ -43,8 +44,7 @@ class Output {
       try {
         rest = rest.subarray(this.#stream.writeSync(rest));
       } catch (error) {
-        if (error instanceof Deno.errors.BrokenPipe) return this.#onReaderGone();
-        if (!(error instanceof Deno.errors.WouldBlock)) throw error;
+        if (!(error instanceof Deno.errors.WouldBlock)) return this.#onError(error);
         Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1);
       }
     }
@@ -68,8 +68,11 @@ const readerGone = new AbortController();
 export const stdoutClosed: AbortSignal = readerGone.signal;
 
 /** For results. */
-export const stdout = new Output(Deno.stdout, () => readerGone.abort());
-/** For everything else. */
+export const stdout = new Output(Deno.stdout, (error) => {
+  if (error instanceof Deno.errors.BrokenPipe) readerGone.abort();
+  else throw fileFailure("write", "to stdout", error);
+});
+/** For everything else. A full disk under it must not stop a server, and cannot be reported. */
 export const stderr = new Output(Deno.stderr, () => {});
 
 export function printJson(value: unknown): void {

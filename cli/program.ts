@@ -86,7 +86,9 @@ function reportFailure(error: unknown, invocation: Invocation, words: string[]):
   if (words.includes("--debug")) stderr.line(safe(Deno.inspect(error)));
   if (words.includes("--json")) {
     const message = [failure.message, ...failure.details].join("\n");
-    printJson({ error: { code: failure.code, message: safe(message) } });
+    try {
+      printJson({ error: { code: failure.code, message: safe(message) } });
+    } catch { /* Writing to stdout may be what failed. */ }
   }
   return EXIT_CODES[failure.code];
 }
@@ -122,8 +124,10 @@ function windDownLimit(invocation: Invocation): Promise<never> {
 export async function main(args: string[]): Promise<number> {
   // No command need be loaded for this.
   if (args[0] === "--version") {
-    stdout.line(VERSION);
-    return 0;
+    try {
+      stdout.line(VERSION);
+      return 0;
+    } catch { /* The usual path reports it. */ }
   }
   const split = args.includes("--") ? args.indexOf("--") : args.length;
   const words = args.slice(0, split);

@@ -3,6 +3,7 @@ import { dirname } from "node:path";
 import { Failure } from "../failure.ts";
 import { type JunitSuite, renderJunit } from "../report/junit.ts";
 import { isFile } from "../system/file-info.ts";
+import { checkWritable, isStream, replaceFile } from "../system/new-file.ts";
 import { fileFailure, readTextFile } from "../system/text-file.ts";
 
 export type ReportFlags = {
@@ -22,8 +23,16 @@ export function withReportFlags<Args extends unknown[], Flags extends OptionValu
 
 const EMPTY_OR_A_REPORT = /^\s*(?:$|(?:<\?xml[^>]*>\s*)?<testsuite)/;
 
+const UNFINISHED: JunitSuite = {
+  name: "mcplab",
+  cases: [{
+    name: "the run finishes",
+    failure: { message: "The run did not finish.", detail: "Its output names the cause." },
+  }],
+};
+
 function holdsOtherData(path: string): boolean {
-  return isFile(path) &&
+  return isFile(path) && !isStream(path) &&
     !EMPTY_OR_A_REPORT.test(readTextFile(path));
 }
 
@@ -34,21 +43,22 @@ function holdsOtherData(path: string): boolean {
 export function openJunit({ junit: path, force }: ReportFlags): (suites: JunitSuite[]) => void {
   if (path === undefined) return () => {};
   // `--junit suite.yaml`, with the report's name forgotten, must not destroy the suite.
-  if (!force && holdsOtherData(path)) {
+  const isOtherData = holdsOtherData(path);
+  if (isOtherData && !force) {
     throw new Failure("usage", `${path} exists already, and is not a JUnit report.`, {
       hint: "Give --junit another name, or overwrite the file with --force.",
     });
   }
-  const write = (text: string): void => {
-    try {
-      Deno.mkdirSync(dirname(path), { recursive: true });
-      Deno.writeTextFileSync(path, text);
-    } catch (error) {
-      throw fileFailure("write", path, error);
-    }
-  };
-  write("");
-  return (suites) => write(renderJunit(suites));
+  try {
+    Deno.mkdirSync(dirname(path), { recursive: true });
+  } catch (error) {
+    throw fileFailure("write", path, error);
+  }
+  const options = { overwrite: true };
+  const write = (suites: JunitSuite[]): void => replaceFile(path, renderJunit(suites), options);
+  if (isOtherData || isStream(path)) checkWritable(path, options);
+  else write([UNFINISHED]);
+  return write;
 }
 
 /** `grades` has the gravest first, which is the default. */

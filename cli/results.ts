@@ -5,8 +5,7 @@ import type { Look } from "../report/look.ts";
 import { byteSize } from "../report/text.ts";
 import { infoOf } from "../system/file-info.ts";
 import type { JsonObject } from "../protocol/json.ts";
-import { createFile, writeWhole } from "../system/new-file.ts";
-import { fileFailure } from "../system/text-file.ts";
+import { checkWritable, replaceFile } from "../system/new-file.ts";
 import { notice, printJson, stdout } from "./output.ts";
 
 export interface ResultFlags {
@@ -22,18 +21,7 @@ export const OUT_FLAG = [
 
 /** Refuses an `--out` that cannot be written before the request, whose result it would lose. */
 export function checkOut({ out, force }: ResultFlags): void {
-  if (out === undefined) return;
-  const existing = force && infoOf(out);
-  if (!existing) {
-    createFile(out, force === true).close();
-    return Deno.removeSync(Deno.realPathSync(out));
-  }
-  try {
-    // Opening a pipe or a device is no harmless test.
-    if (existing.isFile || existing.isDirectory) Deno.openSync(out, { append: true }).close();
-  } catch (error) {
-    throw fileFailure("write", out, error);
-  }
+  if (out !== undefined) checkWritable(out, { overwrite: force === true });
 }
 
 function decode(data: string): Uint8Array {
@@ -47,8 +35,7 @@ function decode(data: string): Uint8Array {
 }
 
 function save(path: string, bytes: Uint8Array, overwrite: boolean): void {
-  using file = createFile(path, overwrite);
-  writeWhole(file, bytes);
+  replaceFile(path, bytes, { overwrite });
   notice(`Saved ${byteSize(bytes.length)} to ${path}.`);
 }
 

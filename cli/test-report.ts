@@ -1,7 +1,7 @@
 /** Prints one run of the test files as it goes. */
 import { loadSuites } from "../app/tests/files.ts";
 import type { TestOptions } from "../app/tests/options.ts";
-import { runTests } from "../app/tests/run.ts";
+import { protectReplayed, runTests } from "../app/tests/run.ts";
 import { EXIT_CODES, usage } from "../failure.ts";
 import { junitOf, renderSummary, TestLines } from "../report/tests.ts";
 import { reportOf, type TestResult } from "../verify/test/result.ts";
@@ -21,6 +21,7 @@ export async function runAndReport(
   const began = performance.now();
   const writeJunit = openJunit(flags);
   const suites = loadSuites(paths, workspace.trace.secrets);
+  protectReplayed(workspace, suites);
   await onLoaded();
   const lines = new TestLines(stdout.look);
   const results: TestResult[] = [];

@@ -1,7 +1,7 @@
 import type { Command, OptionValues } from "@commander-js/extra-typings";
 import { EXIT_CODES, type Failure } from "../failure.ts";
 import type { Invocation } from "./invocation.ts";
-import { complain } from "./output.ts";
+import { complain, warn } from "./output.ts";
 
 export interface TraceFlags {
   trace?: true;
@@ -31,7 +31,7 @@ export async function startTracing(invocation: Invocation, flags: TraceFlags): P
       invocation.sideExitCode = EXIT_CODES[code];
     };
     resources.defer(
-      startRecording(trace, flags.record, flags.force === true, onFailure),
+      startRecording(trace, flags.record, { overwrite: flags.force === true, onFailure, warn }),
     );
   }
   if (flags.trace || flags.traceFull) {

@@ -9,7 +9,9 @@ export function fileFailure(verb: string, path: string, error: unknown): Failure
     ? "no such file or folder"
     : messageOf(error).replace(/ \(os error \d+\).*/s, "").toLowerCase();
   return new Failure("usage", `Cannot ${verb} ${path}: ${reason}.`, {
-    hint: "Check the path and its permissions.",
+    hint: /no space|not enough space|quota|too large/.test(reason)
+      ? "Make room on the disk, or write to another one."
+      : "Check the path and its permissions.",
     cause: error,
   });
 }

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
-import { createFile, writeWhole } from "../system/new-file.ts";
+import { isFile } from "../system/file-info.ts";
+import { beginFile, checkWritable, isStream, writeWhole } from "../system/new-file.ts";
 import { fileFailure } from "../system/text-file.ts";
 import { VERSION } from "../version.ts";
 import type { TraceEvent } from "./event.ts";
@@ -44,48 +45,53 @@ export function eventJson(event: TraceEvent): string {
   return `${JSON.stringify(rest).slice(0, -1)},"message":${text}}`;
 }
 
+export interface RecorderOptions {
+  overwrite: boolean;
+  /** A write failed. The run goes on unrecorded. */
+  onFailure(failure: Failure): void;
+  warn(text: string): void;
+}
+
+function isAnswer(event: TraceEvent): boolean {
+  return event.type === "message"
+    ? event.from === "server"
+    : event.type === "http-response" || event.type === "model-reply";
+}
+
 /**
  * Writes each event as it happens, so that a crash loses none. Returns the function that stops it.
- * If a write fails, the run goes on unrecorded: `onFailure` hears of it.
+ * An earlier file is replaced only at the first answer, since a run may fail before it starts.
  */
-export function startRecording(
-  trace: Trace,
-  place: string,
-  overwrite: boolean,
-  onFailure: (failure: Failure) => void,
-): () => void {
+export function startRecording(trace: Trace, place: string, options: RecorderOptions): () => void {
+  const { overwrite, onFailure, warn } = options;
   const started = new Date().toISOString();
   const path = fileFor(place, started);
-  const file = createFile(path, overwrite, 0o600);
-  const encoder = new TextEncoder();
-  const append = (line: string): void => writeWhole(file, encoder.encode(`${line}\n`));
-  try {
-    append(
-      JSON.stringify({
-        format: RECORDING_FORMAT,
-        version: RECORDING_VERSION,
-        mcplab: VERSION,
-        started,
-      }),
-    );
-  } catch (error) {
-    file.close();
-    throw fileFailure("write", path, error);
-  }
+  const header = { format: RECORDING_FORMAT, version: RECORDING_VERSION, mcplab: VERSION, started };
+  const waiting = [`${JSON.stringify(header)}\n`];
+  const begin = (): Deno.FsFile => beginFile(path, waiting.splice(0), { overwrite, mode: 0o600 });
+  let file: Deno.FsFile | undefined;
+  if (isFile(path) && !isStream(path)) checkWritable(path, { overwrite });
+  else file = begin();
   const unsubscribe = trace.subscribe((event) => {
+    const line = `${eventJson(event)}\n`;
     try {
-      append(eventJson(event));
+      if (file) return writeWhole(file, line);
+      waiting.push(line);
+      if (isAnswer(event)) file = begin();
     } catch (error) {
       unsubscribe();
-      const failure = new Failure("usage", fileFailure("go on recording to", path, error).message, {
-        hint:
-          "The run was not stopped, and the file holds what came before. Make room on the disk.",
-      });
-      onFailure(failure);
+      const { message } = error instanceof Failure
+        ? error
+        : fileFailure("go on recording to", path, error);
+      const left = file ? "holds what came before" : "is as it was";
+      const hint = `The run was not stopped, and the file ${left}. Make room on the disk.`;
+      onFailure(new Failure("usage", message, { hint }));
     }
   });
   return () => {
     unsubscribe();
-    file.close();
+    file?.close();
+    if (waiting.length === 0) return;
+    warn(`${path} still holds the earlier run, because no server answered in this one.`);
   };
 }

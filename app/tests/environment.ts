@@ -94,6 +94,22 @@ export class FileEnvironment implements TestEnvironment {
     return { sessions, crashed, close: () => running.disposeAsync() };
   }
 
+  /** The recordings that the file names as a server, in a server's command or as its model. */
+  recordings(): string[] {
+    const { server, provider } = this.#suite;
+    const words = many(server).flatMap((one) =>
+      typeof one === "string" ? one : "command" in one ? [one.command, one.args ?? []].flat() : []
+    );
+    return [...words, ...many(provider)].flatMap((word) => {
+      try {
+        return this.#beside(this.#fill(word, []).replace(/(?<=\.jsonl)#.+$/is, ""));
+      } catch {
+        // The test that needs the missing variable reports it.
+        return [];
+      }
+    }).filter(isRecording);
+  }
+
   #fill(text: string, at: Path): string {
     return fillText(text, { saved: new Map(), variable: this.variable }, at);
   }

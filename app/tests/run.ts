@@ -1,6 +1,7 @@
 /** Runs test files. */
 import type { ProtocolChoice } from "../../client/handshake.ts";
 import { usage } from "../../failure.ts";
+import { protectRecording } from "../../trace/recorder.ts";
 import { many, type Test } from "../../verify/test/format.ts";
 import type { TestResult } from "../../verify/test/result.ts";
 import { runSuite } from "../../verify/test/run.ts";
@@ -35,6 +36,13 @@ function checkOneServer(suites: Suite[], { servers, serverOptions = {} }: TestOp
     "The files name several servers, so it is not clear whose -H or OAuth client this is.",
     "Add --url, run one file at a time, or write headers: with ${env:NAME} in the file.",
   );
+}
+
+/** Call it before recording starts, so that no file's recording is recorded over. */
+export function protectReplayed(workspace: Workspace, suites: Suite[]): void {
+  for (const suite of suites) {
+    new FileEnvironment(workspace, suite, "auto", {}).recordings().forEach(protectRecording);
+  }
 }
 
 /** Gives each result as soon as its test is over. */

@@ -3,7 +3,7 @@ import { namesServer } from "../../app/server-spec.ts";
 import type { TestOptions } from "../../app/tests/options.ts";
 import { Failure } from "../../failure.ts";
 import { isFile } from "../../system/file-info.ts";
-import { createFile, writeWhole } from "../../system/new-file.ts";
+import { replaceFile } from "../../system/new-file.ts";
 import {
   collect,
   type CommandFactory,
@@ -85,8 +85,7 @@ async function printTestsFrom(
     testOptions(invocation, flags),
   );
   if (out !== undefined) {
-    using file = createFile(out, force === true);
-    writeWhole(file, new TextEncoder().encode(draft.yaml));
+    replaceFile(out, draft.yaml, { overwrite: force === true });
     notice(`Wrote ${out}.`);
   }
   if (json) printJson(draft);

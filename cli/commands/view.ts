@@ -9,8 +9,7 @@ import { Sequencer } from "../../report/view/sequencer.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording, type Recording } from "../../trace/recording.ts";
-import { createFile, writeWhole } from "../../system/new-file.ts";
-import { fileFailure } from "../../system/text-file.ts";
+import { replaceFile } from "../../system/new-file.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
 
@@ -95,19 +94,10 @@ async function writePage(
     (event) => payloads.push(payloadOf(event)),
   );
   const about = { name: basename(path), started: (await recording.header()).started, warnings };
-  using file = createFile(
-    out,
-    flags.force ?? startOf(out, PAGE_START.length) === PAGE_START,
-    0o600,
-  );
-  const encoder = new TextEncoder();
-  for (const piece of pagePieces(sequence, payloads, about)) {
-    try {
-      writeWhole(file, encoder.encode(piece));
-    } catch (error) {
-      throw fileFailure("write", out, error);
-    }
-  }
+  replaceFile(out, pagePieces(sequence, payloads, about), {
+    overwrite: flags.force ?? startOf(out, PAGE_START.length) === PAGE_START,
+    mode: 0o600,
+  });
   if (flags.json) printJson({ html: out, summary: sequence.summary });
   else notice(`Wrote ${plural(payloads.length, "event")} to ${out}. Open it in a browser.`);
 }

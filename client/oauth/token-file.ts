@@ -1,7 +1,7 @@
 import { dirname } from "node:path";
 import { usage } from "../../failure.ts";
 import { isObject, tryParseJson } from "../../protocol/json.ts";
-import { createFile, writeWhole } from "../../system/new-file.ts";
+import { replaceFile } from "../../system/new-file.ts";
 import { fileFailure } from "../../system/text-file.ts";
 import { sleep } from "../../system/timers.ts";
 import type { Grant } from "./token-format.ts";
@@ -76,19 +76,7 @@ export class TokenFile {
   }
 
   #write(grants: Grant[]): void {
-    const draft = `${this.path}.new`;
     const text = `${JSON.stringify({ version: VERSION, grants }, null, 2)}\n`;
-    const file = createFile(draft, true, 0o600);
-    try {
-      try {
-        writeWhole(file, new TextEncoder().encode(text));
-        file.syncSync();
-      } finally {
-        file.close();
-      }
-      Deno.renameSync(draft, this.path);
-    } catch (error) {
-      throw fileFailure("write", this.path, error);
-    }
+    replaceFile(this.path, text, { overwrite: true, mode: 0o600 });
   }
 }

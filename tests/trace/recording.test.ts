@@ -34,7 +34,11 @@ Deno.test("a version 1 recording opens, however an editor has saved it", async (
 Deno.test("what is written is read back, with every digit and across chunks", async () => {
   const trace = new Trace();
   const path = `${scratch()}/run.jsonl`;
-  const stop = startRecording(trace, path, false, assert.ifError);
+  const stop = startRecording(trace, path, {
+    overwrite: false,
+    onFailure: assert.ifError,
+    warn: assert.fail,
+  });
   const message = parseJson(`{"n":9007199254740993,"text":"${"é€".repeat(200_000)}"}`);
   trace.emit({ type: "message", server: "s", from: "client", message });
   stop();
