@@ -41,6 +41,13 @@ function settingsOf(scope: Scope, configured: OAuthSettings, given: OAuthSetting
       "Give an https URL with a path, as in https://example.com/client.json.",
     );
   }
+  const { oauthResource = "none" } = settings;
+  if (!/^(?:none|[a-z][a-z\d+.-]*:[^\s#]+|[\da-fA-F-]{36})$/.test(oauthResource)) {
+    throw usage(
+      `"${oauthResource}" cannot be an OAuth resource.`,
+      "Give a URI with no fragment, as in api://my-app, or an application's GUID, or none.",
+    );
+  }
   return {
     ...settings,
     clientKey: clientKey && resolve(clientKey),
@@ -57,13 +64,15 @@ function loginCommand(url: string, spec: ServerSpec, scope: string | undefined):
     "client-metadata-url": oauth.clientMetadataUrl,
     "callback-port": oauth.callbackPort,
     scope: scope ?? oauth.scope,
+    "oauth-resource": oauth.oauthResource,
     ...tls,
   };
   const lines = Object.entries(headers).map(([name, value]) => ["header", `${name}: ${value}`]);
   const words = [...Object.entries(values), ...lines]
     .flatMap(([flag, value]) => value === undefined ? [] : [`--${flag}`, shellWord(String(value))]);
-  return ["mcplab login", ...words, ...oauth.clientCredentials ? ["--client-credentials"] : []]
-    .join(" ");
+  if (oauth.clientCredentials) words.push("--client-credentials");
+  if (oauth.oauthLenient) words.push("--oauth-lenient");
+  return ["mcplab login", ...words].join(" ");
 }
 
 /** `configured` are the settings of the server's config entry, which those of `spec` override. */

@@ -1,7 +1,7 @@
 /** Signing in to a server and out of it. */
 import { checkResourceAllowed } from "@modelcontextprotocol/client";
-import { oauthFetch } from "../client/oauth/channel.ts";
-import { issuerMetadata } from "../client/oauth/discovery.ts";
+import { oauthChannel } from "../client/oauth/channel.ts";
+import { issuerFacts } from "../client/oauth/discovery.ts";
 import { hideSecrets, serves } from "../client/oauth/grant.ts";
 import { Issuer } from "../client/oauth/issuer.ts";
 import type { OAuthOptions } from "../client/oauth/options.ts";
@@ -90,9 +90,9 @@ async function revoke(
   try {
     const url = grant.servers[0] ?? grant.resource;
     const target = withOAuth(await workspace.resolve({ url, tls }, { timeoutMs }));
-    const fetchFn = oauthFetch(plainSender(target, trace), target.oauth, signal);
-    const metadata = await issuerMetadata(grant.issuer, fetchFn);
-    return await new Issuer({ metadata }, fetchFn, trace.secrets).revoke(grant);
+    const channel = oauthChannel(plainSender(target, trace), target.oauth, signal);
+    const facts = await issuerFacts(grant.issuer, channel, grant.oauthLenient === true);
+    return await new Issuer(facts, channel, trace.secrets).revoke(grant);
   } catch (error) {
     signal.throwIfAborted();
     workspace.warn(`The tokens are deleted, but not revoked. ${messageOf(error)}`);

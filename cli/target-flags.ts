@@ -140,7 +140,9 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
       .option("--client-key <file>", "its private key (PEM), in place of a secret")
       .option("--client-credentials", "sign in as that client, with no browser")
       .option("--client-metadata-url <url>", "your client metadata document")
-      .option("--callback-port <port>", "come back to http://localhost:PORT/callback", port);
+      .option("--callback-port <port>", "come back to http://localhost:PORT/callback", port)
+      .option("--oauth-resource <uri|none>", "the resource to send, in place of the server's")
+      .option("--oauth-lenient", "accept common departures from the specification");
   }
   return withTraceFlags(command) as unknown as Command<Args, Flags & TargetFlags>;
 }

@@ -57,6 +57,8 @@ export function serverOptions(flags: TargetFlags): ServerOptions {
       clientCredentials,
       scope,
       callbackPort,
+      oauthResource: flags.oauthResource,
+      oauthLenient: flags.oauthLenient,
     },
   };
 }

@@ -193,7 +193,12 @@ export class Narrator {
           isError: Boolean(event.code),
         };
       case "note":
-        return { layer: "note", title: "", detail: event.text };
+        return {
+          layer: "note",
+          title: event.step ? `OAuth ${event.step.name}` : "",
+          detail: event.text,
+          ...event.step?.failed && { isError: true },
+        };
       case "model-request":
         this.#open(["model"], at);
         return {

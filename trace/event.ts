@@ -68,11 +68,31 @@ export interface ExitEvent extends OnServer {
   signal: string | null;
 }
 
+/** A request and its reply, each as one line. */
+export interface SignInExchange {
+  sent: string;
+  received?: string;
+}
+
+export interface SignInStep {
+  name:
+    | "challenge"
+    | "resource metadata"
+    | "issuer metadata"
+    | "registration"
+    | "authorization"
+    | "token";
+  failed?: true;
+  exchanges: SignInExchange[];
+}
+
 /** A decision of mcplab's own, such as falling back to an older revision. */
 export interface NoteEvent {
   type: "note";
   server?: string;
   text: string;
+  /** The step of an OAuth sign-in whose outcome `text` is. */
+  step?: SignInStep;
 }
 
 export interface ModelRequestEvent {

@@ -55,6 +55,10 @@ const tool = z.object({
   outputSchema: object.optional(),
   readOnly: z.boolean(),
 });
+const signInStep = z.object({
+  name: text,
+  exchanges: z.array(z.object({ sent: text, received: text.optional() })),
+});
 
 const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
   "message": { server: text, from: side, message: z.unknown(), channel: text.optional() },
@@ -65,7 +69,7 @@ const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
   "stderr": { server: text, text },
   "stray": { server: text, from: side, text },
   "exit": { server: text, code: z.int().nullable(), signal: text.nullable() },
-  "note": { server: text.optional(), text },
+  "note": { server: text.optional(), text, step: signInStep.optional() },
   "model-request": {
     provider: text,
     offset: count,

@@ -46,7 +46,8 @@ export class Callback implements AsyncDisposable {
     signal.throwIfAborted();
     const { promise, reject } = this.#arrival;
     const late = `Nobody finished signing in within ${PATIENCE_MINUTES} minutes.`;
-    const giveUp = (): void => reject(unauthorized(late, "Try again."));
+    const hint = "Try again. If the page showed an error, see --scope and --oauth-resource.";
+    const giveUp = (): void => reject(unauthorized(late, hint));
     signal.addEventListener("abort", () => reject(signal.reason), { signal: this.#stop.signal });
     return await promise.finally(after(PATIENCE_MINUTES * 60_000, giveUp));
   }

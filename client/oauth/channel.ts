@@ -1,10 +1,12 @@
 import { type FetchLike, OAuthError } from "@modelcontextprotocol/client";
 import { Failure, messageOf } from "../../failure.ts";
+import { isObject, tryParseJson } from "../../protocol/json.ts";
 import { LONGEST_WAIT_MS } from "../../system/timers.ts";
 import { isLoopback } from "../../system/urls.ts";
-import { type HttpSend, toResponse } from "../../transport/http.ts";
+import { bodyText, type HttpResponse, type HttpSend, toResponse } from "../../transport/http.ts";
 import { unauthorized } from "./failures.ts";
 import type { OAuthOptions } from "./options.ts";
+import { Steps } from "./steps.ts";
 
 const MAX_REASON_LENGTH = 500;
 
@@ -24,13 +26,30 @@ export function assertSecure(address: string | URL, serverUrl: string): void {
   );
 }
 
+/** Hydra and others write an absent field as null or "", which the SDK takes for a faulty value. */
+function withoutEmptyFields(response: HttpResponse): HttpResponse {
+  const reply = tryParseJson(bodyText(response));
+  if (!isObject(reply)) return response;
+  const filled = Object.entries(reply).filter(([, value]) => value !== null && value !== "");
+  return {
+    ...response,
+    body: new TextEncoder().encode(JSON.stringify(Object.fromEntries(filled))),
+  };
+}
+
 /** The way out for OAuth's own requests, which are built here and so hold no header of the user's. */
-export function oauthFetch(
+export interface Channel {
+  fetchFn: FetchLike;
+  steps: Steps;
+}
+
+export function oauthChannel(
   send: HttpSend,
   { serverUrl, timeoutMs, trace }: OAuthOptions,
   signal: AbortSignal,
-): FetchLike {
-  return async (url, init) => {
+): Channel {
+  const steps = new Steps(trace, new URL(serverUrl).host);
+  const fetchFn: FetchLike = async (url, init) => {
     signal.throwIfAborted();
     // The server's own metadata may be read, to tell one that has no OAuth from one that has.
     const isOwnMetadata = !init?.body && new URL(url).origin === new URL(serverUrl).origin;
@@ -41,16 +60,16 @@ export function oauthFetch(
     const request = new Request(url, init);
     const headers = Object.fromEntries(request.headers);
     trace.secrets.addNamed("authorization", headers.authorization ?? "");
+    const body = init?.body ? await request.text() : undefined;
+    const plain = { method: request.method, url: request.url, headers, body };
+    const receive = steps.sentRequest(plain);
     try {
-      return toResponse(
-        await send({
-          method: request.method,
-          url: request.url,
-          headers,
-          body: init?.body ? await request.text() : undefined,
-          signal: isForTokens ? timeout : AbortSignal.any([timeout, signal]),
-        }),
-      );
+      const response = await send({
+        ...plain,
+        signal: isForTokens ? timeout : AbortSignal.any([timeout, signal]),
+      });
+      receive(response);
+      return toResponse(withoutEmptyFields(response));
     } catch (error) {
       signal.throwIfAborted();
       if (!timeout.aborted) throw error;
@@ -59,6 +78,7 @@ export function oauthFetch(
       });
     }
   };
+  return { fetchFn, steps };
 }
 
 /** Words an error of the SDK's OAuth functions. A reply that cannot be read is never quoted. */
@@ -67,7 +87,11 @@ export function reasonOf(error: unknown): string {
   const { issues } = error as { issues?: { path: unknown[] }[] };
   const fields = issues?.map(({ path }) => path.join(".") || "object");
   if (fields) return `the reply has no valid ${fields.join(", ")}`;
-  const message = messageOf(error).replace(/Invalid OAuth error response: .*?Raw body: /s, "");
+  // Entra's descriptions have line breaks.
+  const message = messageOf(error).replace(/\s+/g, " ").replace(
+    /Invalid OAuth error response: .*?Raw body: /s,
+    "",
+  );
   const isCoded = error instanceof OAuthError && error.code !== message;
   const reason = isCoded ? `${error.code}: ${message}` : message;
   // Cut between words, because half a secret would no longer be recognised and hidden.

@@ -3,58 +3,89 @@ import {
   checkResourceAllowed,
   discoverAuthorizationServerMetadata,
   discoverOAuthProtectedResourceMetadata,
-  type FetchLike,
-  IssuerMismatchError,
 } from "@modelcontextprotocol/client";
 import { Failure } from "../../failure.ts";
 import { SEE_TRACE } from "../../transport/failures.ts";
-import { assertSecure, reasonOf } from "./channel.ts";
+import { assertSecure, type Channel, reasonOf } from "./channel.ts";
+import { checkIssuer } from "./departures.ts";
 import { unauthorized } from "./failures.ts";
 import { endpointKey } from "./grant.ts";
+import type { Allowances } from "./options.ts";
+
+export interface IssuerFacts {
+  /** Where its metadata is found, and the name under which its grants are stored. */
+  url: string;
+  metadata: AuthorizationServerMetadata;
+  /** The SDK drops this field from an OpenID configuration. */
+  revocationEndpoint?: string;
+  isEntra: boolean;
+  /** How `metadata.issuer` differs from `url`. */
+  departure?: string;
+}
 
 /** Who issues tokens for a server, and under which name. */
 export interface Discovery {
-  metadata: AuthorizationServerMetadata;
-  /** Absent for a 2025-03-26 server, which is its own issuer and has no resource metadata. */
+  issuer: IssuerFacts;
+  /** Absent for a 2025-03-26 server, which has no resource metadata, and for one that names another. */
   resource?: string;
   scopes?: string;
 }
 
-export async function issuerMetadata(
-  issuer: string,
-  fetchFn: FetchLike,
-): Promise<AuthorizationServerMetadata> {
-  let reason = "nothing is at its well-known addresses";
-  try {
-    const metadata = await discoverAuthorizationServerMetadata(issuer, { fetchFn });
-    if (metadata) return metadata;
-  } catch (error) {
+interface Described {
+  issuer?: string;
+  resource?: string;
+  scopes?: string;
+  /** Why there is no issuer. */
+  problem?: string;
+}
+
+function missingMetadata(owner: string, reason: string): Failure {
+  return unauthorized(
+    `${owner} has no usable OAuth metadata: ${reason}.`,
+    `Send a token with -H 'Authorization: Bearer …'. ${SEE_TRACE}`,
+  );
+}
+
+/** Gives the reason where there is no metadata. */
+async function readIssuer(
+  listed: string,
+  { fetchFn, steps }: Channel,
+  isLenient: boolean,
+): Promise<IssuerFacts | string> {
+  // `checkIssuer` takes the place of the SDK's check, which cannot name a departure.
+  const options = { fetchFn, skipIssuerValidation: true };
+  const metadata = await discoverAuthorizationServerMetadata(listed, options).catch((error) => {
     if (error instanceof Failure) throw error;
-    if (error instanceof IssuerMismatchError) {
-      throw unauthorized(
-        `The metadata of ${issuer} is not its own. ${error.message}.`,
-        "Its issuer must be the very address that the server lists in authorization_servers.",
-      );
-    }
-    reason = reasonOf(error);
-  }
-  throw new MissingMetadata(`The authorization server ${issuer}`, reason);
+    return reasonOf(error);
+  }) ?? "nothing is at its well-known addresses";
+  if (typeof metadata === "string") return metadata;
+  const departure = checkIssuer(listed, metadata.issuer, isLenient);
+  const { revocation_endpoint: endpoint, cloud_instance_name: cloud } = steps.lastReply;
+  return {
+    url: departure ? listed : metadata.issuer,
+    metadata,
+    revocationEndpoint: typeof endpoint === "string" && endpoint ? endpoint : undefined,
+    isEntra: cloud !== undefined,
+    departure,
+  };
 }
 
-class MissingMetadata extends Failure {
-  constructor(owner: string, reason: string) {
-    super("unauthorized", `${owner} has no usable OAuth metadata: ${reason}.`, {
-      hint: `Send a token with -H 'Authorization: Bearer …'. ${SEE_TRACE}`,
-    });
-  }
+export async function issuerFacts(
+  listed: string,
+  channel: Channel,
+  isLenient: boolean,
+): Promise<IssuerFacts> {
+  const found = await readIssuer(listed, channel, isLenient);
+  if (typeof found !== "string") return found;
+  throw missingMetadata(`The authorization server ${listed}`, found);
 }
 
-/** `undefined` means that the server offers no OAuth. */
-export async function discover(
+async function readResource(
   serverUrl: string,
   resourceMetadataUrl: string | undefined,
-  fetchFn: FetchLike,
-): Promise<Discovery | undefined> {
+  { fetchFn }: Channel,
+  { oauthResource }: Allowances,
+): Promise<Described> {
   let problem = "it lists no authorization_servers";
   const described = await discoverOAuthProtectedResourceMetadata(
     serverUrl,
@@ -64,21 +95,51 @@ export async function discover(
     if (error instanceof Failure) throw error;
     problem = reasonOf(error);
   });
-  const { resource, authorization_servers: [issuer] = [], scopes_supported } = described ?? {};
-  const requestedResource = serverUrl;
-  if (resource && !checkResourceAllowed({ requestedResource, configuredResource: resource })) {
-    throw unauthorized(
-      `${serverUrl} asks for a token that is meant for ${resource}.`,
-      "If that is the server's true address, give it as --url. Otherwise correct its metadata.",
-    );
+  if (!described) return { problem };
+  const { resource, authorization_servers: [issuer] = [], scopes_supported } = described;
+  const found = { issuer, scopes: scopes_supported?.join(" "), problem };
+  if (checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource })) {
+    return { ...found, resource };
   }
-  try {
-    const metadata = await issuerMetadata(issuer ?? new URL("/", serverUrl).href, fetchFn);
-    assertSecure(endpointKey(serverUrl), serverUrl);
-    return { metadata, resource, scopes: scopes_supported?.join(" ") };
-  } catch (error) {
-    if (issuer || !(error instanceof MissingMetadata)) throw error;
-    if (!resourceMetadataUrl && !described) return undefined;
-    throw new MissingMetadata(resourceMetadataUrl ?? serverUrl, problem);
-  }
+  // The name is dropped, or the server would be sent the stored token of the one that it names.
+  if (oauthResource) return found;
+  throw unauthorized(
+    `${serverUrl} asks for a token that is meant for ${resource}.`,
+    /^https?:/i.test(resource)
+      ? "If that is the server's true address, give it as --url. If it is only its name at the issuer, give it as --oauth-resource."
+      : "If that is the server's name at the issuer, as with Entra, give it as --oauth-resource.",
+  );
+}
+
+function describeIssuer(found: IssuerFacts | undefined): string {
+  if (!found) return "The server is no issuer either.";
+  const { url, departure } = found;
+  return `${url} is the issuer.${departure ? ` Accepted in its name: ${departure}.` : ""}`;
+}
+
+/** `undefined` means that the server offers no OAuth. */
+export async function discover(
+  serverUrl: string,
+  resourceMetadataUrl: string | undefined,
+  channel: Channel,
+  allowances: Allowances,
+): Promise<Discovery | undefined> {
+  const { steps } = channel;
+  const isLenient = allowances.oauthLenient === true;
+  const { issuer: listed, resource, scopes, problem = "" } = await steps.run(
+    "resource metadata",
+    () => readResource(serverUrl, resourceMetadataUrl, channel, allowances),
+    ({ issuer, resource = serverUrl, problem }) =>
+      issuer ? `${resource} takes tokens from ${issuer}.` : `No issuer is named: ${problem}.`,
+  );
+  const issuer = await steps.run("issuer metadata", async () => {
+    if (listed) return await issuerFacts(listed, channel, isLenient);
+    const own = await readIssuer(new URL("/", serverUrl).href, channel, isLenient);
+    if (typeof own !== "string") return own;
+    if (!resourceMetadataUrl && !resource) return undefined;
+    throw missingMetadata(resourceMetadataUrl ?? serverUrl, problem);
+  }, describeIssuer);
+  if (!issuer) return undefined;
+  assertSecure(endpointKey(serverUrl), serverUrl);
+  return { issuer, resource, scopes };
 }

@@ -22,11 +22,12 @@ export function hasExpired(grant: Grant): boolean {
   return (grant.expiresAt ?? Infinity) <= Date.now();
 }
 
-/** A stored grant does not stand in for another client, flow or scope than the user named. */
+/** A stored grant does not stand in for another client, flow, resource or scope than the user named. */
 export function suits(grant: Grant, settings: OAuthSettings): boolean {
   const { clientId = grant.client.id, clientCredentials, scope = "" } = settings;
+  const { oauthResource = grant.oauthResource } = settings;
   const asked = grant.scope?.split(" ") ?? [];
-  return clientId === grant.client.id &&
+  return clientId === grant.client.id && oauthResource === grant.oauthResource &&
     (!clientCredentials || grant.flow === "client_credentials") &&
     scope.split(" ").every((name) => name === "" || asked.includes(name));
 }

@@ -9,8 +9,11 @@ import {
   type OAuthClientInformationMixed,
   OAuthError,
   type OAuthTokens,
+  parseErrorResponse,
+  PrivateKeyJwtProvider,
   refreshAuthorization,
   registerClient,
+  RegistrationRejectedError,
   selectClientAuthMethod,
   startAuthorization,
   validateAuthorizationResponseIssuer,
@@ -18,15 +21,21 @@ import {
 import { createPrivateKey } from "node:crypto";
 import { Failure, usage } from "../../failure.ts";
 import { readTextFile } from "../../system/text-file.ts";
-import type { Secrets } from "../../trace/secrets.ts";
+import { REDACTED, type Secrets } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
 import type { Callback } from "./callback.ts";
-import { reasonOf } from "./channel.ts";
-import type { Discovery } from "./discovery.ts";
+import { type Channel, reasonOf } from "./channel.ts";
+import { checkPkce, isTenantOf } from "./departures.ts";
+import type { IssuerFacts } from "./discovery.ts";
 import { unauthorized } from "./failures.ts";
 import type { Grant, OAuthClient } from "./token-format.ts";
 
 const TRY_LATER = ["server_error", "temporarily_unavailable", "too_many_requests"];
+/** RFC 8707's code, then the words of Entra and Auth0. */
+const RESOURCE_REFUSAL =
+  /invalid_target|AADSTS(?:9010010|901002|500011)\b|Service not found|\bresource.? parameter/i;
+const RESOURCE_HINT =
+  "The issuer refuses the resource. Give the server's name there with --oauth-resource URI, or send none with --oauth-resource none.";
 const ALGORITHMS: Record<string, string> = {
   rsa: "RS256",
   prime256v1: "ES256",
@@ -34,19 +43,28 @@ const ALGORITHMS: Record<string, string> = {
   secp521r1: "ES512",
 };
 
-function signerFor({ id, keyFile }: OAuthClient): AddClientAuthentication | undefined {
-  if (keyFile === undefined) return undefined;
+function readKey(keyFile: string): { privateKey: string; alg: string } {
   const text = readTextFile(keyFile);
   try {
     const key = createPrivateKey(text);
     const alg = ALGORITHMS[key.asymmetricKeyDetails?.namedCurve ?? key.asymmetricKeyType ?? ""];
     const privateKey = String(key.export({ type: "pkcs8", format: "pem" }));
-    if (alg) return createPrivateKeyJwtAuth({ issuer: id, subject: id, privateKey, alg });
+    if (alg) return { privateKey, alg };
   } catch { /* The failure below covers it. */ }
   throw usage(
     `${keyFile} is not an RSA or EC private key.`,
     "Give a PEM file without a passphrase.",
   );
+}
+
+function signerFor({ id, keyFile }: OAuthClient): AddClientAuthentication | undefined {
+  if (keyFile === undefined) return undefined;
+  return createPrivateKeyJwtAuth({ issuer: id, subject: id, ...readKey(keyFile) });
+}
+
+function describeTokens({ scope, expires_in: life, refresh_token }: OAuthTokens): string {
+  const terms = `${scope ? ` for "${scope}"` : ""}${life ? `, good for ${life} s` : ""}`;
+  return `An access token${terms}, ${refresh_token ? "with" : "without"} a refresh token.`;
 }
 
 function informationOf({ id, secret, authMethod }: OAuthClient): OAuthClientInformationMixed {
@@ -61,29 +79,46 @@ interface TokenRequest {
   addClientAuthentication?: AddClientAuthentication;
 }
 
+interface Authorization {
+  code: string;
+  iss?: string;
+  codeVerifier: string;
+  /** With the tenant filled in, where the issuer's name leaves it open. */
+  metadata: AuthorizationServerMetadata;
+}
+
+/** Takes a person to a page, and gives what the browser brought back. */
+type Visit = (url: URL) => Promise<URLSearchParams>;
+
 /** The requests to one authorization server, about one resource. */
 export class Issuer {
   readonly url: string;
   readonly metadata: AuthorizationServerMetadata;
+  readonly #facts: IssuerFacts;
   readonly #resource: string | undefined;
-  readonly #fetch: FetchLike;
+  readonly #channel: Channel;
   readonly #secrets: Secrets;
 
-  constructor({ metadata, resource }: Discovery, fetchFn: FetchLike, secrets: Secrets) {
-    this.url = metadata.issuer;
-    this.metadata = metadata;
+  constructor(facts: IssuerFacts, channel: Channel, secrets: Secrets, resource?: string) {
+    this.url = facts.url;
+    this.metadata = facts.metadata;
+    this.#facts = facts;
     this.#resource = resource;
-    this.#fetch = fetchFn;
+    this.#channel = channel;
     this.#secrets = secrets;
+  }
+
+  /** Only a sign-in with a browser needs it, so it is checked after the metadata's own step. */
+  checkPkce(isLenient: boolean): void {
+    this.#channel.steps.recheck("issuer metadata", () => checkPkce(this.metadata, isLenient));
   }
 
   async register(redirectUri: string, scope: string | undefined): Promise<OAuthClient> {
     // A program on the user's machine is a public client, if the server has such a thing.
     const methods = this.metadata.token_endpoint_auth_methods_supported ?? ["none"];
-    const registered = await registerClient(this.url, {
+    const request = {
       metadata: this.metadata,
-      fetchFn: this.#fetch,
-      scope,
+      fetchFn: this.#channel.fetchFn,
       clientMetadata: {
         client_name: "mcplab",
         software_version: VERSION,
@@ -94,86 +129,92 @@ export class Issuer {
         token_endpoint_auth_method: ["none", "client_secret_basic", "client_secret_post"]
           .find((method) => methods.includes(method)),
       },
-    }).catch(this.#failing("Registering with", "Register a client there, and give --client-id."));
-    const { client_id: id, client_secret: secret, token_endpoint_auth_method } = registered;
+    };
+    const { client_id: id, client_secret: secret, token_endpoint_auth_method } = await this.#channel
+      .steps.run(
+        "registration",
+        () =>
+          registerClient(this.url, { ...request, scope }).catch((error) => {
+            // Keycloak lets a client ask for scopes at sign-in that it may not register with.
+            const isOverScope = error instanceof RegistrationRejectedError &&
+              /scope/i.test(error.body);
+            if (!scope || !isOverScope) throw error;
+            return registerClient(this.url, request);
+          }).catch(
+            this.#failing("Registering with", "Register a client there, and give --client-id."),
+          ),
+        ({ client_id }) => `mcplab is now the client ${client_id}.`,
+      );
     this.#secrets.add(secret ?? "");
     return { origin: "dynamic", id, secret, authMethod: token_endpoint_auth_method };
   }
 
-  /** The authorization code flow with PKCE. `visit` gives what the browser brought back. */
+  /** The authorization code flow with PKCE. */
   async signIn(
     client: OAuthClient,
     scope: string | undefined,
-    { url: redirectUri, state }: Callback,
-    visit: (url: URL) => Promise<URLSearchParams>,
+    callback: Callback,
+    visit: Visit,
   ): Promise<OAuthTokens> {
-    try {
-      const request = this.#requestOf(client);
-      const { authorizationUrl, codeVerifier } = await startAuthorization(this.url, {
-        ...request,
-        redirectUrl: redirectUri,
-        scope,
-        state,
-      });
-      this.#secrets.add(codeVerifier);
-      const result = await visit(authorizationUrl);
-      const { code, iss, error = "no code came back", error_description } = Object.fromEntries(
-        result,
-      );
-      this.#secrets.add(code ?? "");
-      // Not even the error is believed until it is known to come from this issuer.
-      validateAuthorizationResponseIssuer({
-        iss,
-        expectedIssuer: this.url,
-        issParameterSupported:
-          this.metadata.authorization_response_iss_parameter_supported === true,
-      });
-      if (!code) throw new OAuthError(error, error_description ?? error);
-      return await exchangeAuthorization(this.url, {
-        ...request,
-        authorizationCode: code,
-        iss,
-        codeVerifier,
-        redirectUri,
-      });
-    } catch (error) {
-      return this.#failing("Signing in at", "Try again; --trace-full shows each request.")(error);
-    }
+    const { steps } = this.#channel;
+    const failing = this.#failing("Signing in at", "Try again; --trace-full shows each request.");
+    const { code, ...proof } = await steps.run(
+      "authorization",
+      () => this.#authorize(client, scope, callback, visit).catch(failing),
+      () => `The browser came back with a code${scope ? ` for "${scope}"` : ""}.`,
+    );
+    const request = { ...this.#requestOf(client), ...proof, redirectUri: callback.url };
+    return await steps.run(
+      "token",
+      () => exchangeAuthorization(this.url, { ...request, authorizationCode: code }).catch(failing),
+      describeTokens,
+    );
   }
 
   clientCredentials(client: OAuthClient, scope: string | undefined): Promise<OAuthTokens> {
-    const request = this.#requestOf(client);
-    const provider = Object.assign(
-      new ClientCredentialsProvider({
-        clientId: client.id,
-        clientSecret: "",
-        expectedIssuer: this.url,
-      }),
-      {
-        clientInformation: () => request.clientInformation,
-        addClientAuthentication: request.addClientAuthentication,
-      },
-    );
-    return fetchToken(provider, this.url, { ...request, scope }).catch(
-      this.#failing("Getting a token from", "Check the client's id, secret or key, and --scope."),
+    const { metadata, resource, fetchFn } = this.#requestOf(client);
+    const identity = { clientId: client.id, expectedIssuer: metadata.issuer };
+    const key = client.keyFile && readKey(client.keyFile);
+    const provider = key
+      ? new PrivateKeyJwtProvider({ ...identity, privateKey: key.privateKey, algorithm: key.alg })
+      : new ClientCredentialsProvider({ ...identity, clientSecret: client.secret ?? "" });
+    const hint = "Check the client's id, secret or key, and --scope.";
+    return this.#channel.steps.run(
+      "token",
+      () =>
+        fetchToken(provider, this.url, { metadata, resource, fetchFn, scope })
+          .catch(this.#failing("Getting a token from", hint)),
+      describeTokens,
     );
   }
 
-  /** `undefined` means that the refresh token is dead. A passing fault is thrown instead. */
-  async refresh(client: OAuthClient, refreshToken: string): Promise<OAuthTokens | undefined> {
-    try {
-      return await refreshAuthorization(this.url, { ...this.#requestOf(client), refreshToken });
-    } catch (error) {
-      if (error instanceof OAuthError && !TRY_LATER.includes(error.code)) return undefined;
-      return this.#failing("Refreshing the token at", "Try again later, or log in anew.")(error);
-    }
+  /** A refusal fails as "unauthorized", and a fault that may pass as "unreachable". */
+  refresh(
+    client: OAuthClient,
+    refreshToken: string,
+    scope: string | undefined,
+  ): Promise<OAuthTokens> {
+    const request = { ...this.#requestOf(client), refreshToken };
+    // Entra needs the scope again. A few others refuse it.
+    const attempt = (): Promise<OAuthTokens> =>
+      refreshAuthorization(this.url, { ...request, scope }).catch((error) => {
+        if (!scope || !(error instanceof OAuthError) || !/scope/i.test(reasonOf(error))) {
+          throw error;
+        }
+        return refreshAuthorization(this.url, request);
+      }).catch(this.#failing("Refreshing the token at", "Try again later, or log in anew."));
+    return this.#channel.steps.run(
+      "token",
+      attempt,
+      (issued) => `Refreshed. ${describeTokens(issued)}`,
+    );
   }
 
   /** RFC 7009. False if the server has no way to revoke. */
   async revoke({ client, accessToken, refreshToken }: Grant): Promise<boolean> {
     const { metadata, clientInformation, addClientAuthentication } = this.#requestOf(client);
-    const endpoint = "revocation_endpoint" in metadata && metadata.revocation_endpoint;
-    if (typeof endpoint !== "string") return false;
+    const endpoint = this.#facts.revocationEndpoint;
+    if (endpoint === undefined) return false;
     const methods = metadata.token_endpoint_auth_methods_supported ?? [];
     const method = selectClientAuthMethod(clientInformation, methods);
     for (const token of refreshToken ? [refreshToken, accessToken] : [accessToken]) {
@@ -184,29 +225,75 @@ export class Issuer {
       else if (method === "client_secret_basic") {
         headers.set("authorization", `Basic ${btoa(`${client.id}:${client.secret}`)}`);
       }
-      const { ok, status } = await this.#fetch(endpoint, { method: "POST", headers, body });
+      const response = await this.#channel.fetchFn(endpoint, { method: "POST", headers, body });
       // Many servers revoke refresh tokens only, and let access tokens run out.
-      if (!ok && token === (refreshToken ?? accessToken)) {
-        throw new Failure("protocol", `${endpoint} answered HTTP ${status}.`);
+      if (!response.ok && token === (refreshToken ?? accessToken)) {
+        throw new Failure(
+          "protocol",
+          `${endpoint} answered HTTP ${response.status}: ${
+            reasonOf(await parseErrorResponse(response))
+          }.`,
+        );
       }
     }
     return true;
+  }
+
+  async #authorize(
+    client: OAuthClient,
+    scope: string | undefined,
+    { url: redirectUrl, state }: Callback,
+    visit: Visit,
+  ): Promise<Authorization> {
+    const { authorizationUrl, codeVerifier } = await startAuthorization(this.url, {
+      ...this.#requestOf(client),
+      redirectUrl,
+      scope,
+      state,
+      // Entra needs no prompt=consent for offline_access, and sends it to an administrator.
+      skipOfflineAccessConsentPrompt: this.#facts.isEntra,
+    });
+    this.#secrets.add(codeVerifier);
+    const receive = this.#channel.steps.sent(`GET ${authorizationUrl.href}`);
+    const { code, iss, error, error_description } = Object.fromEntries(
+      await visit(authorizationUrl),
+    );
+    this.#secrets.add(code ?? "");
+    const isFilledIn = iss && this.#facts.departure && isTenantOf(this.metadata.issuer, iss);
+    const metadata = isFilledIn ? { ...this.metadata, issuer: iss } : this.metadata;
+    receive(JSON.stringify({ iss }));
+    // Not even the error is believed until it is known to come from this issuer.
+    validateAuthorizationResponseIssuer({
+      iss,
+      expectedIssuer: metadata.issuer,
+      issParameterSupported: metadata.authorization_response_iss_parameter_supported === true,
+    });
+    receive(JSON.stringify({ code: code && REDACTED, iss, error, error_description }));
+    if (code) return { code, iss, codeVerifier, metadata };
+    const reason = error ?? "no code came back";
+    throw new OAuthError(reason, error_description ?? reason);
   }
 
   #requestOf(client: OAuthClient): TokenRequest {
     return {
       metadata: this.metadata,
       resource: this.#resource,
-      fetchFn: this.#fetch,
+      fetchFn: this.#channel.fetchFn,
       clientInformation: informationOf(client),
       addClientAuthentication: signerFor(client),
     };
   }
 
-  #failing(doing: string, hint: string): (error: unknown) => never {
+  #failing(doing: string, usualHint: string): (error: unknown) => never {
     return (error) => {
       if (error instanceof Failure) throw error;
-      const message = `${doing} ${this.url} failed: ${reasonOf(error)}.`;
+      const reason = reasonOf(error);
+      const message = `${doing} ${this.url} failed: ${reason}.`;
+      const hint = RESOURCE_REFUSAL.test(reason)
+        ? RESOURCE_HINT
+        : /^invalid_scope/.test(reason)
+        ? "Name the scopes that this client may have with --scope, which is sent as given."
+        : usualHint;
       const isPassing = error instanceof OAuthError && TRY_LATER.includes(error.code);
       throw isPassing ? new Failure("unreachable", message, { hint }) : unauthorized(message, hint);
     };

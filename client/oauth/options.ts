@@ -1,8 +1,15 @@
 import type { Trace } from "../../trace/trace.ts";
 import type { TokenFile } from "./token-file.ts";
 
+/** What the user allows for one server. It is stored with the grant. */
+export interface Allowances {
+  /** The `resource` to send in place of the server's, or "none". */
+  oauthResource?: string;
+  oauthLenient?: boolean;
+}
+
 /** Who mcplab is to the authorization server, and what it asks for. Nothing means: register. */
-export interface OAuthSettings {
+export interface OAuthSettings extends Allowances {
   clientId?: string;
   clientSecret?: string;
   /** The path of a PEM private key, which signs in place of a secret. */

@@ -1,20 +1,17 @@
 /** Gets a token by the cheapest way that works: from the file, by refresh, or by signing in. */
 import {
   computeScopeUnion,
-  extractWWWAuthenticateParams,
   isStrictScopeSuperset,
   type OAuthTokens,
 } from "@modelcontextprotocol/client";
 import { Failure } from "../../failure.ts";
-import { quote } from "../../transport/failures.ts";
-import { bodyText, type HttpResponse, type HttpSend, toResponse } from "../../transport/http.ts";
+import type { HttpResponse } from "../../transport/http.ts";
 import { Callback } from "./callback.ts";
-import { assertSecure, oauthFetch } from "./channel.ts";
-import { discover } from "./discovery.ts";
+import { assertSecure } from "./channel.ts";
 import { unauthorized } from "./failures.ts";
 import { endpointKey, hasExpired, hideSecrets, serves, suits } from "./grant.ts";
-import { Issuer } from "./issuer.ts";
-import type { OAuthOptions } from "./options.ts";
+import type { Issuer } from "./issuer.ts";
+import type { Allowances, OAuthOptions } from "./options.ts";
 import type { Grant, OAuthClient } from "./token-format.ts";
 
 const MAX_EXPIRY_MARGIN_S = 30;
@@ -34,15 +31,23 @@ export interface Renewed {
   isNew: boolean;
 }
 
-type Key = Pick<Grant, "issuer" | "resource" | "resourceMetadataUrl">;
-type Terms = Pick<Grant, "flow" | "client" | "scope">;
+type Key = Pick<Grant, "issuer" | "resource" | "resourceMetadataUrl"> & Allowances;
+type Terms = Pick<Grant, "flow" | "client" | "scope" | "isScopeGiven" | "grantedScope">;
 type Write = (grants: Grant[]) => void;
 
-class Renewal {
+/** A sign-in that takes a person. */
+interface Plan extends Pick<Grant, "scope" | "isScopeGiven"> {
+  client?: OAuthClient;
+  /** It asks for more than a plain `login` would. */
+  isWider: boolean;
+}
+
+export class Renewal {
   readonly #options: OAuthOptions;
   readonly #issuer: Issuer;
   readonly #signal: AbortSignal;
   readonly #key: Key;
+  #refusedRefresh: Failure | undefined;
 
   constructor(options: OAuthOptions, issuer: Issuer, key: Key, signal: AbortSignal) {
     this.#options = options;
@@ -62,7 +67,11 @@ class Renewal {
         `${serverUrl} wants ${
           wanted ? `the scope "${wanted}"` : "a scope that it does not name"
         }, and the token was not granted it.`,
-        `Get that permission for the account, then run: ${this.#options.loginCommand(ours.scope)}`,
+        `Get that permission for the account, then run: ${
+          this.#options.loginCommand(
+            ours.flow === "client_credentials" ? ours.scope : this.#scopeToAsk(ours),
+          )
+        }`,
       );
     }
     const needed = isStepUp ? wanted : undefined;
@@ -78,17 +87,18 @@ class Renewal {
         if (renewed) return renewed;
       }
       const earlier = computeScopeUnion(ours?.scope, usable?.scope, settings.scope);
-      const scope = computeScopeUnion(earlier, settings.scope ? needed : wanted);
+      const isScopeGiven = settings.scope ? true : (usable ?? ours)?.isScopeGiven;
+      const scope = computeScopeUnion(earlier, isScopeGiven ? needed : wanted);
       const flow = settings.clientCredentials ? "client_credentials" : usable?.flow;
       const client = this.#knownClient(stored, flow);
       if (flow !== "client_credentials" || !client) {
-        return { client, scope, isWider: isStepUp || earlier !== undefined };
+        return { client, scope, isScopeGiven, isWider: isStepUp || earlier !== undefined };
       }
       const issued = await this.#issuer.clientCredentials(client, scope);
-      return this.#keep(issued, { flow, client, scope }, grants, write);
+      return this.#keep(issued, { flow, client, scope, isScopeGiven }, grants, write);
     });
     if ("grant" in outcome) return outcome;
-    return quiet ? undefined : await this.#signIn(outcome.client, outcome.scope, outcome.isWider);
+    return quiet ? undefined : await this.#signIn(outcome);
   }
 
   #isOurs({ issuer, resource }: Grant): boolean {
@@ -114,7 +124,7 @@ class Renewal {
     grants: Grant[],
     write: Write,
   ): Promise<Renewed | undefined> {
-    const { serverUrl, settings } = this.#options;
+    const { serverUrl, settings, tokens, warn } = this.#options;
     if (stored.accessToken !== held?.accessToken && !hasExpired(stored)) {
       const grant = serves(stored, serverUrl) ? stored : this.#store(stored, grants, write);
       return { grant, isNew: false };
@@ -124,8 +134,17 @@ class Renewal {
       ...stored.client,
       ...settings.clientId ? this.#knownClient(stored, stored.flow) : {},
     };
-    const issued = await this.#issuer.refresh(client, stored.refreshToken);
-    return issued && this.#keep(issued, { ...stored, client }, grants, write);
+    // The issuer may end the old refresh token, so there must be room for the new one first.
+    using room = tokens.reserveRoom(warn);
+    try {
+      const scope = stored.grantedScope ?? stored.scope;
+      const issued = await this.#issuer.refresh(client, stored.refreshToken, scope);
+      return this.#keep(issued, { ...stored, client }, grants, room.write);
+    } catch (error) {
+      if (!(error instanceof Failure) || error.code !== "unauthorized") throw error;
+      this.#refusedRefresh = error;
+      return undefined;
+    }
   }
 
   /** The client that the user names now, or named for the last sign-in. */
@@ -145,13 +164,19 @@ class Renewal {
     return stored?.flow === (flow ?? "authorization_code") ? last : undefined;
   }
 
-  async #signIn(
-    known: OAuthClient | undefined,
-    scope: string | undefined,
-    isWider: boolean,
-  ): Promise<Renewed> {
-    const { serverUrl, settings, tokens, visit, loginCommand } = this.#options;
+  /** A refresh token takes `offline_access`, but a scope that the user gave is sent as given. */
+  #scopeToAsk({ scope, isScopeGiven }: Pick<Grant, "scope" | "isScopeGiven">): string | undefined {
+    const isOffered = this.#issuer.metadata.scopes_supported?.includes("offline_access");
+    return scope && isOffered && !isScopeGiven ? computeScopeUnion(scope, "offline_access") : scope;
+  }
+
+  async #signIn(plan: Plan): Promise<Renewed> {
+    const { client: known, scope, isScopeGiven, isWider } = plan;
+    const { serverUrl, settings, tokens, visit, loginCommand, warn } = this.#options;
+    const asked = this.#scopeToAsk(plan);
+    const refused = this.#refusedRefresh;
     const { url, metadata } = this.#issuer;
+    this.#issuer.checkPkce(this.#key.oauthLenient === true);
     if (!known && !metadata.registration_endpoint) {
       const document = metadata.client_id_metadata_document_supported
         ? " (or --client-metadata-url URL)"
@@ -166,12 +191,12 @@ class Renewal {
         `${serverUrl} wants authorization${
           scope ? ` for "${scope}"` : ""
         }, and there is no terminal to sign in from.`,
-        `Run: ${loginCommand(isWider ? scope : undefined)}`,
+        `Run: ${loginCommand(isWider ? asked : undefined)}`,
+        refused && [refused.message, ...refused.details],
       );
     }
     assertSecure(metadata.authorization_endpoint, serverUrl);
-    const mayLast = scope && metadata.scopes_supported?.includes("offline_access");
-    const asked = mayLast ? computeScopeUnion(scope, "offline_access") : scope;
+    if (refused) warn(refused.message);
     const callbackPort = settings.callbackPort ?? known?.callbackPort;
     await using callback = new Callback(callbackPort);
     // An old registration is never reused: a server that has forgotten it tells only the browser.
@@ -181,7 +206,14 @@ class Renewal {
       visit(page.href);
       return callback.result(this.#signal);
     });
-    const terms = { flow: "authorization_code", client, scope } as const;
+    const grantedScope = issued.scope ?? asked;
+    const terms = {
+      flow: "authorization_code",
+      client,
+      scope,
+      isScopeGiven,
+      grantedScope,
+    } as const;
     return await tokens.exclusively(
       this.#signal,
       (grants, write) => this.#keep(issued, terms, grants, write),
@@ -192,8 +224,8 @@ class Renewal {
     const { access_token: accessToken, refresh_token: refreshToken, expires_in: life = 0 } = issued;
     const seconds = life - Math.min(life / 10, MAX_EXPIRY_MARGIN_S);
     const grant = {
-      ...this.#key,
       ...terms,
+      ...this.#key,
       servers: [],
       accessToken,
       refreshToken,
@@ -219,43 +251,4 @@ class Renewal {
     write([...others.filter(({ servers }) => servers.length > 0), kept]);
     return kept;
   }
-}
-
-export async function renew(
-  need: Need,
-  options: OAuthOptions,
-  send: HttpSend,
-  signal: AbortSignal,
-): Promise<Renewed | undefined> {
-  const { refusal, held, quiet } = need;
-  const { serverUrl, trace } = options;
-  const challenge = refusal ? extractWWWAuthenticateParams(toResponse(refusal)) : {};
-  const resourceMetadataUrl = refusal
-    ? challenge.resourceMetadataUrl?.href
-    : held?.resourceMetadataUrl;
-  const fetchFn = oauthFetch(send, options, signal);
-  const found = await discover(serverUrl, resourceMetadataUrl, fetchFn).catch((error) => {
-    if (!refusal || !(error instanceof Failure) || error.code !== "unreachable") throw error;
-    throw unauthorized(
-      `${serverUrl} wants authorization, and its OAuth metadata could not be read.`,
-      "Correct the address that the server names, or send a token with -H 'Authorization: Bearer …'.",
-      [error.message],
-    );
-  });
-  if (!found) {
-    if (!refusal || quiet) return undefined;
-    const evidence = [refusal.headers.get("www-authenticate"), bodyText(refusal).trim()];
-    throw unauthorized(
-      `${serverUrl} answered HTTP ${refusal.status}, and publishes no OAuth metadata.`,
-      "Send its token or key with -H, as in -H 'Authorization: Bearer …'.",
-      evidence.flatMap((text) => text ? [quote(trace.secrets.redactText(text))] : []),
-    );
-  }
-  const issuer = new Issuer(found, fetchFn, trace.secrets);
-  const key = {
-    issuer: issuer.url,
-    resource: found.resource ?? endpointKey(serverUrl),
-    resourceMetadataUrl,
-  };
-  return await new Renewal(options, issuer, key, signal).run(need, challenge.scope ?? found.scopes);
 }

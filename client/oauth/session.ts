@@ -20,12 +20,13 @@ function isIncidental({ method, headers }: HttpRequest): boolean {
   return method === "DELETE" || method === "GET" && "mcp-protocol-version" in headers;
 }
 
-/** Holds the token for one server during one command, and gets a new one when it is refused. */
+/** Holds the token for one server, and gets a new one when it is refused. */
 export class OAuthSession {
   readonly #options: OAuthOptions;
   readonly #closed = new AbortController();
   #grant: Grant | undefined;
   #loading: Promise<void> | undefined;
+  #loadedRevision: string | undefined;
   #renewing: Promise<Renewed | undefined> | undefined;
   /** `initialize` follows a probe that was refused, and must not start a second sign-in. */
   #probeFailure: Failure | undefined;
@@ -53,7 +54,8 @@ export class OAuthSession {
     const isOurs = request.url === serverUrl ||
       new URL(request.url).origin === new URL(serverUrl).origin;
     if (!isOurs || "authorization" in request.headers) return await send(request);
-    await (this.#loading ??= this.#load());
+    await this.#options.tokens.saveUnsaved().catch(() => {});
+    await this.#followFile();
     if (this.#grant && hasExpired(this.#grant)) await pause(this.#renew(send, { quiet: true }));
 
     const quiet = isIncidental(request);
@@ -70,7 +72,7 @@ export class OAuthSession {
       if (isFutile) {
         throw unauthorized(
           `${serverUrl} refuses a token that ${this.#grant?.issuer} has just issued for it.`,
-          `Check the issuer, audience and scopes that the server expects, or run: ${loginCommand()}`,
+          `Check the issuer, audience and scopes that the server expects (--oauth-resource sets the audience), or run: ${loginCommand()}`,
           [`HTTP ${response.status} ${response.headers.get("www-authenticate") ?? ""}`],
         );
       }
@@ -92,25 +94,41 @@ export class OAuthSession {
   async close(): Promise<void> {
     this.#closed.abort(new Failure("interrupted", "Interrupted."));
     await this.#renewing?.catch(() => {});
+    const { tokens, warn, loginCommand } = this.#options;
+    await tokens.saveUnsaved().catch((error) =>
+      warn(`${messageOf(error)} If the next command is refused, run: ${loginCommand()}`)
+    );
   }
 
-  async #load(): Promise<void> {
-    const { tokens, serverUrl, settings, fresh, trace, warn } = this.#options;
-    if (fresh) return;
+  /** A process that lasts must notice another command's login or logout. */
+  #followFile(): Promise<void> | undefined {
+    if (this.#options.fresh) return undefined;
+    const revision = this.#options.tokens.revision();
+    if (revision !== this.#loadedRevision) this.#loading = this.#load(this.#loading);
+    this.#loadedRevision = revision;
+    return this.#loading;
+  }
+
+  async #load(earlier: Promise<void> | undefined): Promise<void> {
+    const { tokens, serverUrl, settings, trace, warn } = this.#options;
+    await earlier;
     // A server that needs no token is not kept from working by a file that cannot be read.
     const grants = await tokens.read().catch((error) => {
       warn(`No stored token is sent. ${messageOf(error)}`);
-      return [];
     });
-    this.#grant = grants.find((grant) => serves(grant, serverUrl) && suits(grant, settings));
-    if (this.#grant) hideSecrets(this.#grant, trace.secrets);
+    if (!grants) return;
+    const own = grants.filter((grant) => serves(grant, serverUrl));
+    const suitable = own.find((grant) => suits(grant, settings));
+    if (suitable) hideSecrets(suitable, trace.secrets);
+    // A login as another client than this one is no reason to give up its token.
+    if (suitable || own.length === 0) this.#grant = suitable;
   }
 
   /** Requests that are refused together share one renewal, and so one browser window. */
   #renew(send: HttpSend, need: Omit<Need, "held">): Promise<Renewed | undefined> {
     return this.#renewing ??= (async () => {
       try {
-        const { renew } = await import("./renewal.ts");
+        const { renew } = await import("./renew.ts");
         const held = this.#grant;
         const renewed = await renew({ ...need, held }, this.#options, send, this.#closed.signal);
         // Without this, every later request would try again to renew what has run out for good.

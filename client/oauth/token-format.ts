@@ -21,6 +21,12 @@ const GRANT = z.looseObject({
   client: CLIENT,
   /** What was asked for, which may be more than was granted. */
   scope: z.string().optional(),
+  /** The user gave `scope`, so the next sign-in adds nothing that the server does not demand. */
+  isScopeGiven: z.boolean().optional(),
+  /** What the sign-in granted, which a refresh asks for again. */
+  grantedScope: z.string().optional(),
+  oauthResource: z.string().optional(),
+  oauthLenient: z.boolean().optional(),
   accessToken: z.string(),
   refreshToken: z.string().optional(),
   /** In milliseconds since 1970, and a little early. */

@@ -17,6 +17,10 @@ export const PEERS = {
   filesystem: () => onNode("server-filesystem@2026.8.31", "mcp-server-filesystem"),
   memory: () => onNode("server-memory@2026.8.31", "mcp-server-memory"),
   inspector: () => onNode("inspector@2.19.0", "mcp-inspector"),
+  oidcProvider: async () => {
+    const { node, script } = await npmCommand("oidc-provider@9.16.1", "..");
+    return [node, `${FOLDER}/oidc-provider.mjs`, script];
+  },
   go: async () => [await goProgram(`${FOLDER}/go`)],
   python: async (script = "") => [
     await pythonWith(Deno.readTextFileSync(`${FOLDER}/requirements.txt`)),

@@ -34,7 +34,14 @@ export function oauthStandIn() {
     revoked: [] as string[],
     metadata: {} as Record<string, unknown>,
     resourceMetadata: {} as Record<string, unknown>,
+    metadataPath: "/.well-known/oauth-authorization-server",
+    /** Added to each reply of the registration and token endpoints. */
+    extraFields: {} as Record<string, unknown>,
     expiresIn: 3600,
+    /** The `resource` that a token request must have. */
+    audience: (url: string): string | undefined => url,
+    /** The `iss` that the browser brings back. */
+    iss: undefined as string | undefined,
     /** Answers in place of either server, unless it gives nothing. */
     override: (() => undefined) as Override,
   };
@@ -45,7 +52,13 @@ export function oauthStandIn() {
     accessTokens.set(access_token, scope);
     if (refresh_token) refreshTokens.set(refresh_token, scope);
     const expires_in = state.expiresIn;
-    return Response.json({ token_type: "Bearer", access_token, refresh_token, expires_in });
+    return Response.json({
+      token_type: "Bearer",
+      access_token,
+      refresh_token,
+      expires_in,
+      ...state.extraFields,
+    });
   }
 
   function token(form: Record<string, string>, headers: Headers) {
@@ -54,7 +67,7 @@ export function oauthStandIn() {
     const [id, password] = basic ? atob(secret(basic)).split(":") : [form.client_id];
     const client = clients.get(id!);
     if (!client || client.secret !== password) return refuse("invalid_client", 401);
-    if (form.resource !== url) return refuse("invalid_target");
+    if (form.resource !== state.audience(url)) return refuse("invalid_target");
     if (form.grant_type === "client_credentials") return issue(form.scope ?? "", false);
     if (form.grant_type === "refresh_token") {
       const scope = refreshTokens.get(form.refresh_token!);
@@ -71,7 +84,7 @@ export function oauthStandIn() {
 
   async function authorizationServer(request: Request) {
     const { pathname, searchParams } = new URL(request.url);
-    if (pathname === "/.well-known/oauth-authorization-server") {
+    if (pathname.startsWith(state.metadataPath)) {
       return Response.json({
         issuer,
         authorization_endpoint: `${issuer}/authorize`,
@@ -88,7 +101,9 @@ export function oauthStandIn() {
       const wish = await request.json();
       const [client_id, client_secret] = [`client-${clients.size}`, secret()];
       clients.set(client_id, { secret: client_secret, redirect: wish.redirect_uris[0] });
-      return Response.json({ ...wish, client_id, client_secret }, { status: 201 });
+      return Response.json({ ...wish, client_id, client_secret, ...state.extraFields }, {
+        status: 201,
+      });
     }
     if (pathname === "/authorize") {
       const asked = Object.fromEntries(searchParams);
@@ -98,7 +113,8 @@ export function oauthStandIn() {
       if (redirect !== asked.redirect_uri) return refuse("invalid_request");
       const code = secret();
       codes.set(code, searchParams);
-      return Response.redirect(`${redirect}?${new URLSearchParams({ code, state: asked.state! })}`);
+      const result = { code, state: asked.state!, ...state.iss && { iss: state.iss } };
+      return Response.redirect(`${redirect}?${new URLSearchParams(result)}`);
     }
     const form = Object.fromEntries(new URLSearchParams(await request.text()));
     if (pathname === "/token") return token(form, request.headers);

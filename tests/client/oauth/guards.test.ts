@@ -40,6 +40,7 @@ function pagesOf(server: string, issuer: string, metadata: object = {}) {
       token_endpoint: `${issuer}/token`,
       registration_endpoint: `${issuer}/register`,
       response_types_supported: ["code"],
+      code_challenge_methods_supported: ["S256"],
       ...metadata,
     },
   };
