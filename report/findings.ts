@@ -1,3 +1,4 @@
+import { someOf } from "../schema/keywords.ts";
 import type { CheckResult } from "../verify/check/check.ts";
 import { type Finding, SEVERITIES, type Severity } from "../verify/finding.ts";
 import type { JunitSuite } from "./junit.ts";
@@ -5,44 +6,75 @@ import type { Look } from "./look.ts";
 import { escapeControls, indent, oneLine, plural, wrap } from "./text.ts";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
-const SHOWN_PER_RULE = 20;
+const LONGEST_REPORT = 60;
+const PLACES_SHOWN = 3;
+/** How many entries of each rule are shown, until the report is short enough. */
+const ENTRY_LIMITS = [20, 10, 5, 3, 2, 1];
 
-/** Findings that share a rule, a severity and a fix. */
-function renderGroup(group: Finding[], { paint, width }: Look): string {
-  const { severity, rule, fix } = group[0]!;
+/** The findings that say the same, each at its own place. */
+type Entry = Finding[];
+
+/** The entries that share a rule, a severity and a fix, the most widespread first. */
+function groupsOf(findings: Finding[]): Entry[][] {
+  const groups = Map.groupBy(findings, ({ severity, rule, fix }) => `${severity} ${rule} ${fix}`);
+  return [...groups.values()].map((group) =>
+    [...Map.groupBy(group, ({ message }) => message).values()].sort((a, b) => b.length - a.length)
+  );
+}
+
+function renderGroup(entries: Entry[], limit: number, { paint, width }: Look): string {
+  const { severity, rule, fix } = entries[0]![0]!;
   const block = (text: string, margin: string): string =>
     indent(wrap(escapeControls(text), width - margin.length), margin);
-  const places = [...Map.groupBy(group.slice(0, SHOWN_PER_RULE), ({ message }) => message)].flatMap(
-    ([message, same]) => [
-      ...same.map(({ subject }) => `  ${paint.bold(oneLine(subject, 300))}`),
-      block(message, "    "),
-    ],
-  );
-  const hidden = group.length - SHOWN_PER_RULE;
+  const shown = entries.slice(0, limit).flatMap((entry) => {
+    const places = entry.slice(0, limit === 1 ? 1 : PLACES_SHOWN)
+      .map(({ subject }) => `  ${paint.bold(oneLine(subject, 300))}`);
+    const more = entry.length > places.length ? `, and ${entry.length - places.length} more` : "";
+    return [places.join("\n") + more, block(entry[0]!.message, "    ")];
+  });
+  const count = entries.flat().length;
+  const others = entries.slice(limit).flat().map(({ subject }) => oneLine(subject, 80));
   return [
-    `${paint[COLOURS[severity]](paint.bold(severity))} ${rule}`,
-    ...places,
-    ...hidden > 0 ? [`  and ${hidden} more, which --json lists`] : [],
+    `${paint[COLOURS[severity]](paint.bold(severity))} ${rule}${count > 1 ? ` (${count})` : ""}`,
+    ...shown,
+    ...others.length > 0 ? [block(`Others, which --json lists: ${someOf(others, 1)}`, "  ")] : [],
     paint.dim(block(`Fix: ${fix}`, "  ")),
   ].join("\n");
 }
 
-export function renderFindings(
-  { findings, server, revisions, tools, succeeded }: CheckResult,
-  look: Look,
-): string {
-  const name = look.paint.bold(oneLine(`${server.name} ${server.version}`, 100) || "The server");
+function heading({ server, revisions, tools, succeeded }: CheckResult, { paint }: Look): string {
+  const name = paint.bold(oneLine(`${server.name} ${server.version}`, 100) || "The server");
   const cost = tools.count > 0 ? `, about ${plural(tools.tokens, "token")}` : "";
   const probed = tools.probed > 0 ? `; ${tools.probed} probed, ${succeeded} with success` : "";
-  const groups = Map.groupBy(findings, ({ severity, rule, fix }) => `${severity} ${rule} ${fix}`);
+  return `${name} speaks ${revisions.join(", ")}. ${plural(tools.count, "tool")}${cost}${probed}.`;
+}
+
+function totals(entries: Entry[]): string {
   const counts = SEVERITIES.map((grade) =>
-    plural(findings.filter(({ severity }) => severity === grade).length, grade)
+    plural(entries.filter(([first]) => first!.severity === grade).length, grade)
   );
-  return [
-    `${name} speaks ${revisions.join(", ")}. ${plural(tools.count, "tool")}${cost}${probed}.`,
-    ...groups.values().map((group) => renderGroup(group, look)),
-    findings.length > 0 ? counts.join(", ") : look.paint.green("No findings."),
-  ].join("\n\n");
+  const places = entries.flat().length;
+  return counts.join(", ") +
+    (places > entries.length ? `, in ${places} places. --json lists them all.` : "");
+}
+
+export function renderFindings(result: CheckResult, look: Look): string {
+  const groups = groupsOf(result.findings);
+  const first = heading(result, look);
+  const last = groups.length > 0 ? totals(groups.flat()) : look.paint.green("No findings.");
+  const limits = { error: ENTRY_LIMITS[0]!, warning: ENTRY_LIMITS[0]!, note: ENTRY_LIMITS[0]! };
+  let report = "";
+  for (const severity of SEVERITIES.toReversed()) {
+    for (const limit of ENTRY_LIMITS) {
+      limits[severity] = limit;
+      const middle = groups.map((group) =>
+        renderGroup(group, limits[group[0]![0]!.severity], look)
+      );
+      report = [first, ...middle, last].join("\n\n");
+      if (report.split("\n").length <= LONGEST_REPORT) return report;
+    }
+  }
+  return report;
 }
 
 export function findingsAsJunit(findings: Finding[], failing: Severity[]): JunitSuite {

@@ -1,4 +1,7 @@
 import assert from "node:assert/strict";
+import { renderFindings } from "../../report/findings.ts";
+import { lookOf } from "../../report/look.ts";
+import { reviewCatalog } from "../../verify/check/review.ts";
 import { RULES } from "../../verify/check/rules.ts";
 import { similarTools } from "../../verify/check/similar.ts";
 import { ROOT } from "../support/process.ts";
@@ -45,6 +48,18 @@ Deno.test("each fault of a catalog gives one finding, at its place", async () =>
     [
       parameter({ $ref: "#/$defs/e", default: "c" }, { $defs: { e: { enum: ["a"] } } }),
       "warning invalid-default",
+    ],
+    [
+      parameter({ type: "string", default: "a" }, { required: ["p"] }),
+      `warning required-with-default ${P}`,
+    ],
+    [
+      input({ $defs: { a: { $ref: "#/$defs/b" }, b: { $ref: "#/$defs/a" } } }),
+      "warning unused-definitions tool find_user inputSchema: .*which is \\d\\d%",
+    ],
+    [
+      [{ ...input({ definitions: { a: {} } })[0], description: "word ".repeat(100) }],
+      "note unused-definitions",
     ],
     [parameter({}), `warning untyped-parameter ${P}`],
     [
@@ -135,9 +150,56 @@ Deno.test("what only looks like a fault gives none", async () => {
       "list_closed",
       "List all closed issues of one repository, newest first.",
     ),
+    parameter({ $ref: "#/$defs/a/properties/b" }, {
+      $defs: { a: { properties: { b: { $ref: "#/$defs/c~1d" } } }, "c/d": { type: "string" } },
+    }),
+    parameter({ $ref: "#a" }, { $defs: { b: { $anchor: "a", type: "string" } } }),
     many(128),
   ];
   for (const tools of rows) assert.equal(await said(tools), "");
+});
+
+async function report(tools: object[]) {
+  const result = await checkWith({ "tools/list": () => ({ tools }) }, { protocol: "legacy" });
+  return { ...result, text: renderFindings(result, lookOf(false, 100)) };
+}
+
+Deno.test("one fact in 104 places is one entry, and is counted once", async () => {
+  const { text, findings } = await report(
+    many(104).map((one, n) => ({
+      ...one,
+      inputSchema: parameter({ type: n % 2 ? "string" : "integer", default: null })[0]!.inputSchema,
+    })),
+  );
+  assert.equal(findings.length, 104);
+  assert.match(text, /warning invalid-default \(104\)\n.*t_0.*\n.*\n.*t_2.*, and 101 more\n/);
+  assert.match(text, /\n0 errors, 1 warning, 0 notes, in 104 places/);
+  assert.ok(text.split("\n").length < 15, text);
+});
+
+Deno.test("a long report is shortened to 60 lines, and its errors last", async () => {
+  const { text } = await report(
+    many(100).map((one, n) => ({
+      ...one,
+      name: `t.${n}`,
+      inputSchema: parameter({ type: n < 8 ? `bad${n}` : "string", default: n })[0]!.inputSchema,
+    })),
+  );
+  assert.ok(text.split("\n").length <= 60, text);
+  assert.equal(text.match(/It is "bad\d"/g)?.length, 8);
+  assert.match(text, /^error invalid-schema \(8\).*^warning tool-name \(100\).*^8 errors/ms);
+});
+
+Deno.test("a catalog alone gives each tool its findings and its cost", async () => {
+  const tools = [GOOD_TOOL, { ...GOOD_TOOL, name: "a b", description: "" }];
+  const review = await reviewCatalog({ tools, prompts: [{ name: "p" }] });
+  assert.deepEqual(review.tools.map(({ findings }) => findings.map(({ rule }) => rule)), [
+    [],
+    ["tool-name", "missing-description"],
+  ]);
+  assert.deepEqual(review.findings.map(({ subject }) => subject), ["prompt p"]);
+  // The two definitions are 157 and 130 bytes long.
+  assert.deepEqual([review.tools.map(({ tokens }) => tokens), review.tokens], [[36, 30], 65]);
 });
 
 Deno.test("twins are found among 5,000 tools that share most of their words", () => {

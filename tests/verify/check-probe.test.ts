@@ -141,6 +141,15 @@ async function sent(properties: object, required: string[] = [], changes = {}) {
   return { said, sets: calls.slice(1).map((call) => call.arguments as Record<string, unknown>) };
 }
 
+Deno.test("a tool that wants just one of its optional parameters gets one", async () => {
+  const inputSchema = { type: "object", properties: { text: TEXT, regex: TEXT } };
+  const { succeeded } = await probed(
+    (m) => Object.keys(m.params!.arguments!).length === 1 ? undefined : text("Give one.")(),
+    { inputSchema },
+  );
+  assert.equal(succeeded, 1);
+});
+
 Deno.test("an optional parameter that may name an output or a change is never filled", async () => {
   const risky = {
     filename: TEXT,
@@ -238,7 +247,7 @@ Deno.test("goes on after a tool that ends the server and one that blocks it", as
   const { said } = await check(command, { ...PROBE, timeoutMs: 1500, ignore: ["unknown-tool"] });
   assert.match(
     said,
-    /^error crash tool dies: .*\nwarning stack-trace tool leaks: .*\nwarning no-answer tool blocks: .*$/,
+    /^error crash tool dies: .*\nwarning no-answer tool blocks: .*\nwarning stack-trace tool leaks: .*$/,
   );
 });
 

@@ -113,6 +113,7 @@ Deno.test("each fault of the protocol gives one finding", async () => {
         isModern(r) ? undefined : { tools: [{ ...GOOD_TOOL, annotations: {} }] },
     }],
     ["warning not-checked ping", { ping: () => new Response("", { status: 429 }) }],
+    ["error headers-not-checked", { mismatch: () => {} }],
     ["error origin-not-checked", { origin: () => {} }],
   ];
   for (const [expected, handlers, capabilities] of rows) {

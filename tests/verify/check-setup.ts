@@ -44,6 +44,9 @@ export function soundServer(handlers: Handlers = {}, capabilities: object = { to
       if (request.headers.has("origin") && !handlers.origin) {
         return new Response(null, { status: 403 });
       }
+      if (request.headers.get("mcp-method") !== message.method && isModern(request)) {
+        if (!handlers.mismatch) return refusal(message, -32020);
+      }
       const isUnknown = message.params?.name === "mcplab_no_such_tool";
       const made =
         await handlers[isUnknown ? "unknown tool" : message.method!]?.(message, request) ??

@@ -1,16 +1,14 @@
 /** Is this server correct, and can a model use it? */
 import type { Catalog, Listings } from "../../client/catalog.ts";
-import { Session, type SessionOptions } from "../../client/session.ts";
-import { Failure } from "../../failure.ts";
+import type { SessionOptions } from "../../client/session.ts";
 import { LEGACY_VERSIONS, MODERN_VERSION } from "../../protocol/versions.ts";
-import { revealed } from "../../schema/hidden-text.ts";
-import { isLoopback } from "../../system/urls.ts";
 import type { Target } from "../../transport/target.ts";
 import type { Fault } from "../../transport/transport.ts";
-import { type Finding, SEVERITIES } from "../finding.ts";
+import type { Finding } from "../finding.ts";
 import { CheckedServer } from "./checked-server.ts";
-import { designFindings, tokensOf } from "./design-rules.ts";
+import { connects, opened } from "./connects.ts";
 import { eraDifferences } from "./eras.ts";
+import { headerFindings, originFindings } from "./http-rules.ts";
 import { listChecked } from "./listing.ts";
 import {
   checkCapabilities,
@@ -18,7 +16,9 @@ import {
   checkUnknownMethod,
   checkUnknownTool,
 } from "./protocol-rules.ts";
-import { finding, MILD, type Rule, RULES } from "./rules.ts";
+import { reviewCatalog } from "./review.ts";
+import { finding, type Rule } from "./rules.ts";
+import { tidied } from "./tidy.ts";
 
 export interface CheckOptions {
   probe?: boolean;
@@ -37,10 +37,6 @@ export interface CheckResult {
   succeeded: number;
 }
 
-/** A chatty server has a new stray line for every request. */
-const REPEATS_SHOWN = 3;
-const FOREIGN_ORIGIN = "https://mcplab-check.invalid";
-
 /** Lists everything and tries the protocol, in the session's era. */
 async function examine(server: CheckedServer, ignore: Rule[]): Promise<Partial<Listings>> {
   const tools = await listChecked(server, "tools");
@@ -57,64 +53,6 @@ async function examine(server: CheckedServer, ignore: Rule[]): Promise<Partial<L
   if (tools?.length && !ignore.includes("unknown-tool")) await checkUnknownTool(server, tools);
   await checkCapabilities(server, listings);
   return listings;
-}
-
-/** Gives the failure to connect in place of throwing it. */
-async function opened<T>(opening: Promise<T>): Promise<T | Failure> {
-  try {
-    return await opening;
-  } catch (error) {
-    if (error instanceof Failure && error.code !== "interrupted") return error;
-    throw error;
-  }
-}
-
-async function connects(target: Target, options: SessionOptions): Promise<boolean> {
-  const session = await opened(Session.open(target, options));
-  if (session instanceof Failure) return false;
-  await session.close();
-  return true;
-}
-
-async function originFindings(target: Target, options: SessionOptions): Promise<Finding[]> {
-  if (target.kind !== "http" || target.inProcess) return [];
-  const headers = { ...target.headers, origin: FOREIGN_ORIGIN };
-  if (!await connects({ ...target, headers }, options)) return [];
-  const message =
-    `It serves a request from the Origin ${FOREIGN_ORIGIN}. That check is what keeps web pages out.`;
-  // A public server may mean to serve every page.
-  return [
-    finding(
-      "origin-not-checked",
-      "Origin header",
-      message,
-      isLoopback(new URL(target.url).hostname) ? {} : MILD,
-    ),
-  ];
-}
-
-/** Without repeats and ignored rules, the gravest first, and fit to be shown. */
-function tidied(findings: Finding[], ignore: string[], { trace }: SessionOptions): Finding[] {
-  const distinct = new Map(
-    findings.map((one) => [`${one.rule} ${one.subject} ${one.message}`, one]),
-  );
-  const places = Map.groupBy(distinct.values(), ({ rule, subject }) => `${rule} ${subject}`);
-  const order = Object.keys(RULES);
-  const plain = (text: string): string => revealed(trace.secrets.redactText(text)).text;
-  return [...places.values()]
-    .flatMap((all) =>
-      /^(?:stray-output|invalid-message)$/.test(all[0]!.rule) ? all.slice(0, REPEATS_SHOWN) : all
-    )
-    .filter(({ rule }) => !ignore.includes(rule))
-    .sort((a, b) =>
-      SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity) ||
-      order.indexOf(a.rule) - order.indexOf(b.rule)
-    )
-    .map((one) => ({
-      ...one,
-      subject: plain(one.subject),
-      message: plain(one.message).replace(/^[^\n]*\w$/, "$&."),
-    }));
 }
 
 /** Only one connection is open at a time, because a server may hold a port or a lock. */
@@ -176,15 +114,29 @@ export async function checkServer(
       await connects(target, { ...again, protocol: "legacy", version: revision })
     ) revisions.add(revision);
   }
-  const origin = ignore.includes("origin-not-checked")
-    ? []
-    : await originFindings(target, { ...again, protocol: first.era });
-  const design = await designFindings(listings, instructions);
+  if (target.kind === "http" && !target.inProcess) {
+    if (!ignore.includes("origin-not-checked")) {
+      findings.push(...await originFindings(target, { ...again, protocol: first.era }));
+    }
+    const isModern = revisions.has(MODERN_VERSION) && given.protocol !== "legacy";
+    if (isModern && !ignore.includes("headers-not-checked")) {
+      findings.push(...await headerFindings(target, again));
+    }
+  }
+  const review = await reviewCatalog({ ...listings, instructions });
+  const { secrets } = given.trace;
+  const shown = [...findings, ...review.findings, ...review.tools.flatMap((tool) => tool.findings)]
+    .filter(({ rule }) => !ignore.includes(rule as Rule))
+    .map((one) => ({
+      ...one,
+      subject: secrets.redactText(one.subject),
+      message: secrets.redactText(one.message),
+    }));
   return {
-    findings: tidied([...findings, ...origin, ...design], ignore, given),
+    findings: tidied(shown),
     server,
     revisions: [...revisions].sort().reverse(),
-    tools: { count: tools.length, tokens: tokensOf(tools), probed },
+    tools: { count: tools.length, tokens: review.tokens, probed },
     succeeded,
   };
 }

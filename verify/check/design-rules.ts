@@ -8,12 +8,15 @@ import { someOf } from "../../schema/keywords.ts";
 import { MAX_TOOLS } from "../../schema/openai.ts";
 import { shapeOf } from "../../schema/walk.ts";
 import type { Finding } from "../finding.ts";
-import { finding, MILD } from "./rules.ts";
+import { finding, MILD, NOTE } from "./rules.ts";
 import { schemaFindings, type Verdicts } from "./schema-rules.ts";
 import { similarTools } from "./similar.ts";
+import { withoutUnusedDefinitions } from "./unused-definitions.ts";
 
 const COSTLY_TOOL = 1500;
 const COSTLY_CATALOG = 10_000;
+/** The share of a catalog from which unused definitions are a warning. */
+const COSTLY_PERCENT = 10;
 const CHARACTERS_PER_TOKEN = 4.4;
 const SPECIFIED_NAME = /^[\w.-]{1,128}$/;
 /** Smuggled text, escapes and direction overrides. The rest is mostly a slip in pasting. */
@@ -69,7 +72,7 @@ function* undescribedParameters(tool: ToolInfo, subject: string): Generator<Find
   }
 }
 
-function* toolFindings(tool: ToolInfo, subject: string): Generator<Finding> {
+function* ownFindings(tool: ToolInfo, subject: string): Generator<Finding> {
   const [legal] = modelNames([{ server: "", tool: tool.name }]);
   if (legal !== tool.name) {
     const advice = SPECIFIED_NAME.test(tool.name)
@@ -99,17 +102,16 @@ function* toolFindings(tool: ToolInfo, subject: string): Generator<Finding> {
     yield finding("token-cost", subject, `It costs about ${tokens} tokens.`);
   }
   yield* undescribedParameters(tool, subject);
+  yield* hiddenCharacters(tool, subject);
 }
 
-function* catalogFindings(listings: Partial<Listings>): Generator<Finding> {
+/** The findings that are about no single tool. */
+export function* catalogFindings(
+  listings: Partial<Listings>,
+  instructions?: string | null,
+): Generator<Finding> {
   const { tools = [], prompts = [] } = listings;
-  for (const [first, ...others] of similarTools(tools)) {
-    yield finding(
-      "similar-descriptions",
-      `tool ${first}`,
-      `Its description is the same, or nearly, as that of ${someOf(others)}.`,
-    );
-  }
+  yield* hiddenCharacters(instructions, "server instructions");
   if (tools.length > MAX_TOOLS) {
     yield finding(
       "too-many-tools",
@@ -127,29 +129,49 @@ function* catalogFindings(listings: Partial<Listings>): Generator<Finding> {
     );
   }
   for (const { name } of prompts.filter((prompt) => descriptionOf(prompt).trim() === "")) {
-    yield finding("missing-description", `prompt ${name}`, "It has no description.", {
-      severity: "note",
-    });
+    yield finding("missing-description", `prompt ${name}`, "It has no description.", NOTE);
   }
   for (const [kind, { key, noun }] of Object.entries(LISTINGS)) {
+    if (kind === "tools") continue;
     for (const item of listings[kind as keyof Listings] ?? []) {
       yield* hiddenCharacters(item, `${noun} ${item[key]}`);
     }
   }
 }
 
-export async function designFindings(
-  listings: Partial<Listings>,
-  instructions?: string,
-): Promise<Finding[]> {
-  const findings = [[
-    ...hiddenCharacters(instructions, "server instructions"),
-    ...catalogFindings(listings),
-  ]];
+/** The same words for each tool, since the cost of all is the one fact. */
+function unusedDefinitions(tools: ToolInfo[], lean: ToolInfo[]): (subject: string) => Finding {
+  const total = tokensOf(tools);
+  const wasted = total - tokensOf(lean);
+  const percent = Math.round(100 * wasted / total);
+  const message = "It has definitions that nothing refers to. " +
+    `In the whole catalog those cost about ${wasted} tokens, which is ${percent}%.`;
+  return (subject) =>
+    finding("unused-definitions", subject, message, percent < COSTLY_PERCENT ? NOTE : {});
+}
+
+/** The findings of each tool, in the order of `tools`. */
+export async function toolFindings(tools: ToolInfo[]): Promise<Finding[][]> {
+  const lean = tools.map((tool) =>
+    isObject(tool.inputSchema)
+      ? { ...tool, inputSchema: withoutUnusedDefinitions(tool.inputSchema) }
+      : tool
+  );
+  const unused = unusedDefinitions(tools, lean);
+  const alike = new Map(similarTools(tools).map(([first, ...others]) => [first, others]));
   const verdicts: Verdicts = new Map();
-  for (const tool of listings.tools ?? []) {
+  const all: Finding[][] = [];
+  for (const [index, tool] of tools.entries()) {
     const subject = `tool ${tool.name}`;
-    findings.push([...toolFindings(tool, subject)]);
+    const findings = [[...ownFindings(tool, subject)]];
+    const others = alike.get(tool.name);
+    if (others) {
+      const message = `Its description is the same, or nearly, as that of ${someOf(others)}.`;
+      findings.push([finding("similar-descriptions", subject, message)]);
+    }
+    if (lean[index]!.inputSchema !== tool.inputSchema) {
+      findings.push([unused(`${subject} inputSchema`)]);
+    }
     for (const field of ["inputSchema", "outputSchema"]) {
       const schema = tool[field];
       if (!isObject(schema)) continue;
@@ -157,6 +179,7 @@ export async function designFindings(
         await schemaFindings(schema, `${subject} ${field}`, field === "inputSchema", verdicts),
       );
     }
+    all.push(findings.flat());
   }
-  return findings.flat();
+  return all;
 }

@@ -7,10 +7,17 @@ import { shapeOf } from "../../schema/walk.ts";
 import { changingVerb, isChangingValue, Parameter } from "./effects.ts";
 import { RANDOM_LETTERS } from "./made-up-name.ts";
 
-export type Plan = { sets: JsonObject[] } | { reason: string; fix?: string };
+export interface Arguments {
+  sets: JsonObject[];
+  /** For a tool that refused them all: one optional parameter each, as some exclude each other. */
+  spare: JsonObject[];
+}
+
+export type Plan = Arguments | { reason: string; fix?: string };
 
 const PLACEHOLDER = new RegExp(`^(?:test|${MISSING})x*$`);
 const RESERVED_ADDRESS = /mcplab\.invalid/;
+const SPARE_SETS = 3;
 const CORRECT_THE_MARK =
   "If it writes, set readOnlyHint to false. If not, try it with mcplab call.";
 
@@ -52,7 +59,7 @@ class Chooser {
 
   async #value(key: string, value: unknown, schema: unknown, owner: Parameter): Promise<unknown> {
     if (isObject(value)) return this.object(value, schema);
-    const { values, items, prefixItems } = shapeOf(schema, this.#root);
+    const { types, values, items, prefixItems } = shapeOf(schema, this.#root);
     if (Array.isArray(value)) {
       return Promise.all(
         value.map((item, index) => this.#value(key, item, prefixItems?.[index] ?? items, owner)),
@@ -64,6 +71,7 @@ class Chooser {
       if (harmless === undefined) throw new Unsafe(`Each value of its "${key}" names a change.`);
       return harmless;
     }
+    if (types.includes("boolean") && PLACEHOLDER.test(value)) return false;
     // An example or a default may be the name of a real file, or a statement that writes.
     const isRisky = owner.mayNameFile(value) || isChangingValue(value);
     if (!isRisky && !PLACEHOLDER.test(value)) return value;
@@ -90,6 +98,17 @@ class Chooser {
   }
 }
 
+async function spareSets(schema: JsonObject, sets: JsonObject[]): Promise<JsonObject[]> {
+  const [least, full = {}] = sets as [JsonObject, JsonObject?];
+  const optional = Object.keys(full).filter((key) => !Object.hasOwn(least, key));
+  const spare: JsonObject[] = [];
+  for (const key of optional.length > 1 ? optional.slice(0, SPARE_SETS) : []) {
+    const args = { ...least, [key]: full[key] };
+    if ((await validate(schema, args)).length === 0) spare.push(args);
+  }
+  return spare;
+}
+
 /** The sets of arguments to call a tool with, or why it is not called. `name` is a made-up one. */
 export async function planProbe(tool: ToolInfo, name: string): Promise<Plan> {
   const verb = changingVerb(tool);
@@ -111,7 +130,9 @@ export async function planProbe(tool: ToolInfo, name: string): Promise<Plan> {
       unsafe = error;
     }
   }
-  if (sets.size > 0) return { sets: [...sets.values()] };
+  if (sets.size > 0) {
+    return { sets: [...sets.values()], spare: await spareSets(schema, [...sets.values()]) };
+  }
   return unsafe
     ? { reason: unsafe.message, fix: CORRECT_THE_MARK }
     : { reason: "No harmless arguments that fit its schema could be made up." };

@@ -11,7 +11,7 @@ import type { Finding } from "../finding.ts";
 import { failureOf, faultOf } from "./call-faults.ts";
 import type { CheckedServer, Reply } from "./checked-server.ts";
 import { madeUpName } from "./made-up-name.ts";
-import { type Plan, planProbe } from "./probe-arguments.ts";
+import { type Arguments, type Plan, planProbe } from "./probe-arguments.ts";
 import { checkResult } from "./results.ts";
 import { finding, NOTE, type Rule } from "./rules.ts";
 
@@ -29,11 +29,13 @@ interface Probing {
 }
 
 interface Call {
+  /** The arguments, for a sentence. */
+  given: string;
   reply: Reply;
   /** Absent if it succeeded. */
   failure?: string;
-  /** A finding's message, from what the call showed. */
-  told(evidence: string): string;
+  /** What the server logged during a call that failed, as the end of a message. */
+  log: string;
 }
 
 async function callTool(
@@ -59,7 +61,7 @@ async function callTool(
     const log = failure !== undefined && stderr.length > 0
       ? ["\nIts last lines on stderr:", ...stderr].join("\n  ")
       : "";
-    return { reply, failure, told: (evidence) => `With ${given}, ${evidence}${log}` };
+    return { given, reply, failure, log };
   } finally {
     unsubscribe();
   }
@@ -76,17 +78,32 @@ function barrierOf(reply: Reply): { reason: string; fix: string } | undefined {
   }
 }
 
-function neverSucceeded(subject: string, { told, failure = "" }: Call, madeUp: string): Finding {
-  const message = `No call succeeded. ${told(`it got ${quote(failure)}`)}`;
-  // To refuse a name that we made up is right, though it leaves the tool untried.
-  return finding("never-succeeded", subject, message, failure.includes(madeUp) ? NOTE : {});
+function neverSucceeded({ name }: ToolInfo, call: Call, madeUp: string): Finding {
+  const { given, failure = "", log } = call;
+  const subject = `tool ${name}`;
+  if (!failure.includes(madeUp)) {
+    const message = `No call succeeded. With ${given}, it got ${quote(failure)}${log}`;
+    return finding("never-succeeded", subject, message);
+  }
+  // To refuse a name that we made up is right. Without its own name, each tool's refusal reads the same.
+  const evidence = `${quote(failure)}${log}`
+    .replace(new RegExp(`(?<=[Tt]ool '?)${RegExp.escape(name)}\\b`, "g"), "<tool>");
+  return finding(
+    "never-succeeded",
+    subject,
+    `No call succeeded: it refused a made-up name. ${evidence}`,
+    {
+      ...NOTE,
+      fix: "Call it with real values in a test file.",
+    },
+  );
 }
 
 /** Each rule is reported once for a tool, with the first arguments that trip it. */
 async function probeTool(
   probing: Probing,
   tool: ToolInfo,
-  sets: JsonObject[],
+  { sets, spare }: Arguments,
 ): Promise<"succeeded" | "failed" | "untried"> {
   const { server, trace, ignore, madeUp } = probing;
   const subject = `tool ${tool.name}`;
@@ -94,7 +111,8 @@ async function probeTool(
   const failed: Call[] = [];
   let hasSucceeded = false;
   let isStopped = false;
-  for (const args of sets) {
+  for (const args of [...sets, ...spare]) {
+    if ((hasSucceeded || findings.size > 0) && spare.includes(args)) break;
     const began = performance.now();
     const call = await callTool(probing, tool, args);
     const { reply, failure } = call;
@@ -114,7 +132,10 @@ async function probeTool(
     if (rule === "not-found-as-error" && MISSING_FILE.test(failure!)) {
       const message = "A file that does not exist gives an error, as is usual for files.";
       findings.getOrInsert(rule, finding(rule, subject, message, NOTE));
-    } else if (rule) findings.getOrInsert(rule, finding(rule, subject, call.told(evidence)));
+    } else if (rule) {
+      const message = `With ${call.given}, ${evidence}${call.log}`;
+      findings.getOrInsert(rule, finding(rule, subject, message));
+    }
     if (failure !== undefined) failed.push(call);
     else if (!rule) hasSucceeded = true;
     if (performance.now() - began > server.workMs / 2) break;
@@ -122,7 +143,7 @@ async function probeTool(
   server.findings.push(...findings.values());
   if (hasSucceeded) return "succeeded";
   const isExplained = isStopped || findings.keys().some((rule) => !ignore.includes(rule));
-  if (!isExplained && failed[0]) server.findings.push(neverSucceeded(subject, failed[0], madeUp));
+  if (!isExplained && failed[0]) server.findings.push(neverSucceeded(tool, failed[0], madeUp));
   return server.isLost && failed.length === 0 ? "untried" : "failed";
 }
 
@@ -161,7 +182,7 @@ export async function probeTools(
       );
       continue;
     }
-    const outcome = await probeTool(probing, tool, plan.sets);
+    const outcome = await probeTool(probing, tool, plan);
     if (outcome !== "untried") counts.probed++;
     if (outcome === "succeeded") counts.succeeded++;
   }

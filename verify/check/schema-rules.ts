@@ -148,6 +148,13 @@ function* forModels(place: Place, root: JsonObject): Generator<Finding> {
       yield rejected("a root without properties");
     }
   }
+  const listed = isObject(schema.properties) && !isRefinement ? schema.properties : {};
+  for (const name of Array.isArray(schema.required) ? schema.required : []) {
+    const property = Object.hasOwn(listed, name) ? listed[name] : undefined;
+    if (!isObject(property) || !("default" in property)) continue;
+    const message = "It is required, so the schema allows no call that would use its default.";
+    yield finding("required-with-default", `${subject}.properties.${name}`, message);
+  }
   const saysType = ["type", "$ref", "not", "enum", "const"].some((name) => name in schema);
   if (keyword === "properties" && !isRefinement && !saysType) {
     const { types, nullable } = shapeOf(schema, root);
@@ -179,9 +186,10 @@ async function badDefault(
     () => validate(whole, value),
   );
   if (violations.length === 0) return [];
-  const message = `The default ${shown(value)} breaks its own schema: ${
-    describeViolations(violations)
-  }.`;
+  // Generators write this for an optional parameter of any type, so it is one fact.
+  const message = value === null
+    ? "The default is null, which its own schema does not allow."
+    : `The default ${shown(value)} breaks its own schema: ${describeViolations(violations)}.`;
   return [finding("invalid-default", `${subject}.default`, message)];
 }
 
