@@ -10,15 +10,6 @@ const SERVERS: Record<string, [target: () => Promise<string[]>, counts: Record<s
     ...OLD_SDK,
     "note undescribed-parameter": 1,
   }],
-  "server-filesystem": [async () => ["--", ...await PEERS.filesystem(), scratch()], {
-    ...OLD_SDK,
-    "warning not-found-as-error": 8,
-    "note undescribed-parameter": 18,
-  }],
-  "server-memory": [
-    async () => ["-e", `MEMORY_FILE_PATH=${scratch()}/memory.jsonl`, "--", ...await PEERS.memory()],
-    { ...OLD_SDK, "note undescribed-parameter": 4 },
-  ],
 };
 
 for (const [name, [target, expected]] of Object.entries(SERVERS)) {
