@@ -6,6 +6,7 @@ import { TokenFile } from "../client/oauth/token-file.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
 import { usage } from "../failure.ts";
 import { shellWord } from "../report/text.ts";
+import type { Secrets } from "../trace/secrets.ts";
 import type { Scope } from "./scope.ts";
 import type { ServerSpec } from "./server-spec.ts";
 
@@ -55,10 +56,17 @@ function settingsOf(scope: Scope, configured: OAuthSettings, given: OAuthSetting
   };
 }
 
-function loginCommand(url: string, spec: ServerSpec, scope: string | undefined): string {
+function loginCommand(
+  url: string,
+  spec: ServerSpec,
+  scope: string | undefined,
+  secrets: Secrets,
+): string {
   const { oauth = {}, headers = {}, tls, config } = spec;
   const values = {
-    ..."name" in spec && spec.name !== undefined ? { server: spec.name, config } : { url },
+    ..."name" in spec && spec.name !== undefined
+      ? { server: spec.name, config }
+      : { url: secrets.redactUrl(url) },
     "client-id": oauth.clientId,
     "client-key": oauth.clientKey,
     "client-metadata-url": oauth.clientMetadataUrl,
@@ -67,7 +75,9 @@ function loginCommand(url: string, spec: ServerSpec, scope: string | undefined):
     "oauth-resource": oauth.oauthResource,
     ...tls,
   };
-  const lines = Object.entries(headers).map(([name, value]) => ["header", `${name}: ${value}`]);
+  const lines = Object.entries(headers).map((
+    [name, value],
+  ) => ["header", `${name}: ${secrets.redactHeader(name, value)}`]);
   const words = [...Object.entries(values), ...lines]
     .flatMap(([flag, value]) => value === undefined ? [] : [`--${flag}`, shellWord(String(value))]);
   if (oauth.clientCredentials) words.push("--client-credentials");
@@ -95,7 +105,7 @@ export function oauthOptions(
     trace,
     timeoutMs,
     visit: interaction.prompts && ((url) => interaction.openUrl(url)),
-    loginCommand: (wanted) => loginCommand(serverUrl, spec, wanted),
+    loginCommand: (wanted) => loginCommand(serverUrl, spec, wanted, trace.secrets),
     warn,
   };
 }

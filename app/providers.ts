@@ -69,7 +69,7 @@ function fileProvider(scope: Scope, path: string): Loader {
 
 function checkedUrl(text: string, secrets: Secrets): string {
   const url = URL.parse(text);
-  if (url) secrets.addUrl(text);
+  secrets.addUrl(text);
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return text;
   throw usage(
     `The base URL "${text}" is not a plain http or https URL.`,
@@ -85,7 +85,7 @@ function openAiSettings(scope: Scope, options: ModelOptions): Partial<ProviderSe
     secrets,
   );
   const known = credentials(settings);
-  for (const { key } of known) hide(key, secrets);
+  for (const { key } of known) secrets.add(key);
   const apiKey = options.apiKeyEnv ? namedKey(settings, options.apiKeyEnv) : keyFor(baseUrl, known);
   if (!apiKey && known.length > 0) {
     scope.notice(
@@ -107,11 +107,6 @@ function openAiSettings(scope: Scope, options: ModelOptions): Partial<ProviderSe
   };
 }
 
-/** Local servers are given a word such as "ollama" or "none", which is no secret to blank out. */
-function hide(key: string, secrets: Secrets): void {
-  if (!/^[a-z]{1,7}$/i.test(key)) secrets.add(key);
-}
-
 /**
  * Checks the settings for `name`, a built-in provider or a file, and gives the function that loads
  * it, which can then run while the servers start.
@@ -131,7 +126,7 @@ export function chooseProvider(
     onNotice: scope.notice,
     ...(name === "openai" && openAiSettings(scope, options)),
   };
-  hide(settings.apiKey ?? "", scope.trace.secrets);
+  scope.trace.secrets.add(settings.apiKey ?? "");
   if (/[^ -~]/.test(settings.apiKey ?? "")) {
     throw usage(
       "The API key holds a character that no header can carry.",

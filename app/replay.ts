@@ -26,7 +26,7 @@ export async function replayOf(scope: Scope, sources: string[], log?: HostLog): 
     return recordedServers(path, readRecording(path, scope.warn), only);
   }));
   const servers = recordings.flat();
-  const script = new Script(recordings);
+  const script = new Script(recordings, scope.warn);
   const connect = inMemory((send) => {
     const connection = new ReplayConnection(script, send, log);
     return (message) => connection.receive(message);

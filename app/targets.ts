@@ -42,7 +42,7 @@ function stdioTarget(scope: Scope, { command, env: given = {}, cwd }: CommandSpe
     }
     secrets.addNamed(name, env[name] = value);
   }
-  const label = scope.redact(commandLabel(command));
+  const label = commandLabel(secrets.redactCommand(command));
   return { kind: "stdio", label, command, env: childEnvironment(scope.settings, env), cwd };
 }
 
@@ -60,7 +60,7 @@ function httpTarget(
   const url = withScheme && !withScheme.username && isLoopback(withScheme.hostname)
     ? withScheme
     : URL.parse(spec.url);
-  if (url) secrets.addUrl(url.href);
+  secrets.addUrl(url?.href ?? spec.url);
   if (!url || !["http:", "https:"].includes(url.protocol)) {
     throw usage(
       `${spec.url} is not an http(s) URL.`,

@@ -1,126 +1,127 @@
+/** The one redactor. Every output that may hold a secret passes through it. */
 import { orderedObject, parseVerbatim } from "../protocol/json-text.ts";
-import { isObject } from "../protocol/json.ts";
+import { isExactNumber, isObject, type JsonObject } from "../protocol/json.ts";
 import { percentDecoded } from "../system/urls.ts";
 import type { HeaderMap, UntimedEvent } from "./event.ts";
+import {
+  PUBLIC_HEADER,
+  secretsInCommand,
+  secretsInHeader,
+  secretsInUrl,
+  secretsInValue,
+} from "./given-secrets.ts";
+import { KnownSecrets } from "./known-secrets.ts";
+import { suggestsSecret } from "./secret-names.ts";
+import { isSecretField, SCHEME, secretsInText, type Span, withoutSpans } from "./secret-places.ts";
+import { looksLikeKey, looksOpaque, REDACTED } from "./secret-shapes.ts";
 
-export const REDACTED = "[redacted]";
+export { REDACTED };
 
-/** A shorter value would blank out ordinary words and numbers wherever they occur. */
-const MIN_SECRET_LENGTH = 4;
-/** The same for a value that is only met in passing, in a field with a telling name. */
-const MIN_LEARNED_LENGTH = 8;
-/** The same for a header of any name, which a server may echo. Dates and regions are shorter. */
-const MIN_HEADER_LENGTH = 12;
-/** A server that runs for months meets secrets without end, so it keeps the latest. */
-const MAX_LEARNED = 256;
-
-const SECRET_NAME =
-  /key|token|secret|pass(?:w|ph|$|[_-])|pwd|auth|credential|cookie|signature|(?:^|[_-])(?:pat|sig|jwt|dsn|dpop)$/i;
-/** Names that are about a secret without being one, and values that cannot be one. */
-const SETTING_NAME = /(?:tokens|file|path|dir|url|uri|ttl|timeout|mode|type|method)$/i;
-const SWITCH = /^(?:true|false|none|null)$/i;
 /** Their plain words are the protocol's and the format's own, even if a password is one of them. */
 const STRUCTURAL_FIELDS = new Set(["type", "method", "from", "role", "resultType", "server"]);
 const PLAIN_WORD = /^[a-z_/-]{0,48}$/i;
-/** Stricter, for fields of messages, where `progressToken` or `key` are ordinary data. */
-const SECRET_FIELD =
-  /(?:password|passwd|passphrase|secret|(?:api|private|secret|access)[_-]?key|(?:access|refresh|id|auth|api|bearer|session|subject)[_-]?token|code_verifier|assertion|^authorization)$/i;
-const PUBLIC_HEADER =
-  /^(?:accept.*|content-.*|mcp-.*|user-agent|host|origin|www-authenticate|access-control-.*|keep-alive)$/i;
-const URL_PASSWORD = /(\b[a-z][a-z\d+.-]{0,30}:\/\/[^\s/:@"']{0,256}:)[^\s/"']{1,512}@/gi;
-const SECRET_PARAMETER =
-  /([?&](?:[\w.-]{0,40}(?:api[_-]?key|(?:access|refresh|id|auth|api)[_-]?token|secret|password|signature)|token|key|sig|auth)=)[^\s&#"'\\]+/gi;
-
-function isSecretName(name: string): boolean {
-  return SECRET_NAME.test(name) && !SETTING_NAME.test(name);
-}
-
-function looksRandom(value: string): boolean {
-  return /^[\w+=.~-][\w+/=.~-]{15,}$/.test(value) && /\d/.test(value) && /[a-z]/i.test(value);
-}
 
 /** Shortens text that is yet to be redacted. A secret cut in two would no longer be recognised. */
 export function cutBetweenWords(text: string, length: number): string {
   if (text.length <= length) return text;
-  return `${
-    /^.*[^\w.+/=~%-]/s.exec(text.slice(0, length))?.[0] ?? text.slice(0, MIN_SECRET_LENGTH)
-  }…`;
+  return `${/^.*[^\w.+/=~%-]/s.exec(text.slice(0, length))?.[0] ?? text.slice(0, 4)}…`;
+}
+
+/** `{name: "DB_PASSWORD", value: …}` and `password: {value: …}` name their value elsewhere. */
+function nameOf(key: string, holder: JsonObject, outer: string): string {
+  if (key !== "value" && key !== "Value") return key;
+  const name = holder.name ?? holder.key ?? holder.Name ?? holder.Key;
+  return typeof name === "string" ? name : outer;
+}
+
+/** The text of `item`, if it is a secret under that name. */
+function secretIn(name: string, item: unknown): string | undefined {
+  if (!suggestsSecret(name)) return;
+  const text = typeof item === "number" ? String(item) : isExactNumber(item) ? item.rawJSON : item;
+  return typeof text === "string" && isSecretField(name, text) ? text : undefined;
+}
+
+/** A list under a secret's name may also be of other names, as in a schema's `dependentRequired`. */
+function secretInList(name: string, item: unknown, previous: unknown): string | undefined {
+  if (typeof item !== "string") return;
+  if (typeof previous === "string" && previous.startsWith("--") && !item.startsWith("-")) {
+    return /^[\w-]+$/.test(previous) ? secretIn(previous, item) : undefined;
+  }
+  return secretIn(name, item) && looksOpaque(item) ? item : undefined;
 }
 
 /** Knows the secrets of a run, by value and by the places where they stand, and hides them. */
 export class Secrets {
-  readonly #given = new Set<string>();
-  readonly #learned = new Set<string>();
+  readonly #known = new KnownSecrets();
   readonly #headerNames = new Set<string>();
-  readonly #queryFields = new Set<string>();
-  #longestFirst: string[] | undefined;
 
-  /** Hides `value` wherever it appears from now on. */
+  /** Hides `value` from now on: anywhere or, if it is an ordinary word, where it is a credential. */
   add(value: string): void {
-    // A key of several lines reaches stderr a line at a time.
-    const lines = value.split(/\r?\n/).filter(looksRandom);
-    for (const part of [value, ...lines]) this.#remember(this.#given, part);
+    this.#addSpans(value, [{ start: 0, end: value.length }]);
   }
 
-  /** For a header, variable or parameter: hides the value if it, or its name, suggests a secret. */
+  /** For a variable or an input: hides what its name or its look marks as a secret. */
   addNamed(name: string, value: string): void {
-    if (isSecretName(name) && !SWITCH.test(value) || looksRandom(value)) {
-      this.add(value);
-      this.add(value.replace(/^(?:Bearer|Basic|Token|DPoP)\s+/i, ""));
-    } else if (URL.canParse(value)) this.addUrl(value);
+    this.#addSpans(value, secretsInValue(name, value), `${name}=`);
   }
 
   /** Any header that a user adds may be a credential, so none is shown among the headers. */
   addHeader(name: string, value: string): void {
     this.#headerNames.add(name.toLowerCase());
-    this.addNamed(name, value);
-    if (value.length >= MIN_HEADER_LENGTH && !PUBLIC_HEADER.test(name)) this.add(value);
+    this.#addSpans(value, secretsInHeader(name, value), `${name}: `);
+    this.#learnCookies(name, value);
   }
 
-  /** The same goes for the values in a URL's query. */
-  addUrl(text: string): void {
-    const url = new URL(text);
-    const credential = url.password || url.username;
-    this.add(credential);
-    this.add(percentDecoded(credential));
-    for (const [name, value] of url.searchParams) this.addNamed(name, value);
-    for (const [field] of url.search.matchAll(/[?&][^&=]+=[^&]{4,}/g)) this.#queryFields.add(field);
+  addUrl(url: string): void {
+    this.#addSpans(url, secretsInUrl(url));
   }
 
-  /** For a command line: `--token abc`, `--token=abc`, `TOKEN=abc` and `Name: abc`. */
   addCommand(words: readonly string[]): void {
-    words.forEach((word, index) => {
-      const [, name, value] = /^([\w-]+)(?:=|: )(.+)$/s.exec(word) ?? [];
-      const next = words[index + 1];
-      if (name && value && isSecretName(name)) this.addNamed(name, value);
-      else if (URL.canParse(value ?? word)) this.addUrl(value ?? word);
-      else if (/^--[\w-]+$/.test(word) && isSecretName(word) && next && next[0] !== "-") {
-        this.add(next);
-      }
-    });
+    secretsInCommand(words).forEach((spans, index) =>
+      this.#addSpans(words[index]!, spans, index > 0 ? `${words[index - 1]} ` : "")
+    );
+  }
+
+  /** The value of a variable, as it may be shown. It need not have been added. */
+  redactNamed(name: string, value: string): string {
+    return this.#hide(value, secretsInValue(name, value));
+  }
+
+  /** The same for the value of a header that a user gave. */
+  redactHeader(name: string, value: string): string {
+    return this.#hide(value, secretsInHeader(name, value));
+  }
+
+  /** The same for the URL of a server. */
+  redactUrl(url: string): string {
+    return this.#hide(url, secretsInUrl(url));
+  }
+
+  /** The same for a command line. */
+  redactCommand(words: readonly string[]): string[] {
+    return secretsInCommand(words).map((spans, index) => this.#hide(words[index]!, spans));
   }
 
   redactText(text: string): string {
-    this.#longestFirst ??= [...this.#given, ...this.#learned].sort((a, b) => b.length - a.length);
-    for (const secret of this.#longestFirst) text = text.replaceAll(secret, REDACTED);
-    for (const field of this.#queryFields) {
-      text = text.replaceAll(field, () => field.replace(/=.*/, `=${REDACTED}`));
-    }
-    if (text.includes("://")) text = text.replace(URL_PASSWORD, `$1${REDACTED}@`);
-    return text.includes("?") ? text.replace(SECRET_PARAMETER, `$1${REDACTED}`) : text;
+    return this.#hide(text);
   }
 
   /** A copy of a JSON value without secrets. */
   redactValue<T>(value: T): T {
     // Learning comes first, because a result repeats its fields in its text.
-    this.#learn(value);
-    return this.#copy(value) as T;
+    this.#learn(value, "");
+    return this.#copy(value, "") as T;
   }
 
   redactEvent(event: UntimedEvent): UntimedEvent {
     if (event.type === "message" && event.text !== undefined) {
       const { text, ...rest } = event;
-      return { ...this.redactValue(rest), text: JSON.stringify(this.#copy(parseVerbatim(text))) };
+      const copy = this.redactValue(rest);
+      return { ...copy, text: JSON.stringify(this.#copy(parseVerbatim(text), "")) };
+    }
+    if (event.type === "spawn") return { ...event, command: this.redactCommand(event.command) };
+    if (event.type === "stderr" || event.type === "stray") {
+      return { ...event, text: this.#hide(event.text, this.#known.find(event.text, true)) };
     }
     if (event.type !== "http-request" && event.type !== "http-response") {
       return this.redactValue(event);
@@ -131,84 +132,118 @@ export class Secrets {
     return copy;
   }
 
-  #remember(known: Set<string>, value: string): void {
-    if (value.length < MIN_SECRET_LENGTH || value === REDACTED || known.has(value)) return;
-    const wellFormed = value.toWellFormed();
-    known.add(value).add(encodeURIComponent(wellFormed)).add(JSON.stringify(value).slice(1, -1));
-    for (const oldest of this.#learned) {
-      if (this.#learned.size <= MAX_LEARNED) break;
-      this.#learned.delete(oldest);
+  /** All is found in the original text, since a secret that is partly hidden is not recognised. */
+  #hide(text: string, more: Span[] = []): string {
+    const placed = secretsInText(text);
+    for (const { start, end } of placed) {
+      const value = text.slice(start, end);
+      if (looksOpaque(value)) this.#known.learn(value);
     }
-    this.#longestFirst = undefined;
+    const known = this.#known.find(text);
+    if (placed.length + known.length + more.length === 0) return text;
+    return withoutSpans(text, placed.concat(known, more));
   }
 
-  #learnValue(value: string): void {
-    if (value.length >= MIN_LEARNED_LENGTH && value.length <= 8192) {
-      this.#remember(this.#learned, value);
+  /** `lead` is what usually stands before `text` where it is printed. */
+  #addSpans(text: string, spans: Span[], lead: string = ""): void {
+    for (const { start, end, isDoubtful } of spans) {
+      const value = text.slice(start, end);
+      const near = text.slice(Math.max(0, start - 64), start);
+      const before = start === 0 ? lead : /[?&#]?[\w.-]*\W+$/.exec(near)?.[0];
+      this.#known.add(value, before, isDoubtful);
+      this.#known.add(percentDecoded(value), before, isDoubtful);
+      // A key of several lines reaches stderr a line at a time.
+      const lines = value.includes("\n") ? value.split(/\r?\n/) : [];
+      for (const line of lines.filter(looksLikeKey)) this.#known.add(line);
     }
   }
 
-  #learn(value: unknown): void {
-    if (Array.isArray(value)) value.forEach((item) => this.#learn(item));
-    else if (isObject(value)) {
-      for (const [key, item] of Object.entries(value)) {
-        if (typeof item !== "string") this.#learn(item);
-        else if (SECRET_FIELD.test(key)) this.#learnValue(item);
+  #learn(value: unknown, outer: string): void {
+    if (Array.isArray(value)) {
+      value.forEach((item, index) => {
+        const secret = secretInList(outer, item, value[index - 1]);
+        if (secret) this.#known.learn(secret);
+        else this.#learn(item, "");
+      });
+    } else if (isObject(value)) {
+      for (const key of Object.keys(value)) {
+        const secret = secretIn(nameOf(key, value, outer), value[key]);
+        if (secret) this.#known.learn(secret.replace(SCHEME, ""));
+        else this.#learn(value[key], key);
       }
     }
   }
 
-  #copy(value: unknown): unknown {
-    if (typeof value === "string") return this.redactText(this.#redactFields(value));
-    if (Array.isArray(value)) return value.map((item) => this.#copy(item));
+  #copy(value: unknown, outer: string): unknown {
+    if (typeof value === "string") return this.redactText(value);
+    if (Array.isArray(value)) {
+      return value.map((item, index) =>
+        secretInList(outer, item, value[index - 1]) ? REDACTED : this.#copy(item, "")
+      );
+    }
     if (!isObject(value)) return value;
+    const copy: JsonObject = {};
+    for (const key of Object.keys(value)) {
+      // An assignment would misplace a key that is a number, and lose `__proto__`.
+      if (key < ":" && key >= "0" || key === "__proto__") return this.#copyInOrder(value, outer);
+    }
+    for (const key of Object.keys(value)) {
+      copy[this.#copyKey(key)] = this.#copyField(key, value, outer);
+    }
+    return copy;
+  }
+
+  #copyInOrder(value: JsonObject, outer: string): JsonObject {
     return orderedObject(
-      Object.entries(value).map(([key, item]) => [
-        PLAIN_WORD.test(key) ? key : this.redactText(key),
-        this.#copyField(key, item),
-      ]),
+      Object.keys(value).map((key) => [this.#copyKey(key), this.#copyField(key, value, outer)]),
     );
   }
 
-  #copyField(key: string, item: unknown): unknown {
-    if (typeof item !== "string" || item === "") return this.#copy(item);
+  #copyKey(key: string): string {
+    return PLAIN_WORD.test(key) ? key : this.redactText(key);
+  }
+
+  #copyField(key: string, holder: JsonObject, outer: string): unknown {
+    const item = holder[key];
+    if (secretIn(nameOf(key, holder, outer), item)) return REDACTED;
+    if (typeof item !== "string") return this.#copy(item, key);
     if (STRUCTURAL_FIELDS.has(key) && PLAIN_WORD.test(item)) return item;
-    return SECRET_FIELD.test(key) ? REDACTED : this.#copy(item);
+    // Base64 can look like a key by chance, and has no places to search.
+    const isBinary = key === "blob" && "uri" in holder || key === "data" && "mimeType" in holder;
+    return isBinary ? withoutSpans(item, this.#known.find(item)) : this.redactText(item);
   }
 
-  /** JSON inside a string, as in a model's arguments or a text result. */
-  #redactFields(text: string): string {
-    if (!text.includes('":')) return text;
-    return text.replace(
-      /"([\w-]{6,64})":\s*"([^"\\]*(?:\\.[^"\\]*){0,64})"/g,
-      (field, key, value) => {
-        if (value === "" || !SECRET_FIELD.test(key)) return field;
-        this.#learnValue(value);
-        return `${field.slice(0, -value.length - 1)}${REDACTED}"`;
-      },
-    );
+  #learnCookies(name: string, header: string): void {
+    if (!/cookie$/i.test(name)) return;
+    for (const [, value] of header.matchAll(/(?<!domain|path)=([^\s;,]+)/gi)) {
+      if (looksOpaque(value!)) this.#known.learn(value!);
+    }
   }
 
   #redactHeaders(headers: HeaderMap): HeaderMap {
     return Object.fromEntries(
       Object.entries(headers).map(([name, value]) => {
+        // Such a header repeats an argument of the call.
+        if (name.startsWith("mcp-param-") && isSecretField(name.slice(10), value)) {
+          return [name, REDACTED];
+        }
         if (PUBLIC_HEADER.test(name)) return [name, this.redactText(value)];
-        if (!SECRET_NAME.test(name)) {
+        if (!suggestsSecret(name)) {
           return [name, this.#headerNames.has(name) ? REDACTED : this.redactText(value)];
         }
-        const scheme = /^(?:Bearer|Basic|DPoP) /i.exec(value)?.[0] ?? "";
-        this.#learnValue(value.slice(scheme.length));
+        const scheme = SCHEME.exec(value)?.[0] ?? "";
+        this.#known.learn(value.slice(scheme.length));
+        this.#learnCookies(name, value);
         return [name, scheme + REDACTED];
       }),
     );
   }
 
   #redactBody(body: string): string {
-    const form = body.replace(
+    return this.redactText(body.replace(
       /((?:^|&)([\w.-]+)=)([^&\s]+)/g,
-      (field, prefix, name) =>
-        name === "code" || SECRET_FIELD.test(name) ? prefix + REDACTED : field,
-    );
-    return this.redactText(this.#redactFields(form));
+      (field, prefix, name, value) =>
+        name === "code" || isSecretField(name, value) ? prefix + REDACTED : field,
+    ));
   }
 }

@@ -32,17 +32,12 @@ export function pathFrom(folder: string, path: string): string {
   return escapeText(way.startsWith("..") ? way : `./${way}`);
 }
 
-/** Headers or variables, without the values that may be secret. */
+/** Variables, without the values that may be secret. */
 function withoutSecrets(given: Record<string, string | null> = {}): [string, string][] {
-  return Object.entries(given).map(([name, value]) => {
-    const secrets = new Secrets();
-    secrets.addNamed(name, value ?? "");
-    const shown = value === null ? REDACTED : secrets.redactText(value);
-    return [
-      name,
-      shown === REDACTED ? (/^(?:Bearer|Basic) /i.exec(value ?? "")?.[0] ?? "") + REDACTED : shown,
-    ];
-  });
+  const secrets = new Secrets();
+  return Object.entries(given).map((
+    [name, value],
+  ) => [name, value === null ? REDACTED : secrets.redactNamed(name, value)]);
 }
 
 function atUrl(
@@ -51,7 +46,9 @@ function atUrl(
   options: ServerOptions,
   to: Destination,
 ): object {
-  const given = withoutSecrets(options.headers);
+  const given = Object.entries(options.headers ?? {}).map((
+    [name, value],
+  ): [string, string] => [name, new Secrets().redactHeader(name, value)]);
   const hidden = Object.entries(recorded).filter(([name, value]) =>
     value.includes(REDACTED) && name !== "dpop"
   );
@@ -134,11 +131,10 @@ export function serversFor(
 ): unknown[] {
   const secrets = new Secrets();
   const given = servers.flatMap((spec) => {
-    if ("url" in spec) secrets.addCommand([spec.url]);
-    if ("url" in spec) return [atUrl(secrets.redactText(spec.url), {}, spec, to)];
+    if ("url" in spec) return [atUrl(secrets.redactUrl(spec.url), {}, spec, to)];
     if (!("command" in spec)) return spec.name === undefined ? [] : [named(spec.name, spec, to)];
     secrets.addCommand(spec.command);
-    return [atCommand(secrets.redactValue(spec.command), spec, to)];
+    return [atCommand(secrets.redactCommand(spec.command), spec, to)];
   });
   if (given.length > 0) return given;
   return recorded.flatMap((server) => {

@@ -1,5 +1,4 @@
-/** Finds the secrets that people write into an entry, so that it can be shown. */
-import { learnSecrets } from "../../trace/command-secrets.ts";
+/** An entry as `servers` shows it. */
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
 import type { Entry, Variables } from "./entry.ts";
 import { REFERENCE } from "./variables.ts";
@@ -9,12 +8,6 @@ function holdsOnlyReferences(value: string): boolean {
   return value.includes("${") &&
     /^(?:(?:Bearer|Basic|Token) )?$/i.test(value.replace(REFERENCE, "")) &&
     !value.includes(":-");
-}
-
-class LiteralSecrets extends Secrets {
-  override add(value: string): void {
-    if (!holdsOnlyReferences(value)) super.add(value);
-  }
 }
 
 function hideValue(value: string): string {
@@ -31,25 +24,24 @@ function hideValues(values: Variables): Variables {
 
 /** Any variable, header or query parameter may be a secret, so none shows its value. */
 export function withoutSecrets(entry: Entry): Entry {
-  const secrets = new LiteralSecrets();
-  const hide = (word: string): string =>
-    secrets.redactText(
-      word.replace(/([?&#][\w.-]+=)([^&#\s"']+)/g, (_, name, value) => name + hideValue(value)),
-    );
+  const secrets = new Secrets();
+  const hideQuery = (word: string): string =>
+    word.replace(/([?&#][\w.-]+=)([^&#\s"']+)/g, (_, name, value) => name + hideValue(value));
   if (entry.transport !== "stdio") {
-    learnSecrets([entry.url], secrets);
+    const url = hideQuery(secrets.redactUrl(entry.url));
     const oauth = entry.oauth?.clientSecret
       ? { ...entry.oauth, clientSecret: hideValue(entry.oauth.clientSecret) }
       : entry.oauth;
-    return { ...entry, url: hide(entry.url), headers: hideValues(entry.headers), oauth };
+    return { ...entry, url, headers: hideValues(entry.headers), oauth };
   }
-  learnSecrets([entry.command, ...entry.args], secrets);
+  const words = [entry.command, ...entry.args];
+  secrets.addCommand(words);
   for (const [name, value] of Object.entries(entry.env)) secrets.addNamed(name, value);
-  const args = entry.args.map((word, index) =>
+  const [command, ...args] = secrets.redactCommand(words).map((word, index) =>
     // Docker's way to give a variable.
-    /^(?:-e|--env)$/.test(entry.args[index - 1] ?? "")
-      ? word.replace(/(?<==).*/s, hideValue)
-      : hide(word)
+    /^(?:-e|--env)$/.test(words[index - 1] ?? "")
+      ? words[index]!.replace(/(?<==).*/s, hideValue)
+      : hideQuery(word)
   );
-  return { ...entry, command: hide(entry.command), args, env: hideValues(entry.env) };
+  return { ...entry, command: command!, args, env: hideValues(entry.env) };
 }

@@ -1,7 +1,6 @@
 /** From the one entry that was named to what is started or called. */
 import { delimiter, resolve } from "node:path";
 import { readDotenv } from "../../system/dotenv.ts";
-import { learnSecrets } from "../../trace/command-secrets.ts";
 import type { CommandEntry, UrlEntry, Variables } from "./entry.ts";
 import type { Choice } from "./servers.ts";
 import { isEditor, type Machine, type Source } from "./sources.ts";
@@ -80,6 +79,7 @@ export async function launchOf(
   const launch = entry.transport === "stdio"
     ? await commandLaunch(entry, source, context.machine, expander)
     : await urlLaunch(entry, context, expander);
-  learnSecrets("url" in launch ? [launch.url] : launch.command, context.secrets);
+  if ("url" in launch) context.secrets.addUrl(launch.url);
+  else context.secrets.addCommand(launch.command);
   return launch;
 }

@@ -1,6 +1,7 @@
 /** Says where what a model is shown now first departs from what it was shown in a recording. */
 import { canonicalJson, isObject, tryParseJson } from "../../protocol/json.ts";
 import type { Message, ToolSpec } from "../../trace/conversation.ts";
+import { fitsRedacted } from "../../trace/redacted-match.ts";
 
 export interface Difference {
   /** A sentence without its full stop. */
@@ -50,14 +51,17 @@ function valueOf(text: string): unknown {
   return typeof value === "object" && value !== null ? value : text;
 }
 
+/** What a message tells a model. */
+export function contentOf(message: Message): unknown[] {
+  if (message.role === "user") return ["user", message.text];
+  if (message.role === "assistant") return ["assistant", message.text, message.calls];
+  const { name, text, isError, images } = message;
+  return ["tool", name, valueOf(text), isError, images];
+}
+
 /** Equal for two messages exactly if they tell a model the same. */
 export function messageKey(message: Message): string {
-  if (message.role === "user") return canonicalJson(["user", message.text]);
-  if (message.role === "assistant") {
-    return canonicalJson(["assistant", message.text, message.calls]);
-  }
-  const { name, text, isError, images } = message;
-  return canonicalJson(["tool", name, valueOf(text), isError, images]);
+  return canonicalJson(contentOf(message));
 }
 
 export function messageDifference(recorded: Message, now: Message): Difference {
@@ -79,7 +83,9 @@ export function toolsDifference(
 ): Difference | undefined {
   const offered = new Map(now.map((tool) => [tool.name, tool]));
   for (const tool of recorded) {
-    const found = offered.has(tool.name)
+    const found = fitsRedacted(tool, offered.get(tool.name))
+      ? undefined
+      : offered.has(tool.name)
       ? between(`the tool ${tool.name}`, tool, offered.get(tool.name))
       : { what: `the tool ${tool.name} is no longer offered`, details: [] };
     if (found) return found;

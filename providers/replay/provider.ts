@@ -2,9 +2,16 @@
 import { Failure } from "../../failure.ts";
 import type { Message, ModelReply, ToolSpec } from "../../trace/conversation.ts";
 import type { TraceEvent } from "../../trace/event.ts";
+import { fitsRedacted } from "../../trace/redacted-match.ts";
 import { REDACTED, type Secrets } from "../../trace/secrets.ts";
 import type { ModelRequest, Provider } from "../provider.ts";
-import { type Difference, messageDifference, messageKey, toolsDifference } from "./difference.ts";
+import {
+  contentOf,
+  type Difference,
+  messageDifference,
+  messageKey,
+  toolsDifference,
+} from "./difference.ts";
 
 export interface ReplayOptions {
   /** Those of this run, so that what it shows is redacted as the recording was. */
@@ -89,10 +96,17 @@ export async function replayProvider(
     const known = reached.get(message);
     if (known?.from === from) return known.to;
     const redacted = secrets.redactValue(message);
-    const to = (from.next.get(messageKey(message)) ?? from.next.get(messageKey(redacted)))?.point;
-    if (to) {
-      reached.set(message, { from, to });
-      return to;
+    const match = from.next.get(messageKey(message)) ?? from.next.get(messageKey(redacted)) ??
+      from.next.values().find((branch) =>
+        fitsRedacted(contentOf(branch.message), contentOf(message))
+      );
+    if (match) {
+      if (message.role !== "assistant" && match.message.text.includes(REDACTED)) {
+        const what = message.role === "tool" ? `result of ${message.name}` : "question";
+        notice(`The recorded ${what} has ${REDACTED} in it, and that part was not compared.`);
+      }
+      reached.set(message, { from, to: match.point });
+      return match.point;
     }
     const branches = [...from.next.values()];
     const expected = branches.find(({ point }) => point.played === 0) ?? branches[0];
@@ -110,6 +124,9 @@ export async function replayProvider(
       const difference = toolsDifference(turn.tools, tools) &&
         toolsDifference(turn.tools, secrets.redactValue(tools));
       if (difference) throw departure(difference);
+      if (JSON.stringify(turn.tools).includes(REDACTED)) {
+        notice(`The recorded tools have ${REDACTED} in them, and that part was not compared.`);
+      }
       agreed.set(tools, turn.tools);
     }
     if (!turn?.reply) {
@@ -123,6 +140,9 @@ export async function replayProvider(
     }
     for (const { name } of turn.reply.calls.filter((call) => call.arguments.includes(REDACTED))) {
       notice(`The recorded call of ${name} has ${REDACTED} in place of a secret.`);
+    }
+    if (turn.reply.text.includes(REDACTED)) {
+      notice(`The recorded answer has ${REDACTED} in place of a secret.`);
     }
     onText(turn.reply.text);
     return turn.reply;

@@ -2,7 +2,8 @@
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode, type RpcError } from "../../protocol/jsonrpc.ts";
 import type { AskedQuestion, Exchange } from "../../trace/exchanges.ts";
-import { Secrets } from "../../trace/secrets.ts";
+import { fitsRedacted } from "../../trace/redacted-match.ts";
+import { REDACTED, Secrets } from "../../trace/secrets.ts";
 
 export type RecordedReply = Pick<Exchange, "result" | "error">;
 /** The client's result for a question, or null where it gave an error. */
@@ -68,14 +69,22 @@ export class RecordedCalls {
   readonly #branches = new Map<string, Branch>();
   readonly #played = new Set<Exchange>();
   readonly #secrets = new Secrets();
+  /** The branches in whose request something is redacted, each with that request. */
+  readonly #redacted = new Map<Branch, unknown>();
+  readonly #warn: (text: string) => void;
 
-  constructor(exchanges: Exchange[]) {
+  /** `warn` hears of each reply that depends on a redacted value. */
+  constructor(exchanges: Exchange[], warn: (text: string) => void) {
+    this.#warn = warn;
     for (const exchange of exchanges) {
       const { method, params } = exchange;
       const answers = answersOf(exchange);
       for (let count = 0; count <= answers.length; count++) {
-        const key = canonicalJson([method, essenceOf(params), answers.slice(0, count)]);
-        this.#branches.getOrInsert(key, { exchanges: [], next: 0 }).exchanges.push(exchange);
+        const request = [method, essenceOf(params), answers.slice(0, count)];
+        const key = canonicalJson(request);
+        const branch = this.#branches.getOrInsert(key, { exchanges: [], next: 0 });
+        branch.exchanges.push(exchange);
+        if (key.includes(REDACTED)) this.#redacted.set(branch, request);
       }
     }
   }
@@ -89,7 +98,9 @@ export class RecordedCalls {
     const request = [essenceOf(params), given.map(withoutMeta)] as const;
     const [redacted, answers] = this.#secrets.redactValue(request);
     const branch = this.#branches.get(canonicalJson([method, ...request])) ??
-      this.#branches.get(canonicalJson([method, redacted, answers]));
+      this.#branches.get(canonicalJson([method, redacted, answers])) ??
+      this.#redacted.entries().find(([, recorded]) => fitsRedacted(recorded, [method, ...request]))
+        ?.[0];
     if (!branch) return { ...this.#miss(method, redacted, answers), miss: true };
     const { exchanges } = branch;
     while (this.#played.has(exchanges[branch.next]!)) branch.next++;
@@ -102,9 +113,22 @@ export class RecordedCalls {
         `${what} was recorded ${exchanges.length} times, with different results, and all have been played.`;
       return { ...notRecorded(message), miss: true };
     }
+    if (!this.#played.has(exchange)) this.#warnOfRedaction(branch, exchange);
     this.#played.add(exchange);
     this.position = Math.max(this.position, exchange.at);
     return exchange;
+  }
+
+  #warnOfRedaction(branch: Branch, { method, params, result, error }: Exchange): void {
+    const what = [method, params.name ?? params.uri].filter(Boolean).join(" ");
+    if (this.#redacted.has(branch)) {
+      this.#warn(
+        `The recorded ${what} has ${REDACTED} in its request, and any value matches there. Its reply may be for another value.`,
+      );
+    }
+    if (JSON.stringify(result ?? error).includes(REDACTED)) {
+      this.#warn(`The recorded reply to ${what} has ${REDACTED} in place of a secret.`);
+    }
   }
 
   #isUniform(branch: Branch): boolean {

@@ -2,6 +2,7 @@
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import type { Exchange } from "../../trace/exchanges.ts";
+import { REDACTED } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
 import { RecordedCalls, type RecordedReply } from "./calls.ts";
 import { itemsOf, KINDS, type RecordedServer } from "./recorded-server.ts";
@@ -13,21 +14,31 @@ export class Script {
   readonly instructions: string | undefined;
   readonly calls: RecordedCalls;
   readonly #servers: RecordedServer[];
+  readonly #warn: (text: string) => void;
+  readonly #listed = new Set<Exchange>();
 
   /** Takes the servers of each recording. What several recordings name alike is one thing. */
-  constructor(recordings: RecordedServer[][]) {
+  constructor(recordings: RecordedServer[][], warn: (text: string) => void = () => {}) {
+    const warned = new Set<string>();
+    this.#warn = (text) => void (warned.size < warned.add(text).size && warn(text));
     const servers = this.#servers = recordings.flatMap(keptApart);
     const isOne = new Set(servers.map(({ info }) => canonicalJson(info))).size === 1;
     this.info = isOne ? servers[0]!.info : { name: "mcplab", version: VERSION };
     this.capabilities = Object.assign({}, ...servers.map(({ capabilities }) => capabilities));
     const instructions = new Set(servers.flatMap(({ instructions }) => instructions ?? []));
     this.instructions = instructions.size > 0 ? [...instructions].join("\n\n") : undefined;
-    this.calls = new RecordedCalls(servers.flatMap(({ calls }) => calls));
+    this.calls = new RecordedCalls(servers.flatMap(({ calls }) => calls), this.#warn);
   }
 
   list(method: string): RecordedReply {
     const kind = KINDS.get(method)!;
     const listings = this.#servers.flatMap((server) => this.#current(server, method) ?? []);
+    for (const listing of listings.filter((one) => !this.#listed.has(one))) {
+      this.#listed.add(listing);
+      if (JSON.stringify(listing.result ?? listing.error).includes(REDACTED)) {
+        this.#warn(`The recorded reply to ${method} has ${REDACTED} in place of a secret.`);
+      }
+    }
     const made = listings.filter(({ result }) => result);
     if (made.length > 1) {
       const unique = new Map<unknown, JsonObject>();

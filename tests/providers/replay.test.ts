@@ -41,7 +41,7 @@ await recorded.ask("Anew?");
 async function replaying(
   live: ToolServer,
   system?: string,
-  onNotice: (text: string) => void = assert.fail,
+  onNotice = (text: string): unknown => assert.match(text, /^The recorded result of find/),
 ) {
   const trace = new Trace();
   const provider = await replayProvider("run.jsonl", events, { secrets: trace.secrets, onNotice });
@@ -49,8 +49,11 @@ async function replaying(
 }
 
 Deno.test("conversations replay in any order, whatever the key order and the secrets", async () => {
+  const notices: string[] = [];
   const agent = await replaying(
     server({ api_key: "other-key", users: [{ team: "IT", id: "U1" }] }),
+    undefined,
+    (text) => notices.push(text),
   );
   assert.equal((await agent.ask("Anew?")).answer, "Answer 3");
   agent.reset();
@@ -58,6 +61,9 @@ Deno.test("conversations replay in any order, whatever the key order and the sec
   await assert.rejects(agent.ask("Fail"), /the model failed here: Overloaded/);
   assert.equal((await agent.ask("And?")).answer, "Answer 7");
   await assert.rejects(agent.ask("More?"), /conversation ends before this point/);
+  assert.deepEqual(notices, [
+    "The recorded result of find has [redacted] in it, and that part was not compared.",
+  ]);
 });
 
 Deno.test("a departure fails with its first difference, and no old answer is shown", async () => {
@@ -82,5 +88,5 @@ Deno.test("a departure fails with its first difference, and no old answer is sho
 Deno.test("another system prompt is pointed out once", async () => {
   const notices: string[] = [];
   await (await replaying(server(), "Speak French.", (text) => notices.push(text))).ask("Who?");
-  assert.match(notices.join("|"), /^The system prompt[^|]*$/);
+  assert.match(notices.join("|"), /^The system prompt[^|]*\|The recorded result[^|]*$/);
 });

@@ -1,20 +1,19 @@
 /** Makes what went wrong fit to be shown: placed in its file, and without secrets. */
 import type { TraceEvent } from "../../trace/event.ts";
+import { suggestsSecret } from "../../trace/secret-names.ts";
 import { REDACTED, type Secrets } from "../../trace/secrets.ts";
 import { parseJson } from "../../protocol/json.ts";
 import type { SourcePosition, StepFailure, TestFailure } from "./result.ts";
 import type { YamlFile } from "./yaml.ts";
 
 const ENTRY = /([\w-]{1,64})(["']?[ \t]*:[ \t]*)("[^"]*"|'[^']*'|[^\s{["'][^,}]*)/g;
-const CREDENTIAL_NAME = /(?:[_-]token|^token|[_-]key|cookie)$/i;
 
 /** A line of a file that was never run can hold a secret that the trace has not met. */
 export function redactPlace(place: SourcePosition, secrets: Secrets): SourcePosition {
   const { source, column, length } = place;
   const hide = (text: string): string =>
     secrets.redactText(text.replace(ENTRY, (entry, key: string, colon, value: string) => {
-      const isSecret = CREDENTIAL_NAME.test(key) ||
-        secrets.redactValue({ [key]: "x" })[key] === REDACTED;
+      const isSecret = key !== "key" && suggestsSecret(key);
       return isSecret && !value.includes("${") ? key + colon + REDACTED : entry;
     }));
   const line = hide(source);

@@ -176,7 +176,8 @@ export class Values {
       stop = Math.max(stop, end);
     }
     const rest = whole.slice(end, stop);
-    if (whole === REDACTED) return { $type: "string" };
+    // It may have been a number.
+    if (whole === REDACTED) return { $exists: true };
     if (end > 0) return { $matches: `^${regex}${regexText(rest)}${isLong ? "" : "$"}` };
     return isLong ? { $contains: escapeText(rest) } : escapeText(whole);
   }
