@@ -34,7 +34,7 @@ function whole(value: string, isDoubtful?: boolean): Span[] {
 
 function keysIn(text: string): Span[] {
   if (/^[\w+/-]+={0,2}$/.test(text) && looksRandom(text) && /[A-Z]/.test(text)) return whole(text);
-  return [...text.matchAll(/\$\{[\w:]+\}|sha\d+:\w+|([\w.+~-]+=*)/g)].flatMap((
+  return [...text.matchAll(/\$\{[\w:]+\}|sha\d*[:-]\w+|([\w.+~-]+=*)/g)].flatMap((
     { 1: piece, index },
   ) =>
     piece && looksLikeKey(piece)
@@ -48,6 +48,7 @@ export function secretsInUrl(url: string): Span[] {
   const spans = secretsInText(url);
   const [, scheme = "", userInfo, host = "", path = ""] =
     /^([^/?#]*\/\/)?(?:([^/]*)@)?([^/?#]*)([^?#]*)/.exec(url)!;
+  if (host === "" && scheme !== "") return spans; // It names a file.
   let at = scheme.length;
   if (userInfo !== undefined) {
     const colon = userInfo.indexOf(":");
@@ -130,6 +131,12 @@ function secretsAfterFlag(flag: string, value: string): Span[] {
   if (/^(?:-u|--user)$/.test(flag) && pair.endsWith(":") && !/^\d+$/.test(rest)) {
     return shifted(whole(rest), pair.length);
   }
+  // The forms of MySQL's clients and drivers.
+  const [, lead, password] = /^(-p(?=[^=]*[\d!@#]))([^=]{4,})$/.exec(value) ??
+    /^([\w.-]+:)([^\s/@]+)@(?!sha\d)[\w.-]+[:/(]/.exec(value) ?? [];
+  if (password && !suggestsSecret(flag) && !/^[\d:]+$/.test(password)) {
+    return shifted(whole(password), lead!.length);
+  }
   if (flag === "-k") return secretsInValue("key", value);
   if (/^-[a-z]?c$/.test(flag)) return secretsInValue("", value);
   const isPassword = /^-[pta]$/.test(flag) && /^[^\s/:]+$/.test(value) && !isOrdinary(value) &&
@@ -150,7 +157,7 @@ export function secretsInCommand(words: readonly string[]): Span[][] {
     const isFlag = /^--?[a-z][\w-]*(?:=|$)/i.test(word) && !looksRandom(word.replace(/=.*/s, ""));
     const hasFlag = !isFlag && /^--?[a-z][\w-]*$/i.test(previous) &&
       !/^--(?:no|skip|disable|enable|use)-/.test(previous);
-    if (/^(?:Bearer|Basic)$/.test(previous)) return whole(word);
+    if (/(?:^|:)(?:Bearer|Basic)$/.test(previous)) return whole(word);
     return secretsAfterFlag(hasFlag ? previous : "", word);
   });
 }

@@ -28,6 +28,7 @@ const kinds = new Map<string, NameKind>();
 function classify(name: string): NameKind {
   const words = name.replace(/([a-z\d])([A-Z])/g, "$1_$2").toLowerCase()
     .replace(/[^a-z\d]+/g, "_").replace(/^_|_$/g, "");
+  if (/^(?:has|is|use|needs|requires?)_/.test(words)) return "public";
   if (CREDENTIAL.test(words)) return "credential";
   if (OTHER_TOKEN.test(words) || OTHER_KEY.test(words) || PUBLIC_ENDING.test(words)) {
     return "public";

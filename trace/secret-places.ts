@@ -31,6 +31,7 @@ const VALUE =
 const LONG_VALUE = 100;
 /** Each search needs one of these, and looking for a single character is far quicker. */
 const NEEDED = [" ", ":", "=", "-", "_", ".", "A"];
+const DATE_OR_VERSION = /^(?:\d{4}-\d\d-\d\d|v?\d+\.\d+\.\d+$)/;
 const CODE = /^[=>:[{(-]|^\$[({]|^[\w.]+[([<]|^[a-z_]+(?:\.[a-z_]\w*)+\W*$/i;
 const USER_INFO = /:\/\/([^\s/:@"']{0,256})(?::(?!\d+[?#])([^\s/"']{1,512}))?@/dg;
 const AFTER_MARK =
@@ -66,7 +67,8 @@ function valueAfter(text: string, found: RegExpExecArray): Span | undefined {
   const separator = found[1]!;
   const after = found.index + found[0].length;
   const begin = nameStart(text, found.index);
-  const name = text.slice(begin, after - separator.length);
+  const lead = /^api $/i.test(text.slice(Math.max(0, begin - 4), begin)) ? "api_" : "";
+  const name = lead + text.slice(begin, after - separator.length);
   if (kindOfName(name) === "neutral" || kindOfName(name) === "public") return;
   VALUE.lastIndex = after;
   const [read = "", double, escaped, single, bare] = VALUE.exec(text) ?? [];
@@ -85,7 +87,7 @@ function valueAfter(text: string, found: RegExpExecArray): Span | undefined {
   if (!isSecretField(name, value)) return;
   if (bare === undefined || isParameter) return span;
   if (isJson) return /^-?\d+$/.test(value) ? { ...span, isNumber: true } : undefined;
-  if (CODE.test(value)) return;
+  if (CODE.test(value) || DATE_OR_VERSION.test(value)) return;
   if (/cookie$/i.test(name)) {
     return { start, end: start + /^[^\n\r"'\\]*/.exec(text.slice(start, start + 8192))![0].length };
   }

@@ -47,7 +47,7 @@ function secretInList(name: string, item: unknown, previous: unknown): string | 
   if (typeof previous === "string" && previous.startsWith("--") && !item.startsWith("-")) {
     return /^[\w-]+$/.test(previous) ? secretIn(previous, item) : undefined;
   }
-  return secretIn(name, item) && looksOpaque(item) ? item : undefined;
+  return secretIn(name, item) && looksLikeKey(item) ? item : undefined;
 }
 
 /** Knows the secrets of a run, by value and by the places where they stand, and hides them. */

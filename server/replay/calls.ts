@@ -4,6 +4,7 @@ import { ErrorCode, type RpcError } from "../../protocol/jsonrpc.ts";
 import type { AskedQuestion, Exchange } from "../../trace/exchanges.ts";
 import { fitsRedacted } from "../../trace/redacted-match.ts";
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
+import { withNumbers } from "./redacted-numbers.ts";
 
 export type RecordedReply = Pick<Exchange, "result" | "error">;
 /** The client's result for a question, or null where it gave an error. */
@@ -72,9 +73,15 @@ export class RecordedCalls {
   /** The branches in whose request something is redacted, each with that request. */
   readonly #redacted = new Map<Branch, unknown>();
   readonly #warn: (text: string) => void;
+  readonly #outputSchemas: Map<unknown, unknown>;
 
-  /** `warn` hears of each reply that depends on a redacted value. */
-  constructor(exchanges: Exchange[], warn: (text: string) => void) {
+  /** `outputSchemas` are by tool. `warn` hears of each reply that depends on a redacted value. */
+  constructor(
+    exchanges: Exchange[],
+    outputSchemas: Map<unknown, unknown>,
+    warn: (text: string) => void,
+  ) {
+    this.#outputSchemas = outputSchemas;
     this.#warn = warn;
     for (const exchange of exchanges) {
       const { method, params } = exchange;
@@ -113,13 +120,14 @@ export class RecordedCalls {
         `${what} was recorded ${exchanges.length} times, with different results, and all have been played.`;
       return { ...notRecorded(message), miss: true };
     }
-    if (!this.#played.has(exchange)) this.#warnOfRedaction(branch, exchange);
+    if (!this.#played.has(exchange)) this.#allowForRedaction(branch, exchange);
     this.#played.add(exchange);
     this.position = Math.max(this.position, exchange.at);
     return exchange;
   }
 
-  #warnOfRedaction(branch: Branch, { method, params, result, error }: Exchange): void {
+  #allowForRedaction(branch: Branch, exchange: Exchange): void {
+    const { method, params, result, error } = exchange;
     const what = [method, params.name ?? params.uri].filter(Boolean).join(" ");
     if (this.#redacted.has(branch)) {
       this.#warn(
@@ -128,6 +136,7 @@ export class RecordedCalls {
     }
     if (JSON.stringify(result ?? error).includes(REDACTED)) {
       this.#warn(`The recorded reply to ${what} has ${REDACTED} in place of a secret.`);
+      if (result) exchange.result = withNumbers(result, this.#outputSchemas.get(params.name));
     }
   }
 

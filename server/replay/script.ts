@@ -1,6 +1,7 @@
 /** The recorded servers as the one server that a client sees, in no era's dialect. */
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
+import { LISTINGS } from "../../protocol/methods.ts";
 import type { Exchange } from "../../trace/exchanges.ts";
 import { REDACTED } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
@@ -27,7 +28,11 @@ export class Script {
     this.capabilities = Object.assign({}, ...servers.map(({ capabilities }) => capabilities));
     const instructions = new Set(servers.flatMap(({ instructions }) => instructions ?? []));
     this.instructions = instructions.size > 0 ? [...instructions].join("\n\n") : undefined;
-    this.calls = new RecordedCalls(servers.flatMap(({ calls }) => calls), this.#warn);
+    const { method } = LISTINGS.tools;
+    const tools = servers.flatMap(({ listings }) => listings.get(method)!)
+      .flatMap((listing) => itemsOf(listing, KINDS.get(method)!));
+    const schemas = new Map(tools.map(({ name, outputSchema }) => [name, outputSchema]));
+    this.calls = new RecordedCalls(servers.flatMap(({ calls }) => calls), schemas, this.#warn);
   }
 
   list(method: string): RecordedReply {

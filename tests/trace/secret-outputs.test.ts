@@ -115,6 +115,7 @@ Deno.test("no output about a command holds a secret of the table", async () => {
     page: read("run.html"),
     tests: drafted.stdout,
   });
+  assert.match(read("run.html"), /Grace Hopper/);
   assert.deepEqual(LOOK_ALIKES.filter((row) => !row.path && !holds(read("run.jsonl"), row)), []);
 });
 
@@ -174,6 +175,8 @@ Deno.test("a replay tells ordinary values apart, and says where it depends on a 
   const path = `${scratch()}/run.jsonl`;
   const trace = new Trace();
   const stop = startRecording(trace, path, false, assert.fail);
+  const inputSchema = { type: "object", additionalProperties: true };
+  const outputSchema = { type: "object", properties: { password: { type: "integer" } } };
   const called = (name: string, args: object, result: string) =>
     exchange("tools/call", { name, arguments: args }, text(result));
   for (
@@ -181,6 +184,17 @@ Deno.test("a replay tells ordinary values apart, and says where it depends on a 
       ...called("get", { url: "https://a/?key=PROJ-1" }, "First"),
       ...called("log_in", { password: 1234 }, "Welcome"),
       ...called("whoami", {}, '{"token":"tok-12345"}'),
+      ...exchange("tools/list", {}, {
+        tools: [...["get", "log_in", "whoami", "old"].map((name) => ({ name, inputSchema })), {
+          name: "safe",
+          inputSchema,
+          outputSchema,
+        }],
+      }),
+      ...exchange("tools/call", { name: "safe" }, {
+        content: [],
+        structuredContent: { password: 1234 },
+      }),
       // As version 0.1.0 redacted it.
       ...called("old", { url: "https://a/?key=[redacted]" }, "Old"),
     ]
@@ -201,4 +215,29 @@ Deno.test("a replay tells ordinary values apart, and says where it depends on a 
   assert.match(await call("whoami"), /\n.*reply to tools\/call whoami has \[redacted\]/);
   await assert.rejects(call("old", { url: "https://a/?key=PROJ-1&page=2" }), /recording has no/);
   assert.match(await call("old", { url: "https://a/?key=PROJ-1" }), /^Old\n.*any value matches/);
+  assert.deepEqual((await callTool(session, "safe")).result.structuredContent, { password: 0 });
+  assert.match(workspace.said.join(), /reply to tools\/call safe has \[redacted\]/);
+});
+
+Deno.test("a recording made with a model's name and a plain password replays as it ran", async () => {
+  const answer = "claude-sonnet-4-5 read the database postgres";
+  const command = stdioServer({
+    "tools/list": {
+      tools: [{
+        name: "postgres_query",
+        inputSchema: { type: "object", properties: { url: { type: "string" } } },
+      }],
+    },
+    "tools/call": text(answer),
+  });
+  const cwd = scratch();
+  const call = (key: string, ...words: string[]) =>
+    mcplab(["call", "postgres_query", `url=https://a/?key=${key}`, ...words], { cwd });
+  const variables = ["-e", "MODEL=claude-sonnet-4-5", "-e", "PGPASSWORD=postgres"];
+  await call("PROJ-1", ...variables, "--record", "run.jsonl", "--", ...command);
+  const [same, other] = await Promise.all(
+    ["PROJ-1", "PROJ-2"].map((key) => call(key, "--server", "run.jsonl")),
+  );
+  assert.deepEqual([same!.stdout, same!.stderr], [`${answer}\n`, ""]);
+  assert.match(other!.stderr, /The recording has no .*PROJ-2/);
 });
