@@ -86,7 +86,8 @@ export class Dispatcher {
       const written = cut(call.arguments, 500);
       return hindered("invalid", `the arguments are not a valid JSON object: ${written}`);
     }
-    const violations = await validate(tool.spec.inputSchema, args);
+    const onSkipped = tool.server.onSkipped?.(tool.info.name, "input");
+    const violations = await validate(tool.spec.inputSchema, args, onSkipped);
     if (violations.length > 0) {
       return hindered("invalid", `invalid arguments: ${describeViolations(violations)}.`);
     }

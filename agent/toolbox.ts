@@ -13,7 +13,9 @@ import { suggestion } from "../schema/nearest.ts";
 import type { ToolSpec } from "../trace/conversation.ts";
 import { modelNames } from "./naming.ts";
 
-export type ToolServer = Pick<Session, "label" | "instructions" | "listTools" | "callTool">;
+export type ToolServer =
+  & Pick<Session, "label" | "instructions" | "listTools" | "callTool">
+  & Partial<Pick<Session, "onSkipped">>;
 
 export interface OfferedTool {
   spec: ToolSpec;

@@ -16,6 +16,7 @@ import { signature } from "../report/signature.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { suggestion } from "../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../schema/validate.ts";
+import type { OnSkipped } from "../schema/violation.ts";
 
 export interface GivenArguments {
   whole?: JsonObject;
@@ -37,9 +38,10 @@ async function argumentsFor(
   name: string,
   schema: JsonObject,
   given: GivenArguments,
+  onSkipped?: OnSkipped,
 ): Promise<JsonObject> {
   const values = assign(schema, given.assignments ?? [], given.whole ?? {});
-  const violations = given.validate === false ? [] : await validateTyped(schema, values);
+  const violations = given.validate === false ? [] : await validateTyped(schema, values, onSkipped);
   if (violations.length === 0) return values;
   throw new Failure("usage", `Bad arguments for ${name}: ${describeViolations(violations)}.`, {
     hint: `It takes ${signature(name, schema)}. With --no-validate they are sent as they are.`,
@@ -84,9 +86,15 @@ export async function callTool(
   const tools = await session.listTools(options);
   // Without validation, the server is left to say that it has no such tool.
   const tool = pick("tool", name, given.validate === false ? [...tools, { name }] : tools);
-  const values = await argumentsFor(name, inputSchemaOf(tool), given);
+  const values = await argumentsFor(
+    name,
+    inputSchemaOf(tool),
+    given,
+    session.onSkipped(name, "input"),
+  );
   const result = await session.callTool(tool, values, options);
-  return { tool, arguments: values, result, outputProblem: await outputProblem(tool, result) };
+  const problem = await outputProblem(tool, result, session.onSkipped(name, "output"));
+  return { tool, arguments: values, result, outputProblem: problem };
 }
 
 export async function getPrompt(

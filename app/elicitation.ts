@@ -52,7 +52,11 @@ export function elicitFrom(
   return async (question, signal) => {
     if (prepared.fields.length > 0) forms.push(question);
     const address = question.mode === "url" ? webUrl(question.url).href : undefined;
-    const answer = await preparedAnswer(question, prepared);
+    const answer = await preparedAnswer(
+      question,
+      prepared,
+      (what) => scope.warn(`In the form of ${server}, this was not checked: ${what}.`),
+    );
     if (answer && address) {
       scope.notice(`${server} asks you to open ${address}: ${question.message}`);
     }

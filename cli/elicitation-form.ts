@@ -8,6 +8,7 @@ import { isObject, type JsonObject } from "../protocol/json.ts";
 import { escapeControls, oneLine } from "../report/text.ts";
 import { violationsOf } from "../schema/ajv.ts";
 import { coerce } from "../schema/coerce.ts";
+import { loadPatternEngine } from "../schema/pattern.ts";
 import { shapeOf } from "../schema/walk.ts";
 import { openInBrowser } from "./browser.ts";
 
@@ -123,12 +124,15 @@ export async function askPerson(
     return { action: done === true ? "accept" : "cancel" };
   }
   const { properties, required } = shapeOf(formOf(question));
+  await loadPatternEngine(formOf(question));
   const values = new Map(Object.entries(given));
   for (const [name, field] of properties) {
     if (values.has(name) || !isObject(field)) continue;
     const value = await askField(name, field, required.includes(name), options);
     if (clack.isCancel(value)) return { action: "cancel" };
-    if (value !== undefined) values.set(name, value);
+    if (value === undefined) continue;
+    values.set(name, value);
+    violationsOf(field, value, (what) => clack.log.warn(oneLine(`Not checked: ${what}.`), options));
   }
   return accepted(Object.fromEntries(values));
 }

@@ -3,6 +3,7 @@ import { Failure, usage } from "../failure.ts";
 import { type JsonObject, withDoubles } from "../protocol/json.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
+import type { OnSkipped } from "../schema/violation.ts";
 import { shapeOf } from "../schema/walk.ts";
 import type { Elicitation } from "./handlers.ts";
 
@@ -36,6 +37,7 @@ export function accepted(values: JsonObject): ElicitResult {
 export async function preparedAnswer(
   question: Elicitation,
   prepared: PreparedAnswers,
+  onSkipped?: OnSkipped,
 ): Promise<ElicitResult | undefined> {
   const { action } = prepared;
   if (action && (action !== "accept" || question.mode === "url")) return { action };
@@ -43,7 +45,7 @@ export async function preparedAnswer(
   if (!action && Object.keys(given).length === 0) return undefined;
   const form = formOf(question);
   const values = { ...defaultsOf(form), ...given };
-  const violations = await validate(form, values);
+  const violations = await validate(form, values, onSkipped);
   const wrong = violations.filter(({ path }) => path.split(".")[0]! in given || path in given);
   if (wrong.length > 0) {
     const message = `The answer does not fit the server's question: ${describeViolations(wrong)}.`;

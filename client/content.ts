@@ -1,5 +1,6 @@
 import { asText, isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
+import type { OnSkipped } from "../schema/violation.ts";
 import { outputSchemaOf, type ToolInfo } from "./catalog.ts";
 
 /** The fields that each known type of content must have, as strings. */
@@ -62,9 +63,11 @@ export function contentProblems(result: JsonObject): string[] {
 export async function outputProblem(
   tool: ToolInfo,
   result: JsonObject,
+  onSkipped?: OnSkipped,
 ): Promise<string | undefined> {
   const schema = outputSchemaOf(tool);
   if (!schema || result.isError === true) return undefined;
   if (result.structuredContent === undefined) return "it has no structuredContent";
-  return describeViolations(await validate(schema, result.structuredContent)) || undefined;
+  return describeViolations(await validate(schema, result.structuredContent, onSkipped)) ||
+    undefined;
 }

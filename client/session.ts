@@ -5,6 +5,7 @@ import { LOG_LEVEL_KEY } from "../protocol/meta.ts";
 import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
 import { MODERN_VERSION } from "../protocol/versions.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
+import type { OnSkipped } from "../schema/violation.ts";
 import type { Trace } from "../trace/trace.ts";
 import { connectorFor } from "../transport/connect.ts";
 import { closedFailure } from "../transport/failures.ts";
@@ -131,6 +132,14 @@ export class Session implements Handshake, AsyncDisposable {
     const { server, protocolVersion, capabilities, instructions = null } = this;
     const listings = { tools, resources, resourceTemplates, prompts };
     return { server, protocolVersion, capabilities, instructions, ...listings };
+  }
+
+  /** Tells, as a fault, of each part of a tool's schema that validation had to skip. */
+  onSkipped(tool: string, role: "input" | "output"): OnSkipped {
+    return (what) => {
+      const message = `In the ${role} schema of ${tool}, this was not checked: ${what}.`;
+      this.#fault({ rule: "unchecked-schema", subject: `tool ${tool}`, message });
+    };
   }
 
   /** False, with a fault, for a tool whose arguments cannot be put into HTTP headers as it asks. */

@@ -63,14 +63,19 @@ function leafValue(given: Assignment[], shape: Shape, root: JsonObject, name: st
   );
 }
 
-/** Splits off a key's first step. A listed name may itself hold dots. */
+/** Splits `a.b`, `a[0].b` or `[0].b` after its first step. A listed name may hold dots and brackets. */
 function firstStep(key: string, shape: Shape): [string, string | undefined] {
+  if (shape.properties.has(key)) return [key, undefined];
+  const [, index, after] = /^\[(\d+)\](?:\.(.*)|(?=\[)|$)/s.exec(key) ?? [];
+  if (index) return [index, after ?? (key.slice(index.length + 2) || undefined)];
   const dot = key.indexOf(".");
-  if (dot <= 0 || shape.properties.has(key)) return [key, undefined];
-  const head = key.slice(0, dot);
+  const isListed = dot > 0 && shape.properties.has(key.slice(0, dot));
+  const end = isListed ? dot : key.search(/\.|\[\d+\](?=[.[]|$)/);
+  if (end <= 0) return [key, undefined];
+  const head = key.slice(0, end);
   const valuesAreFlat = !shape.properties.has(head) && shape.extra !== undefined &&
     shapeOf(shape.extra).types.includes("string");
-  return valuesAreFlat ? [key, undefined] : [head, key.slice(dot + 1)];
+  return valuesAreFlat ? [key, undefined] : [head, key.slice(end === dot ? end + 1 : end)];
 }
 
 function fill(
@@ -83,8 +88,11 @@ function fill(
   if (path.length > MAX_NESTING) {
     throw mistake(`A key is nested more than ${MAX_NESTING} levels deep.`);
   }
-  const isList = path.length > 0 && shape.types.includes("array") &&
-    given.every(({ key }) => /^\d+(?:\.|$)/.test(key));
+  // Where the schema names no type, brackets make a list and dots an object.
+  const position = shape.types.includes("array")
+    ? /^(?:\d+|\[\d+\])(?:[.[]|$)/
+    : shape.types.length === 0 && /^\[\d+\]/;
+  const isList = path.length > 0 && position && given.every(({ key }) => position.test(key));
   const filled = new Map(isObject(base) || Array.isArray(base) ? Object.entries(base) : []);
   const steps = given.map((one) => ({ one, step: firstStep(one.key, shape) }));
   for (const [head, group] of Map.groupBy(steps, ({ step }) => step[0])) {

@@ -79,12 +79,3 @@ export function someOf(items: string[], most: number = 8): string {
   const more = items.length > most ? ` and ${items.length - most} more` : "";
   return items.slice(0, most).join(", ") + more;
 }
-
-/** A pattern as JavaScript reads it, if it can. */
-export function regExpOf(pattern: string): RegExp | undefined {
-  for (const flags of ["u", ""]) {
-    try {
-      return new RegExp(pattern, flags);
-    } catch { /* Unicode mode forbids escapes that other languages allow. */ }
-  }
-}

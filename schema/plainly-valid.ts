@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../protocol/json.ts";
-import { patternOf, resolveRef, typeOf } from "./walk.ts";
+import { matches, withPatternsOf } from "./pattern.ts";
+import { resolveRef, typeOf } from "./walk.ts";
 
 interface Place {
   schema: JsonObject;
@@ -22,6 +23,12 @@ const NOTES = new Set([
   "format",
   "deprecated",
 ]);
+
+/** Nested unions may take exponential time here, and do not in `ajv.ts`. */
+const FREE_STEPS = 10_000;
+const STEPS_PER_CHARACTER = 10;
+
+const valueSets = new WeakMap<unknown[], Set<unknown>>();
 
 function bound(
   holds: (size: number, limit: number) => boolean,
@@ -47,7 +54,9 @@ const CHECKS = new Map<string, Check>(Object.entries<Check>({
   type: (types, value) =>
     Array.isArray(types) ? types.some((type) => hasType(value, type)) : hasType(value, types),
   const: (only, value) => only === value,
-  enum: (values, value) => Array.isArray(values) && values.includes(value),
+  enum: (values, value) =>
+    Array.isArray(values) &&
+    valueSets.getOrInsertComputed(values, () => new Set(values)).has(value),
   anyOf: (branches, value, { passes }) =>
     Array.isArray(branches) && branches.some((branch) => passes(branch, value)),
   required: (names, value) =>
@@ -67,7 +76,7 @@ const CHECKS = new Map<string, Check>(Object.entries<Check>({
   $ref: (ref, value, { passes, root }) =>
     typeof ref === "string" && passes(resolveRef(ref, root), value),
   pattern: (pattern, value) =>
-    typeof value !== "string" || typeof pattern === "string" && patternOf(pattern).test(value),
+    typeof value !== "string" || typeof pattern === "string" && matches(pattern, value),
   exclusiveMinimum: bound((size, limit) => size > limit, itself),
   minimum: bound(atLeast, itself),
   maximum: bound(atMost, itself),
@@ -81,8 +90,14 @@ const CHECKS = new Map<string, Check>(Object.entries<Check>({
  * True if `value` is certain to be valid. False says nothing, and leaves the verdict to Ajv, which
  * takes longer to load than most calls take to run.
  */
-export function isPlainlyValid(root: unknown, whole: unknown): boolean {
+export function isPlainlyValid(root: JsonObject, whole: unknown): boolean {
+  let steps = 0;
+  let allowed: number | undefined;
   function passes(schema: unknown, value: unknown): boolean {
+    if (++steps > FREE_STEPS) {
+      allowed ??= FREE_STEPS + STEPS_PER_CHARACTER * JSON.stringify(whole).length;
+      if (steps > allowed) throw new RangeError("too many steps");
+    }
     if (!isObject(schema)) return schema === true;
     for (const keyword in schema) {
       if (NOTES.has(keyword) || keyword.startsWith("x-")) continue;
@@ -91,9 +106,9 @@ export function isPlainlyValid(root: unknown, whole: unknown): boolean {
     return true;
   }
   try {
-    return passes(root, whole);
+    return withPatternsOf(root, () => passes(root, whole));
   } catch {
-    // A pattern that is none, or a reference to itself.
+    // A pattern that is none or is slow, a reference to itself, or too many steps.
     return false;
   }
 }

@@ -3,6 +3,7 @@ import RandExp from "randexp";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { admits, type Case, childrenAt, tupleOf } from "./compare/case.ts";
 import { Reader } from "./compare/reader.ts";
+import { withPatternsOf } from "./pattern.ts";
 
 /**
  * `least` has only what is required, `full` every parameter, `absent` names things that do not
@@ -34,13 +35,15 @@ const FORMATS = new Map([
 function matching(pattern: string): string[] {
   try {
     const generator = Object.assign(new RandExp(pattern), { max: 8 });
-    let seed = 1;
+    let [seed, work] = [1, 0];
     generator.randInt = (from, to) => {
-      if (from > LONGEST) throw new RangeError("too long");
+      // Repetitions within repetitions multiply.
+      if (from > LONGEST || (work += 1 + from) > 50 * LONGEST) throw new RangeError("too long");
+      to = Math.min(to, from + LONGEST);
       return from + (seed = seed * 48271 % 2147483647) % (to - from + 1);
     };
     return Array.from({ length: 20 }, () => generator.gen())
-      .filter((text) => !/:\/\/|\w\.[a-z]{2}|(?:\d+\.){3}/i.test(text));
+      .filter((text) => text.length <= LONGEST && !/:\/\/|\w\.[a-z]{2}|(?:\d+\.){3}/i.test(text));
   } catch {
     return [];
   }
@@ -50,17 +53,16 @@ function limitsOf({ bounds: [lower, upper] }: Case): [number, number] {
   return [lower?.limit ?? -Infinity, -(upper?.limit ?? -Infinity)];
 }
 
-function textsFor(own: Case, name: string, style: Style): string[] {
+function* textsFor(own: Case, name: string, style: Style): Generator<string> {
   const format = own.parts.map((part) => part.format).find((one) => typeof one === "string") ?? "";
   const words = `${format} ${name.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ")}`.toLowerCase();
   const special = FORMATS.get(format) ?? ADDRESSES.find(([hint]) => hint.test(words))?.[1];
   const [least, most] = limitsOf(own);
   const plain = (style === "absent" ? MISSING : "test").padEnd(Math.min(least, LONGEST), "x");
-  return [
-    ...special ? [special] : style === "edge" && !format ? [""] : [],
-    plain.slice(0, most),
-    ...own.patterns.flatMap(matching),
-  ];
+  if (special) yield special;
+  else if (style === "edge" && !format) yield "";
+  yield plain.slice(0, most);
+  for (const pattern of own.patterns) yield* matching(pattern);
 }
 
 function numbersFor(own: Case, name: string, style: Style): number[] {
@@ -103,14 +105,23 @@ function sample(
     const length = Math.max(least, usual, ...own.parts.map((part) => tupleOf(part).length));
     return Array.from({ length: Math.min(length, most, LONGEST) }, (_, index) => child(index));
   }
-  const candidates: unknown[] = (own.type === "string" ? textsFor : numbersFor)(own, name, style);
-  return candidates.find((value) => admits(own, JSON.stringify(value), value)) ?? candidates[0];
+  let first: unknown;
+  for (const value of (own.type === "string" ? textsFor : numbersFor)(own, name, style)) {
+    const json = JSON.stringify(value);
+    reader.spend(json.length);
+    if (admits(own, json, value)) return value;
+    first ??= value;
+  }
+  return first;
 }
 
-/** Gives nothing for a schema that has no end. */
+/** Gives nothing for a schema that has no end, or whose patterns take too long. */
 export function sampleArguments(schema: JsonObject, style: Style): JsonObject | undefined {
   try {
-    const value = sample(new Reader(schema), [schema, { type: "object" }], "", style, 0);
+    const value = withPatternsOf(
+      schema,
+      () => sample(new Reader(schema), [schema, { type: "object" }], "", style, 0),
+    );
     return isObject(value) ? value : undefined;
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;

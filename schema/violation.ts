@@ -3,3 +3,6 @@ export interface Violation {
   path: string;
   message: string;
 }
+
+/** Is told each part of a schema that a value reached and that could not be checked. */
+export type OnSkipped = (what: string) => void;

@@ -1,4 +1,4 @@
-import { isExactNumber, isObject, type JsonObject } from "../protocol/json.ts";
+import { isExactNumber, isObject, type JsonObject, MAX_NESTING } from "../protocol/json.ts";
 import { percentDecoded } from "../system/urls.ts";
 
 /** What a schema lets through, seen past its `$ref`s and unions. It does not look into children. */
@@ -60,12 +60,21 @@ export function mapSubschemas(
   );
 }
 
-function findAnchor(schema: unknown, ref: string): unknown {
-  if (!isObject(schema)) return undefined;
-  if (schema.$id === ref || `#${schema.$anchor}` === ref) return schema;
-  let found: unknown;
-  mapSubschemas(schema, (child) => found ??= findAnchor(child, ref));
-  return found;
+const anchors = new WeakMap<JsonObject, Map<unknown, JsonObject>>();
+
+function findAnchor(root: unknown, ref: string): unknown {
+  if (!isObject(root)) return undefined;
+  return anchors.getOrInsertComputed(root, () => {
+    const named = new Map<unknown, JsonObject>();
+    const visit = (schema: unknown): void => {
+      if (!isObject(schema)) return;
+      if (typeof schema.$id === "string") named.getOrInsert(schema.$id, schema);
+      if (typeof schema.$anchor === "string") named.getOrInsert(`#${schema.$anchor}`, schema);
+      mapSubschemas(schema, visit);
+    };
+    visit(root);
+    return named;
+  }).get(ref);
 }
 
 /** The schema that `ref` names within `root`. Anything elsewhere is `undefined`, never fetched. */
@@ -78,24 +87,6 @@ export function resolveRef(ref: string, root: unknown): unknown {
     node = (node as JsonObject)[key];
   }
   return node;
-}
-
-/** Patterns written for Python or Go often hold escapes that JavaScript's Unicode mode forbids. */
-export function patternOf(source: string): RegExp {
-  try {
-    return new RegExp(source, "u");
-  } catch {
-    return new RegExp(source);
-  }
-}
-
-/** Other languages have more, such as `(?i)` and `(?P<name>…)`. */
-export function isPattern(source: string): boolean {
-  try {
-    return Boolean(patternOf(source));
-  } catch {
-    return false;
-  }
 }
 
 export function typeOf(value: unknown): string {
@@ -164,7 +155,7 @@ function pooled(keyword: "anyOf" | "allOf", shapes: Shape[]): Shape {
     extra: combined(keyword, shapes.map((shape) => shape.extra)),
     extraKeys: shapes.some((shape) => shape.extra !== undefined && !shape.extraKeys)
       ? undefined
-      : shapes.flatMap((shape) => shape.extraKeys ?? []),
+      : [...new Set(shapes.flatMap((shape) => shape.extraKeys ?? []))],
     items: combined(keyword, shapes.map((shape) => shape.items)),
     prefixItems: first("prefixItems"),
     title: first("title"),
@@ -206,14 +197,20 @@ function intersection(parts: Shape[]): Shape {
 }
 
 /** `known` stops a schema that refers to itself, and one that refers to another many times. */
-function shapeWithin(schema: unknown, root: unknown, known: Map<unknown, Shape>): Shape {
+function shapeWithin(
+  schema: unknown,
+  root: unknown,
+  known: Map<unknown, Shape>,
+  depth: number,
+): Shape {
   if (!isObject(schema)) return anything();
   if (!(schema.$ref || schema.allOf || schema.anyOf || schema.oneOf)) return ownShape(schema);
   const seen = known.get(schema);
   if (seen) return seen;
+  if (depth > MAX_NESTING) return { ...anything(), extra: true };
   known.set(schema, anything());
   const shapesOf = (list: unknown): Shape[] =>
-    Array.isArray(list) ? list.map((item) => shapeWithin(item, root, known)) : [];
+    Array.isArray(list) ? list.map((item) => shapeWithin(item, root, known, depth + 1)) : [];
   const shape = intersection([
     ownShape(schema),
     ...shapesOf(typeof schema.$ref === "string" && [resolveRef(schema.$ref, root)]),
@@ -225,5 +222,5 @@ function shapeWithin(schema: unknown, root: unknown, known: Map<unknown, Shape>)
 }
 
 export function shapeOf(schema: unknown, root: unknown = schema): Shape {
-  return shapeWithin(schema, root, new Map());
+  return shapeWithin(schema, root, new Map(), 0);
 }

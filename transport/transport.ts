@@ -9,6 +9,7 @@ export interface Fault {
     | "invalid-item"
     | "duplicate-name"
     | "invalid-result"
+    | "unchecked-schema"
     | "broken-paging"
     | "broken-capability";
   /** The method or item at fault. */

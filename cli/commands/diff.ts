@@ -2,6 +2,7 @@ import { Command } from "@commander-js/extra-typings";
 import { namesServer } from "../../app/server-spec.ts";
 import { Failure } from "../../failure.ts";
 import { changesAsJunit, renderChanges } from "../../report/changes.ts";
+import { loadPatternEngine } from "../../schema/pattern.ts";
 import { CHANGE_SEVERITIES } from "../../verify/diff/change.ts";
 import { diffCatalogs, sharedKinds } from "../../verify/diff/diff.ts";
 import { KINDS, readSnapshot, type Snapshot } from "../../verify/diff/snapshot.ts";
@@ -52,6 +53,7 @@ const diff: CommandFactory = (invocation) =>
       if (kinds.length < KINDS.length) {
         notice(`Only ${kinds.join(" and ")} are compared, because one side lists nothing else.`);
       }
+      await loadPatternEngine([old, now]);
       const changes = invocation.workspace.trace.secrets.redactValue(diffCatalogs(old, now));
       const failing = failingGrades(CHANGE_SEVERITIES, flags.failOn);
       if (changes.some(({ severity }) => failing.includes(severity))) invocation.exitCode = 1;

@@ -1,6 +1,8 @@
 /** All that some schemas together demand of a value of one JSON type. */
 import { canonicalJson, isObject, type JsonObject, withDoubles } from "../../protocol/json.ts";
-import { expectedOf, regExpOf } from "../keywords.ts";
+import { BranchIndex, ITSELF } from "../branch-index.ts";
+import { expectedOf } from "../keywords.ts";
+import { isPattern, matches } from "../pattern.ts";
 import { typeOf } from "../walk.ts";
 
 /** An upper bound is stored negated, so that the greater of two bounds is always the tighter. */
@@ -128,6 +130,17 @@ function boundOf(type: string, parts: JsonObject[], side: 0 | 1): Bound | undefi
   return tightest;
 }
 
+const malformed = new WeakMap<JsonObject, Set<string>>();
+
+/** Remembered, since the holder of a union is a part of each of its cases. */
+function malformedIn(part: JsonObject): Set<string> {
+  return malformed.getOrInsertComputed(
+    part,
+    () =>
+      new Set(Object.keys(part).filter((key) => UNDERSTOOD.has(key) && expectedOf(key, part[key]))),
+  );
+}
+
 function opaqueDemands(
   type: string,
   parts: JsonObject[],
@@ -136,9 +149,8 @@ function opaqueDemands(
   const demands = new Map<string, string>();
   for (const part of parts) {
     for (const [keyword, value] of Object.entries(part)) {
-      const isMalformed = UNDERSTOOD.has(keyword) && expectedOf(keyword, value);
       const [types, neighbours = []] = OPAQUE.get(keyword) ?? [];
-      if (!isMalformed && !types?.test(type)) continue;
+      if (!malformedIn(part).has(keyword) && !types?.test(type)) continue;
       const text = keyword === "overlapping oneOf"
         ? reader.print(value as JsonObject, ["oneOf"])
         : reader.print(part, [keyword, ...neighbours]);
@@ -157,7 +169,7 @@ export function admits(own: Case, json: string, value: unknown): boolean {
   return own.bounds.every((bound, side) =>
     !bound || !isTighter(bound, { limit: side ? -size : size, exclusive: false, text: "" })
   ) && own.multiples.every((step) => Number.isInteger(size / step)) &&
-    own.patterns.every((pattern) => regExpOf(pattern)!.test(value as string));
+    own.patterns.every((pattern) => matches(pattern, value as string));
 }
 
 function listedValuesOf(own: Case): Case["values"] {
@@ -206,7 +218,7 @@ export function caseOf(
     isWhole: stated === "integer",
     parts,
     bounds: [boundOf(stated, parts, 0), boundOf(stated, parts, 1)],
-    patterns: patterns.filter(regExpOf),
+    patterns: patterns.filter(isPattern),
     multiples: all("multipleOf", "number").map(withDoubles) as number[],
     isUnique: all("uniqueItems", "array").includes(true),
     required,
@@ -215,7 +227,7 @@ export function caseOf(
     opaque,
   };
   for (const pattern of patterns) {
-    if (!regExpOf(pattern)) own.opaque.set(pattern, `pattern ${pattern}`);
+    if (!isPattern(pattern)) own.opaque.set(pattern, `pattern ${pattern}`);
   }
   for (const key of required) {
     const values = childrenAt(own, key).map((child) => reader.listedValues(child)).find(Boolean);
@@ -248,6 +260,31 @@ export function tupleOf({ prefixItems, items }: JsonObject): unknown[] {
 /** True if no object can be of both cases, because they require different values of one key. */
 export function tagsClash(a: Case, b: Case): boolean {
   return a.tags.entries().some(([key, values]) =>
-    b.tags.get(key)?.every((value) => !values.includes(value))
+    b.tags.has(key) && new Set(values).isDisjointFrom(new Set(b.tags.get(key)))
   );
+}
+
+/** Cases of one type, by their listed values or their tags. */
+export class CaseIndex {
+  readonly #index: BranchIndex<Case>;
+
+  constructor(cases: Case[]) {
+    this.#index = new BranchIndex(
+      cases,
+      (own) =>
+        own.values && !hasChildren(own) ? new Map([[ITSELF, [...own.values.keys()]]]) : own.tags,
+    );
+  }
+
+  /** Those that may admit a string, number, boolean or null. */
+  withValue(json: string): readonly Case[] {
+    return this.#index.allowing([json]);
+  }
+
+  /** Those that may share a value with `own`. */
+  near(own: Case): readonly Case[] {
+    const { key } = this.#index;
+    if (key === ITSELF) return this.#index.allowing(own.values && [...own.values.keys()]);
+    return this.#index.allowing(typeof key === "string" ? own.tags.get(key) : undefined);
+  }
 }

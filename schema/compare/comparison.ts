@@ -1,7 +1,15 @@
 /** Walks two schemas side by side, through references and unions, to find their gaps. */
 import type { JsonObject } from "../../protocol/json.ts";
 import { someOf } from "../keywords.ts";
-import { admits, type Case, childrenAt, hasChildren, tagsClash, tupleOf } from "./case.ts";
+import {
+  admits,
+  type Case,
+  CaseIndex,
+  childrenAt,
+  hasChildren,
+  tagsClash,
+  tupleOf,
+} from "./case.ts";
 import {
   demand,
   type Gap,
@@ -81,6 +89,7 @@ class Comparison {
     const refused: string[] = [];
     const ourTypes = Map.groupBy(source, ({ type }) => type);
     const theirTypes = Map.groupBy(target, ({ type }) => type);
+    const indexes = new Map(theirTypes.entries().map(([type, all]) => [type, new CaseIndex(all)]));
     const isWhole = (own: Case): boolean => own.isWhole;
     if (
       source.some(({ type, isWhole: whole, values }) =>
@@ -91,10 +100,13 @@ class Comparison {
     for (const own of source) {
       const candidates = theirTypes.get(own.type);
       if (!candidates) continue;
+      const index = indexes.get(own.type)!;
       const values = valuesToTry(own) ??
         (candidates.length > 1 || candidates[0]!.values ? wholeNumbersOf(own) : undefined);
       for (const [json, value] of values ?? []) {
-        const doubts = candidates.filter((one) => admits(one, json, value)).map((one) =>
+        const near = index.withValue(json);
+        this.#source.spend(Math.max(0, near.length - 1));
+        const doubts = near.filter((one) => admits(one, json, value)).map((one) =>
           opaqueGaps(own, one)
         );
         if (doubts.length === 0) refused.push(json);
@@ -103,7 +115,7 @@ class Comparison {
       if (values) continue;
       const isUnion = candidates.length > 1 || ourTypes.get(own.type)!.length > 1;
       const found = isUnion
-        ? this.#ofVariant(own, ourTypes.get(own.type)!, candidates, isRoot)
+        ? this.#ofVariant(own, ourTypes.get(own.type)!, index.near(own), isRoot)
         : this.#ofCases(own, candidates[0]!, isRoot);
       for (const one of found) gaps.push(one);
     }
@@ -112,7 +124,8 @@ class Comparison {
   }
 
   /** The gaps to the variant that `own` has most likely become. */
-  #ofVariant(own: Case, siblings: Case[], candidates: Case[], isRoot: boolean): Gap[] {
+  #ofVariant(own: Case, siblings: Case[], candidates: readonly Case[], isRoot: boolean): Gap[] {
+    this.#source.spend(candidates.length);
     const possible = candidates.filter((one) => !tagsClash(own, one));
     if (possible.length > 1) this.#trials++;
     const tried = possible.map((candidate) => {

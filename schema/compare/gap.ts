@@ -1,6 +1,7 @@
 /** A place where one schema lets a value through that another does not. */
 import { canonicalJson } from "../../protocol/json.ts";
-import { regExpOf, shown, someOf } from "../keywords.ts";
+import { shown, someOf } from "../keywords.ts";
+import { matches } from "../pattern.ts";
 import { BOUND_NAMES, type Case, isRemark, isTighter } from "./case.ts";
 
 /** How an object stands to a key. The first three are for a key that it does not name. */
@@ -123,7 +124,7 @@ export function ownGaps(source: Case, target: Case): Gap[] {
     const [ours] = source.patterns;
     // zod 4 spells out each format as a pattern, and zod 3 did not.
     const isCertain = ours === undefined && source.opaque.size === 0 &&
-      ODD_STRINGS.some((s) => !regExpOf(pattern)!.test(s));
+      ODD_STRINGS.some((s) => !matches(pattern, s));
     gaps.push(demand("pattern", ours && shown(ours), shown(pattern), isCertain));
   }
   return gaps;

@@ -2,7 +2,7 @@
 import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { expectedOf, TYPE_NAMES } from "../keywords.ts";
 import { mapSubschemas, resolveRef } from "../walk.ts";
-import { type Case, caseOf, childrenAt, IDLE, tagsClash, valuesIn } from "./case.ts";
+import { type Case, CaseIndex, caseOf, childrenAt, IDLE, tagsClash, valuesIn } from "./case.ts";
 
 const MAX_CASES = 5000;
 const MAX_STEPS = 500_000;
@@ -19,6 +19,7 @@ export class Reader {
   readonly #cases = new Map<string, Case[]>();
   readonly #ids = new Map<unknown, number>();
   readonly #prints = new Map<string, string>();
+  #hasIds: boolean | undefined;
   #steps = 0;
 
   constructor(root: unknown) {
@@ -53,7 +54,7 @@ export class Reader {
     if (typeof schema.$ref !== "string") return undefined;
     const target = resolveRef(schema.$ref, this.#root);
     // By way of an `$id`, it may lead to a part of this very schema that has changed.
-    if (target === undefined && JSON.stringify(this.#root).includes('"$id":')) {
+    if (target === undefined && (this.#hasIds ??= JSON.stringify(this.#root).includes('"$id":'))) {
       throw new RangeError("a reference by id");
     }
     return target;
@@ -107,15 +108,22 @@ export class Reader {
   }
 
   #mayOverlap(holder: JsonObject, branches: Branch[][]): boolean {
+    if (branches.length > MAX_CASES) throw new RangeError("too many cases");
     const cases = branches.map((own) => this.#casesOf(own.map((parts) => [holder, ...parts])));
     const forbids = (a: Case, b: Case): boolean =>
       b.required.values().some((key) => childrenAt(a, key).includes(false));
     const meet = (a: Case, b: Case): boolean =>
       a.type === b.type && !tagsClash(a, b) && !forbids(a, b) && !forbids(b, a) &&
       !(a.values && b.values && a.values.keys().every((value) => !b.values!.has(value)));
-    return cases.some((own, index) =>
-      cases.slice(0, index).some((other) => own.some((a) => other.some((b) => meet(a, b))))
-    );
+    const branchOf = new Map(cases.flatMap((own, index) => own.map((one) => [one, index])));
+    return Map.groupBy(branchOf.keys(), ({ type }) => type).values().some((alike) => {
+      const index = new CaseIndex(alike);
+      return alike.some((a) => {
+        const others = index.near(a);
+        this.spend(others.length);
+        return others.some((b) => branchOf.get(a) !== branchOf.get(b) && meet(a, b));
+      });
+    });
   }
 
   #casesOf(branches: Branch[]): Case[] {

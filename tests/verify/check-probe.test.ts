@@ -274,3 +274,10 @@ Deno.test("made-up arguments fit demanding schemas, and name no real address", (
     undefined,
   );
 });
+
+Deno.test("a probe says what it could not check of a result", async () => {
+  const outputSchema = { type: "object", properties: { a: { $ref: "urn:elsewhere" } } };
+  const result = () => ({ content: [], structuredContent: { a: 1 } });
+  const { said } = await probed(result, { outputSchema });
+  assert.equal(said.match(/^note unchecked-schema .*the reference "urn:elsewhere"/gm)?.length, 1);
+});

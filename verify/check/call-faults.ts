@@ -2,6 +2,7 @@
 import type { ToolInfo } from "../../client/catalog.ts";
 import { outputProblem, textOf } from "../../client/content.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
+import type { OnSkipped } from "../../schema/violation.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import { quote } from "../../transport/failures.ts";
 import type { Reply } from "./checked-server.ts";
@@ -78,6 +79,7 @@ export async function faultOf(
   tool: ToolInfo,
   madeUp: string,
   secrets: Secrets,
+  onSkipped: OnSkipped,
 ): Promise<[Rule, string] | undefined> {
   const searchable = (text: string): string =>
     secrets.redactText(text).slice(0, SEARCHED_CHARACTERS);
@@ -99,7 +101,7 @@ export async function faultOf(
   if (reply.kind !== "result") return undefined;
   const text = searchable(textOf(reply.result));
   if (reply.result.isError === true) return faultIn(text, tool, madeUp);
-  const problem = await outputProblem(tool, reply.result);
+  const problem = await outputProblem(tool, reply.result, onSkipped);
   if (problem) return ["output-mismatch", `the result breaks the output schema: ${problem}`];
   return DISGUISED_FAILURE.test(text.trim()) && STACK_FRAME.test(text)
     ? faultIn(text, tool, madeUp)

@@ -1,6 +1,7 @@
 /** Chooses arguments with which a tool can change nothing, even if its read-only mark is wrong. */
 import { inputSchemaOf, type ToolInfo } from "../../client/catalog.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { loadPatternEngine } from "../../schema/pattern.ts";
 import { MISSING, sampleArguments, STYLES } from "../../schema/sample.ts";
 import { validate } from "../../schema/validate.ts";
 import { shapeOf } from "../../schema/walk.ts";
@@ -117,6 +118,7 @@ export async function planProbe(tool: ToolInfo, name: string): Promise<Plan> {
     return { reason, fix: CORRECT_THE_MARK };
   }
   const schema = inputSchemaOf(tool);
+  await loadPatternEngine(schema);
   const chooser = new Chooser(tool, name);
   const sets = new Map<string, JsonObject>();
   let unsafe: Unsafe | undefined;

@@ -111,6 +111,8 @@ async function probeTool(
   const failed: Call[] = [];
   let hasSucceeded = false;
   let isStopped = false;
+  const skipped = new Set<string>();
+  const onSkipped = (what: string): unknown => skipped.add(what);
   for (const args of [...sets, ...spare]) {
     if ((hasSucceeded || findings.size > 0) && spare.includes(args)) break;
     const began = performance.now();
@@ -128,7 +130,8 @@ async function probeTool(
     if (reply.kind === "result" && contentProblems(reply.result).length === 0) {
       checkResult(server, subject, "tools/call", "CallToolResult", reply.result);
     }
-    const [rule, evidence = ""] = await faultOf(reply, tool, madeUp, trace.secrets) ?? [];
+    const [rule, evidence = ""] = await faultOf(reply, tool, madeUp, trace.secrets, onSkipped) ??
+      [];
     if (rule === "not-found-as-error" && MISSING_FILE.test(failure!)) {
       const message = "A file that does not exist gives an error, as is usual for files.";
       findings.getOrInsert(rule, finding(rule, subject, message, NOTE));
@@ -141,6 +144,7 @@ async function probeTool(
     if (performance.now() - began > server.workMs / 2) break;
   }
   server.findings.push(...findings.values());
+  skipped.forEach(server.session.onSkipped(tool.name, "output"));
   if (hasSucceeded) return "succeeded";
   const isExplained = isStopped || findings.keys().some((rule) => !ignore.includes(rule));
   if (!isExplained && failed[0]) server.findings.push(neverSucceeded(tool, failed[0], madeUp));

@@ -49,6 +49,7 @@ export const RULES = {
     "warning",
     'Return a normal result such as {"found": false}: agents retry errors.',
   ],
+  "unchecked-schema": ["note", "Simplify or correct that part, so that clients can check it."],
   "not-probed": ["note", "Give its parameters examples or defaults that fit their schemas."],
   "hidden-characters": [
     "error",

@@ -1,8 +1,9 @@
 /** The rules for one input or output schema. */
 import { isObject, type JsonObject } from "../../protocol/json.ts";
-import { expectedOf, regExpOf, shown } from "../../schema/keywords.ts";
+import { expectedOf, shown } from "../../schema/keywords.ts";
 import { suggestion } from "../../schema/nearest.ts";
 import { lacksItems, lacksProperties, REFUSED_AT_THE_ROOT } from "../../schema/openai.ts";
+import { isPattern } from "../../schema/pattern.ts";
 import { isPlainlyValid } from "../../schema/plainly-valid.ts";
 import { describeViolations, validate } from "../../schema/validate.ts";
 import type { Violation } from "../../schema/violation.ts";
@@ -23,7 +24,7 @@ interface Place {
 
 const SAME_VALUE = /^(?:(?:all|any|one)Of|not|if|then|else|dependentSchemas)$/;
 /** Groups, flags and classes of Python, Go or PCRE. */
-const FOREIGN_PATTERN = /\(\?(?:P|[a-zA-Z]+[):]|[>#])|[*+?}]\+|\[\[:/;
+const FOREIGN_PATTERN = /\(\?(?:P|[a-zA-Z]+[):]|[>#])|[*+?}]\+|\[:[a-z]+:\]|\\[AZzpP]/;
 const RANGES = [["minimum", "maximum"], ["minLength", "maxLength"], [
   "minItems",
   "maxItems",
@@ -66,10 +67,17 @@ function* malformed({ schema, subject }: Place, root: JsonObject): Generator<Fin
           place,
           `${shown(value)} is outside this schema, and clients do not fetch it.`,
         );
-    } else if (keyword === "pattern" && !regExpOf(String(value))) {
-      yield FOREIGN_PATTERN.test(String(value))
-        ? finding("unportable-schema", place, `JavaScript clients cannot compile ${shown(value)}.`)
-        : finding("invalid-schema", place, `${shown(value)} is not a regular expression.`);
+    } else if (keyword === "pattern" || keyword === "patternProperties") {
+      for (const source of isObject(value) ? Object.keys(value) : [String(value)]) {
+        if (isPattern(source)) continue;
+        yield FOREIGN_PATTERN.test(source)
+          ? finding(
+            "unportable-schema",
+            place,
+            `JavaScript clients cannot compile ${shown(source)}.`,
+          )
+          : finding("invalid-schema", place, `${shown(source)} is not a regular expression.`);
+      }
     } else if (
       keyword === "items" && Array.isArray(value) && !isOldDraft ||
       /^exclusiveM..imum$/.test(keyword) && typeof value === "boolean" &&

@@ -1,6 +1,7 @@
 /** What a change of schema means for a caller: inputs may not narrow, outputs may not widen. */
 import { gapsBothWays } from "../../schema/compare/comparison.ts";
 import type { Gap, Presence } from "../../schema/compare/gap.ts";
+import { withPatternsOf } from "../../schema/pattern.ts";
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { type Change, CHANGE_SEVERITIES, transition, type Verdict, wordChange } from "./change.ts";
 
@@ -93,9 +94,9 @@ export function schemaChanges(
   const changes = new Map<string, Change>();
   const rank = ({ severity }: Verdict): number => CHANGE_SEVERITIES.indexOf(severity);
   try {
-    let narrows = true;
-    for (const gaps of gapsBothWays(old, now, both)) {
-      for (const gap of gaps) {
+    const directions = gapsBothWays(old, now, both);
+    for (const narrows of [true, false]) {
+      for (const gap of withPatternsOf([old, now], () => directions.next().value as Gap[])) {
         if (!narrows && gap.difference.kind === "remark") continue;
         const change = { ...verdictOn(gap, role, narrows), subject: subject + gap.path };
         // What breaks a caller shows in the harmful direction. In the other it is a variant's echo.
@@ -103,13 +104,12 @@ export function schemaChanges(
         const other = changes.get(topicOf(gap));
         if (!other || rank(change) < rank(other)) changes.set(topicOf(gap), change);
       }
-      narrows = false;
     }
   } catch (error) {
     if (!(error instanceof RangeError)) throw error;
     if (canonicalJson(old) === canonicalJson(now)) return [];
     const message =
-      "The schema changed, and is too large, or its references too tangled, to be compared.";
+      "The schema changed, and is too large, its references too tangled or its patterns too slow to be compared.";
     return [...changes.values(), { ...notable(message), subject }];
   }
   return [...changes.values()];

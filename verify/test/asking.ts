@@ -150,7 +150,7 @@ export class Conversation {
         server.label === record.server && info.name === record.tool
       )!,
     }));
-    for (const { offered, result } of made) await checkOutput(offered.info, result, at);
+    for (const { offered, result } of made) await checkOutput(offered, result, at);
     for (const ban of bans) {
       const tool = tried.find(ban.isTool);
       if (!tool) continue;

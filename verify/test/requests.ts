@@ -1,12 +1,13 @@
 /** The steps that are one request: `call`, `read` and `prompt`. */
 import { type OfferedTool, openToolbox } from "../../agent/toolbox.ts";
-import { inputSchemaOf, promptSchemaOf, type ToolInfo } from "../../client/catalog.ts";
+import { inputSchemaOf, promptSchemaOf } from "../../client/catalog.ts";
 import { outputProblem } from "../../client/content.ts";
 import { RpcFailure } from "../../client/failures.ts";
 import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { editDistance, suggestion } from "../../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../../schema/validate.ts";
+import type { OnSkipped } from "../../schema/violation.ts";
 import type { AskStep, Step } from "./format.ts";
 import { type Facts, factsOf } from "./outcome.ts";
 import { fill, fillText, type Scope } from "./references.ts";
@@ -90,11 +91,12 @@ async function argumentsOf(
   step: Named,
   schema: JsonObject,
   { at: outer, scope }: StepContext,
+  onSkipped?: OnSkipped,
 ): Promise<JsonObject> {
   const at = [...outer, "with"];
   const asWritten = step.validate === undefined ? expectsFailure(step) : !step.validate;
   const values = typed(fill(step.with ?? {}, scope, at), schema, at, asWritten) as JsonObject;
-  const violations = asWritten ? [] : await validateTyped(schema, values);
+  const violations = asWritten ? [] : await validateTyped(schema, values, onSkipped);
   if (violations.length === 0) return values;
   throw new StepFailure(
     [...at, ...violations[0]!.path.split(".")],
@@ -106,8 +108,12 @@ async function argumentsOf(
   );
 }
 
-export async function checkOutput(tool: ToolInfo, result: JsonObject, at: Path): Promise<void> {
-  const problem = await outputProblem(tool, result);
+export async function checkOutput(
+  { info: tool, server }: Pick<OfferedTool, "info" | "server">,
+  result: JsonObject,
+  at: Path,
+): Promise<void> {
+  const problem = await outputProblem(tool, result, server.onSkipped?.(tool.name, "output"));
   if (!problem) return;
   throw new StepFailure(at, `The result of ${tool.name} breaks its output schema: ${problem}.`, {
     actual: result.structuredContent,
@@ -144,10 +150,15 @@ async function prepare(
   if (!tools.has(name)) checkName(step, "tool", name, [...tools.keys()], [...at, "call"]);
   const { info, server } = tools.get(name) ??
     { info: { name, inputSchema: ANYTHING }, server: servers.offering("tools") };
-  const values = await argumentsOf(step, inputSchemaOf(info), context);
+  const values = await argumentsOf(
+    step,
+    inputSchemaOf(info),
+    context,
+    server.onSkipped?.(info.name, "input"),
+  );
   return async () => {
     const result = await server.callTool(info, values, { signal });
-    await checkOutput(info, result, [...at, "call"]);
+    await checkOutput({ info, server }, result, [...at, "call"]);
     return factsOf(result, info);
   };
 }
