@@ -1,6 +1,6 @@
 import { Agent, type AgentOptions } from "../agent/agent.ts";
 import { approver } from "../agent/approval.ts";
-import { chooseProvider, defaultProvider, type ModelOptions } from "./providers.ts";
+import { chooseProvider, defaultProvider, modelHost, type ModelOptions } from "./providers.ts";
 import type { ServerSpec } from "./server-spec.ts";
 import { resolveTargets } from "./targets.ts";
 import type { ConnectOptions, Workspace } from "./workspace.ts";
@@ -24,18 +24,20 @@ export async function startAgent(
   const { model = {}, connect, allow = [], onReady, ...limits } = options;
   const { trace, interaction: { prompts } } = workspace;
   const name = model.provider ?? defaultProvider(workspace.settings, model);
-  const loadProvider = chooseProvider(workspace, model, name);
+  const loadProvider = await chooseProvider(workspace, model, name);
   const targets = await resolveTargets(workspace, servers, connect);
   await onReady?.();
   const starting = [workspace.openAll(targets, connect), loadProvider()] as const;
   // If one fails, the other must not go on to start something that nobody closes.
   await Promise.allSettled(starting);
   const [sessions, provider] = await Promise.all(starting);
-  if (!model.provider) {
+  if (name === "openai") {
     workspace.notice(
-      name === "mock"
-        ? "No model is configured, so the offline mock will answer. Set OPENAI_API_KEY or --base-url for one."
-        : `Using the provider ${provider.name}.`,
+      `Using the provider ${provider.name} at ${modelHost(workspace.settings, model)}.`,
+    );
+  } else if (!model.provider) {
+    workspace.notice(
+      "No model is configured, so the offline mock will answer. Set OPENAI_API_KEY or --base-url for one.",
     );
   }
   const approve = approver(allow, prompts && ((request) => prompts.approve(request)));

@@ -15,13 +15,17 @@ const INHERITED = new RegExp(
   "i",
 );
 
+export function isInherited(name: string): boolean {
+  return INHERITED.test(name);
+}
+
 /** A server is someone else's code, so it gets no key that it was not given by name. */
 export function childEnvironment(
   { shell }: Settings,
   named: Record<string, string>,
 ): Record<string, string> {
   const base = Object.entries(shell as Record<string, string>).filter(([name]) =>
-    INHERITED.test(name)
+    isInherited(name)
   );
   return { ...Object.fromEntries(base), ...named };
 }

@@ -1,5 +1,6 @@
 /** The servers that the config files of other apps name. */
 import { homedir } from "node:os";
+import { resolve } from "node:path";
 import { withoutSecrets } from "../client/config/hiding.ts";
 import { launchOf } from "../client/config/launch.ts";
 import {
@@ -9,23 +10,25 @@ import {
   readConfiguration,
 } from "../client/config/servers.ts";
 import type { Machine } from "../client/config/sources.ts";
+import { originsOf, type Taken } from "./entry-origins.ts";
 import type { Scope } from "./scope.ts";
 import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
 import type { CommandSpec, UrlSpec } from "./server-spec.ts";
 import type { Settings } from "./settings.ts";
 
 /** Without links, as the working folder is, so that the two can be compared. */
-function homeFolder(): string {
+function homeFolder({ shell }: Settings): string {
+  const home = shell[Deno.build.os === "windows" ? "USERPROFILE" : "HOME"] || homedir();
   try {
-    return Deno.realPathSync(homedir());
+    return Deno.realPathSync(home);
   } catch {
-    return homedir();
+    return home;
   }
 }
 
-export function thisMachine({ shell }: Settings): Machine {
-  const env = new Map(Object.entries(shell as Record<string, string>));
-  return { os: Deno.build.os, cwd: Deno.cwd(), home: homeFolder(), env };
+export function thisMachine(settings: Settings): Machine {
+  const env = new Map(Object.entries(settings.shell as Record<string, string>));
+  return { os: Deno.build.os, cwd: resolve(settings.folder), home: homeFolder(settings), env };
 }
 
 export async function configuredSpec(
@@ -35,11 +38,13 @@ export async function configuredSpec(
 ): Promise<UrlSpec | CommandSpec> {
   const { settings, trace, signal, interaction: { prompts } } = scope;
   const machine = thisMachine(settings);
-  const { server, shadowed } = chooseServer(
+  const choice = chooseServer(
     readConfiguration(machine, config),
     name,
     config === undefined ? BUILT_IN_SERVERS : [],
   );
+  const { server, shadowed } = choice;
+  const taken: Taken = { variables: [], files: [] };
   const others = shadowed.map(({ origin }) => origin).join(", ");
   scope.notice(`Using ${name} from ${server.origin}${others && `, not from ${others}`}.`);
   const launch = await launchOf(server, {
@@ -47,11 +52,12 @@ export async function configuredSpec(
     secrets: trace.secrets,
     ask: prompts && ((input) => prompts.input(name, input, signal)),
     warn: (text) => scope.warn(`${name}: ${text}${text.endsWith("?") ? "" : "."}`),
+    onVariable: (variable) => taken.variables.push(variable),
+    onFile: (path) => taken.files.push(path),
   });
-  const origin = server.source.scope === "project" && !server.source.isPerProject
-    ? "project"
-    : "user";
-  return { ...launch, origins: { ["url" in launch ? "url" : "command"]: origin } };
+  // To name the file is to consent to it.
+  if (config !== undefined) return launch;
+  return { ...launch, origins: originsOf(choice, launch, taken, machine) };
 }
 
 export type ListedServer = ConfiguredServer & { shadowedBy?: string };

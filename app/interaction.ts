@@ -4,6 +4,13 @@ import type { Input } from "../client/config/variables.ts";
 import type { Elicitation } from "../client/handlers.ts";
 import type { JsonObject } from "../protocol/json.ts";
 
+export interface TrustQuestion {
+  /** Such as "The entry github in .mcp.json". */
+  subject: string;
+  /** A sentence for each thing that it would do. */
+  details: string[];
+}
+
 /** What takes a person. */
 export interface Prompts {
   /** `given` are the values that were prepared for this form. */
@@ -17,6 +24,8 @@ export interface Prompts {
   approve(request: ApprovalRequest): Promise<Consent>;
   /** A value that the config entry of `server` asks for. */
   input(server: string, input: Input, signal: AbortSignal): Promise<string>;
+  /** Whether a project's file may do what it asks for. A yes is remembered until it changes. */
+  trust(question: TrustQuestion, signal: AbortSignal): Promise<boolean>;
 }
 
 /** How the application reaches its user. The text that it passes is redacted, and not yet escaped. */

@@ -1,5 +1,6 @@
 /** The life of a server that listens for HTTP: bind, guard, trace, drain. */
 import { Failure, messageOf } from "../failure.ts";
+import { shellWord } from "../report/text.ts";
 import { guarded, type GuardOptions } from "../server/http/guards.ts";
 import type { BodyHandler } from "../server/http/responses.ts";
 import type { SessionLimits } from "../server/http/sessions.ts";
@@ -9,6 +10,7 @@ import { isLoopback } from "../system/urls.ts";
 import { drain, untilStopped } from "./draining.ts";
 import type { Scope } from "./scope.ts";
 import { type Endpoint, urlOf } from "./settings.ts";
+import { requireConsent } from "./trust.ts";
 
 export type ListenOptions = {
   host?: string;
@@ -64,12 +66,45 @@ export interface Listener {
   onListening(url: string, label: string): void;
 }
 
+/** `.env` lets others in only with consent, unless a token from the shell keeps them out. */
+async function checkOpening(
+  scope: Scope,
+  options: ListenOptions,
+  { host }: Endpoint,
+): Promise<void> {
+  const { settings } = scope;
+  if (settings.isFromShell("MCP_TOKEN")) return;
+  const openings = [
+    ["MCP_HOST", "--host", "listen on", options.host === undefined ? [host] : []],
+    ...(["host", "origin"] as const).map((kind) => {
+      const given = kind === "host" ? options.allowHost : options.allowOrigin;
+      return [
+        `MCP_ALLOWED_${kind.toUpperCase()}S`,
+        `--allow-${kind}`,
+        `accept the ${kind}`,
+        given ? [] : allowed(scope, kind, given),
+      ] as const;
+    }),
+  ] as const;
+  const chosen = openings.flatMap(([name, flag, verb, values]) =>
+    values.filter((value) =>
+      settings.isFromDotenv(name) && !isLoopback(URL.parse(value)?.hostname || value)
+    ).map((value) => ({ name, flag: `${flag} ${shellWord(value)}`, effect: `${verb} ${value}` }))
+  );
+  const project = settings.dotenvChoice(chosen.map(({ name }) => name), {
+    destination: host,
+    effects: chosen.map(({ effect }) => `${effect}, which lets others reach the server`),
+    flags: chosen.map(({ flag }) => flag).join(" "),
+  });
+  await requireConsent(scope, { project });
+}
+
 /** Reads and checks the settings. Call it before any slow start, so that a mistake shows at once. */
-export function listenerOf(
+export async function listenerOf(
   scope: Scope,
   options: ListenOptions,
   onListening: Listener["onListening"],
-): Listener {
+): Promise<Listener> {
   const endpoint = scope.settings.endpoint(options);
   const token = scope.settings.get("MCP_TOKEN")?.trim();
   const isPublic = !isLoopback(endpoint.host);
@@ -95,6 +130,10 @@ export function listenerOf(
   }
   if (token !== undefined && !options.auth) {
     scope.warn("MCP_TOKEN is set, so --no-auth has no effect.");
+  }
+  await checkOpening(scope, options, endpoint);
+  if (isPublic && scope.settings.isFromDotenv("MCP_TOKEN")) {
+    scope.notice("MCP_TOKEN is from .env, so all who have that file can call this server.");
   }
   const guards: GuardOptions = {
     path: endpoint.path,

@@ -11,7 +11,7 @@ export interface Credential {
 
 /** A key belongs to the base URL that stands beside it, else to the shell's, else to OpenAI. */
 export function credentials({ shell, dotenv }: Settings): Credential[] {
-  return [shell, dotenv].flatMap(({ OPENAI_API_KEY: key, OPENAI_BASE_URL: baseUrl }) =>
+  return [shell, dotenv.unchecked].flatMap(({ OPENAI_API_KEY: key, OPENAI_BASE_URL: baseUrl }) =>
     key?.trim()
       ? [{ key: key.trim(), baseUrl: baseUrl || shell.OPENAI_BASE_URL || OPENAI_URL }]
       : []
@@ -24,6 +24,13 @@ export function keyFor(baseUrl: string, known: Credential[]): string | undefined
     URL.parse(credential.baseUrl)?.origin === new URL(baseUrl).origin ||
     isOpenAi(credential.baseUrl) && isOpenAi(baseUrl)
   )?.key;
+}
+
+/** The key that was set up for `baseUrl`. A faulty one in `.env` is refused only if it is that. */
+export function usualKey(settings: Settings, baseUrl: string): string | undefined {
+  const key = keyFor(baseUrl, credentials(settings));
+  const isFromDotenv = key !== undefined && key !== settings.shell.OPENAI_API_KEY?.trim();
+  return isFromDotenv ? settings.dotenv.get("OPENAI_API_KEY")?.trim() : key;
 }
 
 /** The key that `--api-key-env` names. */

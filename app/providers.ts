@@ -6,11 +6,12 @@ import { isFile } from "../system/file-info.ts";
 import { protectRecording } from "../trace/recorder.ts";
 import type { Secrets } from "../trace/secrets.ts";
 import { httpClient } from "../transport/network.ts";
-import { credentials, keyFor, namedKey } from "./model-key.ts";
+import { credentials, namedKey, usualKey } from "./model-key.ts";
 import { networkOptions } from "./network.ts";
 import type { Scope } from "./scope.ts";
 import { isRecording } from "./server-names.ts";
 import type { Settings } from "./settings.ts";
+import { requireConsent } from "./trust.ts";
 
 export interface ModelOptions {
   /** A built-in provider, a module or a recording. */
@@ -77,16 +78,32 @@ function checkedUrl(text: string, secrets: Secrets): string {
   );
 }
 
+function baseUrlOf(settings: Settings, options: ModelOptions): string {
+  return options.baseUrl ?? settings.get("OPENAI_BASE_URL") ?? OPENAI_URL;
+}
+
+/** Where the `openai` provider sends the conversation, as a notice names it. */
+export function modelHost(settings: Settings, options: ModelOptions): string {
+  const isFromDotenv = options.baseUrl === undefined && settings.isFromDotenv("OPENAI_BASE_URL");
+  return new URL(baseUrlOf(settings, options)).host + (isFromDotenv ? ", which .env names" : "");
+}
+
 /** The OPENAI_ variables are for the `openai` provider alone. */
-function openAiSettings(scope: Scope, options: ModelOptions): Partial<ProviderSettings> {
+async function openAiSettings(
+  scope: Scope,
+  options: ModelOptions,
+): Promise<Partial<ProviderSettings>> {
   const { settings, trace: { secrets } } = scope;
-  const baseUrl = checkedUrl(
-    options.baseUrl ?? settings.get("OPENAI_BASE_URL") ?? OPENAI_URL,
-    secrets,
-  );
+  const { apiKeyEnv } = options;
+  const baseUrl = checkedUrl(baseUrlOf(settings, options), secrets);
   const known = credentials(settings);
   for (const { key } of known) secrets.add(key);
-  const apiKey = options.apiKeyEnv ? namedKey(settings, options.apiKeyEnv) : keyFor(baseUrl, known);
+  const apiKey = apiKeyEnv ? namedKey(settings, apiKeyEnv) : usualKey(settings, baseUrl);
+  if (apiKeyEnv && settings.isFromShell(apiKeyEnv) && options.baseUrl === undefined) {
+    const choice = { destination: new URL(baseUrl).origin, flags: "--base-url with that URL" };
+    const project = settings.dotenvChoice(["OPENAI_BASE_URL"], choice);
+    await requireConsent(scope, { project, secrets: [`$${apiKeyEnv}`] });
+  }
   if (!apiKey && known.length > 0) {
     scope.notice(
       `OPENAI_API_KEY is not sent to ${new URL(baseUrl).host}, which it was not set up for. ` +
@@ -111,11 +128,11 @@ function openAiSettings(scope: Scope, options: ModelOptions): Partial<ProviderSe
  * Checks the settings for `name`, a built-in provider or a file, and gives the function that loads
  * it, which can then run while the servers start.
  */
-export function chooseProvider(
+export async function chooseProvider(
   scope: Scope,
   options: ModelOptions,
   name: string,
-): () => Promise<Provider> {
+): Promise<() => Promise<Provider>> {
   const { model, baseUrl, api, apiKeyEnv, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const settings: ProviderSettings = {
     model,
@@ -124,7 +141,7 @@ export function chooseProvider(
     apiKey: apiKeyEnv && namedKey(scope.settings, apiKeyEnv),
     timeoutMs,
     onNotice: scope.notice,
-    ...(name === "openai" && openAiSettings(scope, options)),
+    ...(name === "openai" && await openAiSettings(scope, options)),
   };
   scope.trace.secrets.add(settings.apiKey ?? "");
   if (/[^ -~]/.test(settings.apiKey ?? "")) {

@@ -2,8 +2,34 @@ import type { OAuthSettings } from "../client/oauth/options.ts";
 
 export type Variables = Record<string, string>;
 
-/** Who chose a value: the user here and now, the shell, a file of the user's, or one of a project. */
-export type Origin = "flag" | "shell" | "user" | "project";
+/** What a file of a project chose. The project may be a stranger's. */
+export interface ProjectChoice {
+  file: string;
+  /** The project's folder. */
+  folder: string;
+  /** Tells this choice from the file's others, as an entry's name does. */
+  key: string;
+  /** The choice as the file has it. Consent ends when this changes. */
+  written: string;
+  /** Begins a sentence, as in "The entry github in .mcp.json". */
+  subject: string;
+  /** The host or the command that it chose. */
+  destination: string;
+  /** What it would do apart from being given secrets. Each completes "It would …". */
+  effects?: string[];
+  /** The flags by which the user makes the same choice. */
+  flags: string;
+}
+
+/** Where the values of a spec came from. `trust.ts` decides on this alone. */
+export interface Origins {
+  /** Absent if the user chose the server, by a flag, the shell or a file of their own. */
+  project?: ProjectChoice;
+  /** The user's own values that go to the server, each by its name, as in "$GITHUB_TOKEN". */
+  secrets?: string[];
+  /** The test file that names the server. */
+  testFile?: string;
+}
 
 /** The paths of PEM files. */
 export interface TlsFiles {
@@ -22,8 +48,7 @@ export interface ServerOptions {
   tls?: TlsFiles;
   /** The config file that holds the entry called `name`. */
   config?: string;
-  /** By the value's path, such as `url` or `headers.authorization`. Any other is from a flag. */
-  origins?: Record<string, Origin>;
+  origins?: Origins;
 }
 
 export interface UrlSpec extends ServerOptions {

@@ -1,7 +1,7 @@
 import { Failure } from "../failure.ts";
-import { readDotenv } from "../system/dotenv.ts";
+import { Dotenv } from "../system/dotenv.ts";
 import { isFile } from "../system/file-info.ts";
-import type { Origin } from "./server-spec.ts";
+import type { ProjectChoice } from "./server-spec.ts";
 
 export interface Endpoint {
   host: string;
@@ -13,30 +13,55 @@ export interface Endpoint {
 export class Settings {
   /** On Windows, where case does not count, the names are in upper case. */
   readonly shell: Readonly<Record<string, string | undefined>>;
-  #dotenv: NodeJS.Dict<string> | undefined;
+  /** The working folder. */
+  readonly folder: string;
+  #dotenv: Dotenv | undefined;
 
-  constructor(shell: Record<string, string>) {
+  constructor(shell: Record<string, string>, folder: string = ".") {
+    this.folder = folder;
     this.shell = Object.assign(
       Object.create(null),
       Object.fromEntries(Object.entries(shell).map(([name, value]) => [platformName(name), value])),
     );
   }
 
+  get #dotenvPath(): string {
+    return `${this.folder}/.env`.replace(/^\.\//, "");
+  }
+
   /** A folder called `.env` is Python's, and no fault. */
-  get dotenv(): NodeJS.Dict<string> {
-    return this.#dotenv ??= isFile(".env") ? readDotenv(".env") : {};
+  get dotenv(): Dotenv {
+    const path = this.#dotenvPath;
+    return this.#dotenv ??= isFile(path) ? new Dotenv(path) : new Dotenv(path, "");
   }
 
   /** The shell beats `.env`. An empty value counts as unset. */
-  find(name: string): { value: string; origin: Origin } | undefined {
-    const fromShell = this.shell[platformName(name)];
-    if (fromShell) return { value: fromShell, origin: "shell" };
-    const fromFile = this.dotenv[name];
-    return fromFile ? { value: fromFile, origin: "project" } : undefined;
+  get(name: string): string | undefined {
+    return this.shell[platformName(name)] || this.dotenv.get(name) || undefined;
   }
 
-  get(name: string): string | undefined {
-    return this.find(name)?.value;
+  isFromShell(name: string): boolean {
+    return Boolean(this.shell[platformName(name)]);
+  }
+
+  isFromDotenv(name: string): boolean {
+    return !this.isFromShell(name) && this.get(name) !== undefined;
+  }
+
+  /** The choice that `.env` makes, if it gives any of `names`. */
+  dotenvChoice(
+    names: string[],
+    choice: Pick<ProjectChoice, "destination" | "effects" | "flags">,
+  ): ProjectChoice | undefined {
+    const chosen = [...new Set(names)].filter((name) => this.isFromDotenv(name));
+    return chosen.length === 0 ? undefined : {
+      ...choice,
+      file: this.#dotenvPath,
+      folder: this.folder,
+      key: chosen.join(),
+      written: JSON.stringify(chosen.map((name) => this.get(name))),
+      subject: `The setting of ${chosen.join(", ")} in .env`,
+    };
   }
 
   /** Where `serve` listens, and where the other commands look for it. */
@@ -49,11 +74,17 @@ export class Settings {
       });
     }
     const path = given.path ?? this.get("MCP_PATH") ?? "/mcp";
-    return {
-      host: (given.host ?? this.get("MCP_HOST") ?? "127.0.0.1").replace(/^\[(.*)\]$/, "$1"),
-      port: Number(port),
-      path: path.startsWith("/") ? path : `/${path}`,
-    };
+    const typed = given.host ?? this.get("MCP_HOST") ?? "127.0.0.1";
+    const host = typed.trim().replace(/^\[(.*)\]$/, "$1");
+    // Otherwise the host could pass for one address, and lead to another once it is in a URL.
+    const url = urlOf({ host: host.replace(/%[\w.-]+$/, ""), port: 80, path: "/" });
+    if (/[\s/\\?#@[\]]/.test(host) || !URL.canParse(url)) {
+      const origin = given.host === undefined ? "MCP_HOST" : "--host";
+      throw new Failure("usage", `${origin} is "${typed}", which is not a host.`, {
+        hint: "Give only a name or an address, such as 127.0.0.1. The port and the path go apart.",
+      });
+    }
+    return { host, port: Number(port), path: path.startsWith("/") ? path : `/${path}` };
   }
 
   /** mcplab's own folder. Never from `.env`, by which a project could have tokens written into it. */

@@ -2,14 +2,23 @@
 import type { OAuthOptions, OAuthSettings } from "../client/oauth/options.ts";
 import { usage } from "../failure.ts";
 import { HEADER_NAME } from "../protocol/headers.ts";
+import { shellWord } from "../report/text.ts";
 import { isLoopback, percentDecoded } from "../system/urls.ts";
+import { Secrets } from "../trace/secrets.ts";
 import type { HttpTarget, StdioTarget } from "../transport/target.ts";
 import { oauthOptions, startOAuth } from "./authorization.ts";
-import { childEnvironment } from "./child-environment.ts";
+import { childEnvironment, isInherited } from "./child-environment.ts";
 import { networkOptions } from "./network.ts";
 import type { Scope } from "./scope.ts";
 import { isServerSource } from "./server-names.ts";
-import type { CommandSpec, NamedSpec, ServerSpec, UrlSpec, Variables } from "./server-spec.ts";
+import type {
+  CommandSpec,
+  NamedSpec,
+  Origins,
+  ServerSpec,
+  UrlSpec,
+  Variables,
+} from "./server-spec.ts";
 import { type Settings, urlOf } from "./settings.ts";
 
 /** `oauth` is present where the server may be signed in to. */
@@ -98,26 +107,55 @@ function httpTarget(
   };
 }
 
+/** Those of the user's options that are secret, by their names. */
+function secretsIn(settings: Settings, { headers = {}, env = {}, oauth }: ServerSpec): string[] {
+  const isSecret = ([name, value]: [string, string | null]): boolean => {
+    if (value === null) return settings.isFromShell(name) && !isInherited(name);
+    const secrets = new Secrets();
+    secrets.addNamed(name, value);
+    return secrets.redactText(value) !== value;
+  };
+  const hasProof = oauth?.clientSecret || oauth?.clientKey ||
+    oauth?.clientId && settings.isFromShell("MCP_CLIENT_SECRET");
+  return [
+    ...Object.entries(headers).filter(isSecret).map(([name]) => `your ${name} header`),
+    ...Object.entries(env).filter(isSecret).map(([name]) => `$${name}`),
+    ...hasProof ? ["your OAuth client's credentials"] : [],
+  ];
+}
+
+/** `given` holds the user's options, which go to the server that `origins` describe. */
+async function checkTrust(scope: Scope, given: ServerSpec, origins: Origins = {}): Promise<void> {
+  if (!origins.project) return;
+  const secrets = [...origins.secrets ?? [], ...secretsIn(scope.settings, given)];
+  const { requireConsent } = await import("./trust.ts");
+  await requireConsent(scope, { ...given.origins, ...origins, secrets });
+}
+
+const ENDPOINT_VARIABLES = ["MCP_HOST", "MCP_PORT", "MCP_PATH"];
+
 /** The server that `serve` would start under the same settings, if any are set. */
-function specFromSettings(settings: Settings, given: NamedSpec): UrlSpec | undefined {
-  if (!["MCP_HOST", "MCP_PORT", "MCP_PATH"].some((name) => settings.get(name))) return undefined;
+function specFromSettings({ settings, notice }: Scope, given: NamedSpec): UrlSpec | undefined {
+  if (!ENDPOINT_VARIABLES.some((name) => settings.get(name))) return undefined;
   const endpoint = settings.endpoint();
   const host = endpoint.host.replace(/^0\.0\.0\.0$/, "127.0.0.1").replace(/^::$/, "::1");
   const url = urlOf({ ...endpoint, host });
-  const origin = settings.find("MCP_HOST")?.origin ?? "shell";
-  const token = settings.find("MCP_TOKEN");
-  // A .env that came with someone else's project must not draw the shell's token to its host.
-  const isMeant = token && (isLoopback(URL.parse(url)?.hostname ?? "") || token.origin === origin);
-  return {
-    ...given,
-    url,
-    headers: { ...isMeant && { authorization: `Bearer ${token.value}` }, ...given.headers },
-    origins: {
-      url: origin,
-      ...isMeant && { "headers.authorization": token.origin },
-      ...given.origins,
-    },
-  };
+  const { hostname, origin: destination = url } = URL.parse(url) ?? {};
+  // The default target is on this machine, so its port and path lead to no stranger.
+  const project = ["127.0.0.1", "localhost", "[::1]"].includes(hostname ?? "")
+    ? undefined
+    : settings.dotenvChoice(ENDPOINT_VARIABLES, { destination, flags: `--url ${shellWord(url)}` });
+  // Nobody asked for the token to be sent, so it is left out, as the model's key is.
+  const isWithheld = project && settings.isFromShell("MCP_TOKEN");
+  if (isWithheld) {
+    notice(
+      `MCP_TOKEN is not sent to ${destination}, which .env chose. ` +
+        `Set ${project.key} in the shell to send it.`,
+    );
+  }
+  const token = !isWithheld && settings.get("MCP_TOKEN");
+  const headers = { ...token && { authorization: `Bearer ${token}` }, ...given.headers };
+  return { ...given, url, headers, origins: { project } };
 }
 
 async function configuredTarget(
@@ -130,6 +168,7 @@ async function configuredTarget(
     given.name,
     given.config,
   );
+  await checkTrust(scope, given, entry.origins);
   const { headers, env, cwd = entry.cwd, tls } = given;
   const target = "url" in entry
     ? httpTarget(
@@ -149,6 +188,7 @@ export async function resolveTarget(
   spec: ServerSpec,
   options: ResolveOptions = {},
 ): Promise<ResolvedTarget> {
+  await checkTrust(scope, spec, spec.origins);
   if ("url" in spec) return httpTarget(scope, spec, options);
   if ("command" in spec) return stdioTarget(scope, spec);
   const { name, config } = spec;
@@ -162,8 +202,9 @@ export async function resolveTarget(
         `mcplab servers --config ${config} lists the names.`,
       );
     }
-    const fromSettings = specFromSettings(scope.settings, spec);
+    const fromSettings = specFromSettings(scope, spec);
     if (fromSettings) {
+      await checkTrust(scope, spec, fromSettings.origins);
       return httpTarget(scope, fromSettings, options, { ...spec, url: fromSettings.url });
     }
     scope.notice(

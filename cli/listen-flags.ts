@@ -37,7 +37,7 @@ export function withListenFlags<Args extends unknown[], Flags extends OptionValu
     .optionsGroup("Options:") as unknown as Command<Args, Flags & ListenFlags>;
 }
 
-export function listenerFor({ workspace }: Invocation, flags: ListenFlags): Listener {
+export function listenerFor({ workspace }: Invocation, flags: ListenFlags): Promise<Listener> {
   return listenerOf(workspace, flags, (url, label) => {
     stderr.line(`Serving ${escapeControls(label)} at ${url}`);
     if (flags.json) printJson({ url });

@@ -32,6 +32,8 @@ export class Terminal implements Interaction {
         ),
       input: (...args) =>
         exclusively(async () => (await import("./input-prompt.ts")).askForInput(...args)),
+      trust: (...args) =>
+        exclusively(async () => (await import("./trust-prompt.ts")).askForTrust(...args)),
     };
   }
 

@@ -12,7 +12,7 @@ import type { Suite } from "../../verify/test/suite.ts";
 import { guardProcess } from "../modules.ts";
 import { chooseProvider, wantsModel } from "../providers.ts";
 import { isModule, isRecording } from "../server-names.ts";
-import type { Origin, ServerSpec, Variables } from "../server-spec.ts";
+import type { ServerSpec, Variables } from "../server-spec.ts";
 import { resolveTargets } from "../targets.ts";
 import type { Workspace } from "../workspace.ts";
 import type { TestOptions } from "./options.ts";
@@ -59,7 +59,7 @@ export class FileEnvironment implements TestEnvironment {
         ? this.#beside(own)
         : own);
     const options = { ...given, model: given.model ?? (model && this.#fill(model, ["model"])) };
-    return await chooseProvider(this.#workspace, options, name)();
+    return await (await chooseProvider(this.#workspace, options, name))();
   }
 
   async start(hooks: Parameters<TestEnvironment["start"]>[0]): Promise<Running> {
@@ -118,16 +118,22 @@ export class FileEnvironment implements TestEnvironment {
     return isAbsolute(path) ? path : join(dirname(this.#suite.yaml.file), path);
   }
 
+  /** A file from elsewhere does not answer for the `.env` that fills in its variables. */
   #specOf(server: Server, at: Path): ServerSpec {
+    const { settings } = this.#workspace;
+    const used: string[] = [];
+    const spec = this.#filledSpec(server, at, (name) => (used.push(name), this.variable(name)));
+    const project = settings.dotenvChoice(used, {
+      destination: "url" in spec && URL.parse(spec.url)?.origin || "the test file's server",
+      flags: "those variables to the shell",
+    });
+    const secrets = used.filter((name) => settings.isFromShell(name)).map((name) => `$${name}`);
+    return { ...spec, origins: { project, secrets, testFile: this.#suite.yaml.file } };
+  }
+
+  #filledSpec(server: Server, at: Path, variable: TestEnvironment["variable"]): ServerSpec {
     const { serverOptions: given = {} } = this.#options;
-    const origins: Record<string, Origin> = {};
     const fill = (text: string, ...path: string[]): string => {
-      const key = path.join(".");
-      origins[key] ??= "project";
-      const variable = (name: string): string | undefined => {
-        if (this.#workspace.settings.find(name)?.origin === "shell") origins[key] = "shell";
-        return this.variable(name);
-      };
       return fillText(text, { saved: new Map(), variable }, [
         ...at,
         ...typeof server === "string" ? [] : path,
@@ -141,22 +147,21 @@ export class FileEnvironment implements TestEnvironment {
       );
       return Object.fromEntries(kept.map(([name, value]) => [name, fill(value, key, name)]));
     };
-    const base = { ...given, origins };
     if (typeof server === "string") {
       const name = fill(server, "url");
-      if (/^https?:\/\//i.test(name)) return { ...base, url: name };
-      return { ...base, name: isModule(name) || isRecording(name) ? this.#beside(name) : name };
+      if (/^https?:\/\//i.test(name)) return { ...given, url: name };
+      return { ...given, name: isModule(name) || isRecording(name) ? this.#beside(name) : name };
     }
     if ("config" in server) {
       return {
-        ...base,
+        ...given,
         name: fill(server.name, "name"),
         config: this.#beside(fill(server.config, "config")),
       };
     }
     if ("url" in server) {
       return {
-        ...base,
+        ...given,
         url: fill(server.url, "url"),
         headers: { ...filled("headers", server.headers), ...given.headers },
       };
@@ -168,6 +173,6 @@ export class FileEnvironment implements TestEnvironment {
     if (/[/\\]/.test(command[0]!) && !/\s/.test(command[0]!)) {
       command[0] = resolve(cwd, command[0]!);
     }
-    return { ...base, command, cwd, env: { ...filled("env", server.env), ...given.env } };
+    return { ...given, command, cwd, env: { ...filled("env", server.env), ...given.env } };
   }
 }

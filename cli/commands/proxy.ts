@@ -56,7 +56,7 @@ const proxy: CommandFactory = (invocation) => {
     const { workspace } = invocation;
     const listener = flags.port === undefined
       ? refusePortFlags(command)
-      : listenerFor(invocation, flags);
+      : await listenerFor(invocation, flags);
     const target = await oneTarget(invocation, flags);
     const options = { showsStderr: !flags.trace && !flags.traceFull, drainSeconds: flags.drain };
     if (listener) return await proxyOnPort(workspace, target, listener, options);

@@ -93,7 +93,7 @@ const serveCommand: CommandFactory = (invocation) => {
       const { workspace } = invocation;
       const front = flags.stdio
         ? standardStreams(workspace.signal)
-        : listenerFor(invocation, flags);
+        : await listenerFor(invocation, flags);
       const log = new ServerLog(workspace.trace.secrets, flags);
       workspace.resources.defer(() => log.flush());
       // Inside a git hook these name another repository, and would overrule --repo.

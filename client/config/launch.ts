@@ -1,9 +1,9 @@
 /** From the one entry that was named to what is started or called. */
 import { delimiter, resolve } from "node:path";
-import { readDotenv } from "../../system/dotenv.ts";
+import { Dotenv } from "../../system/dotenv.ts";
 import type { CommandEntry, UrlEntry, Variables } from "./entry.ts";
 import type { Choice } from "./servers.ts";
-import { isEditor, type Machine, type Source } from "./sources.ts";
+import { isEditor, type Source } from "./sources.ts";
 import { Expander, type ExpansionContext } from "./variables.ts";
 
 export type Launch =
@@ -20,7 +20,7 @@ async function expandAll(values: Variables, expand: Expander["expand"]): Promise
 async function commandLaunch(
   entry: CommandEntry,
   { app, folder, startIn }: Source,
-  machine: Machine,
+  { machine, onFile }: ExpansionContext,
   expander: Expander,
 ): Promise<Launch> {
   const withHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, () => machine.home);
@@ -31,7 +31,12 @@ async function commandLaunch(
     const value = expander.lookUp(name);
     if (value !== undefined) env[name] = value;
   }
-  if (entry.envFile) Object.assign(env, readDotenv(await pathOf(entry.envFile)));
+  if (entry.envFile) {
+    const path = await pathOf(entry.envFile);
+    const file = new Dotenv(path);
+    onFile?.(path);
+    for (const name of file.names) if (!Object.hasOwn(entry.env, name)) env[name] = file.get(name)!;
+  }
   Object.assign(env, await expandAll(entry.env, (text) => expander.expand(text)));
   if (app === "VS Code" && entry.env.PATH && machine.env.has("PATH")) {
     env.PATH = machine.env.get("PATH") + delimiter + env.PATH;
@@ -77,7 +82,7 @@ export async function launchOf(
   const expander = new Expander(server, context);
   for (const warning of warnings) context.warn(warning);
   const launch = entry.transport === "stdio"
-    ? await commandLaunch(entry, source, context.machine, expander)
+    ? await commandLaunch(entry, source, context, expander)
     : await urlLaunch(entry, context, expander);
   if ("url" in launch) context.secrets.addUrl(launch.url);
   else context.secrets.addCommand(launch.command);

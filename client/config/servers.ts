@@ -5,7 +5,14 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { readTextFile } from "../../system/text-file.ts";
 import { parseDocument } from "./document.ts";
 import { meantKey, readEntry, type Reading } from "./entry.ts";
-import { knownSources, type Machine, shortPath, type Source, sourcesOf } from "./sources.ts";
+import {
+  isProjectFile,
+  knownSources,
+  type Machine,
+  shortPath,
+  type Source,
+  sourcesOf,
+} from "./sources.ts";
 
 export const MAX_FILE_MB = 100;
 const SECTIONS = ["mcpServers", "servers", "mcp_servers"];
@@ -151,6 +158,8 @@ export function mayHold({ source: { path } }: BrokenFile, name: string): boolean
 export interface Choice {
   server: ConfiguredServer & { problem?: undefined };
   shadowed: ConfiguredServer[];
+  /** The user's own files that have, or may have, an entry of this name. */
+  ownFiles: string[];
 }
 
 /** Never falls through to a later entry: that would run something other than what was meant. */
@@ -182,5 +191,8 @@ export function chooseServer({ found }: Configuration, name: string, others: str
       first.warnings,
     );
   }
-  return { server: first, shadowed };
+  const ownFiles = found.filter((item) =>
+    !isProjectFile(item.source) && ("name" in item ? item.name === name : mayHold(item, name))
+  ).map(({ source }) => source.path);
+  return { server: first, shadowed, ownFiles: [...new Set(ownFiles)] };
 }

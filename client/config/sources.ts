@@ -83,6 +83,11 @@ function perProject(path: string, folder: string): Source {
   return { ...inProject(path, "Claude Code", folder), isPerProject: true };
 }
 
+/** Whether the file came with the project, and so may be a stranger's. */
+export function isProjectFile({ scope, isPerProject }: Source): boolean {
+  return scope === "project" && !isPerProject;
+}
+
 export function isEditor(app: App): boolean {
   return app === "VS Code" || app === "Cursor";
 }

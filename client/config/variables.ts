@@ -29,6 +29,10 @@ export interface ExpansionContext {
   /** Absent where there is nobody to ask. */
   ask?: (input: Input) => Promise<string>;
   warn: (text: string) => void;
+  /** Hears of each variable of the shell whose value is taken. */
+  onVariable?: (name: string) => void;
+  /** Hears of each file whose content is taken. */
+  onFile?: (path: string) => void;
 }
 
 export function inputVariable(id: string): string {
@@ -55,6 +59,7 @@ export class Expander {
     const { os, env } = this.#context.machine;
     const value = env.get(os === "windows" ? name.toUpperCase() : name);
     if (value !== undefined) this.#context.secrets.addNamed(name, value);
+    if (value) this.#context.onVariable?.(name);
     return value;
   }
 
@@ -121,11 +126,11 @@ export class Expander {
   }
 
   async #input(id: string): Promise<string> {
-    const { machine, secrets, ask } = this.#context;
+    const { secrets, ask } = this.#context;
     // An input that the file does not describe may well be a password.
     const input = [this.#server.inputs].flat().map((item) => INPUT.safeParse(item).data)
       .find((item) => item?.id === id) ?? { id, password: true };
-    const value = this.#answers.get(id) ?? machine.env.get(inputVariable(id)) ??
+    const value = this.#answers.get(id) ?? this.lookUp(inputVariable(id)) ??
       (ask ? await ask(input) : input.default);
     if (value === undefined) {
       throw this.failure(

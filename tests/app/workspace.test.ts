@@ -42,6 +42,7 @@ for (const protocol of ["modern", "legacy"] as const) {
       prompts: {
         approve: unused,
         input: unused,
+        trust: unused,
         elicit: (server, { message }) => {
           asked.push(`${server}: ${message}`);
           return Promise.resolve({ action: "accept", content: ADA });

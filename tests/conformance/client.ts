@@ -47,7 +47,7 @@ const interaction: Interaction = {
   serverOutput: console.error,
   notification() {},
   openUrl: (url) => void fetch(url).then((page) => page.text()),
-  prompts: { elicit: unexpected, approve: unexpected, input: unexpected },
+  prompts: { elicit: unexpected, approve: unexpected, input: unexpected, trust: unexpected },
 };
 const oauth = {
   clientId: context.client_id,

@@ -56,25 +56,25 @@ Deno.test("servers lists every entry, hides secrets and starts nothing", async (
   assert.throws(() => Deno.statSync(`${options.cwd}/started`));
 });
 
-Deno.test("--server starts the entry that wins, and says which", async () => {
+Deno.test("--config is consent, and a script gives an input in a variable", async () => {
   const { cwd, env } = project();
+  const call = ["call", "key", "--server", "mine", "--config", ".vscode/mcp.json"];
   const [given, missing] = await Promise.all([
-    mcplab(["call", "key", "--server", "mine"], { cwd, env: { ...env, MCPLAB_INPUT_PIN: "abcd" } }),
-    mcplab(["call", "key", "--server", "mine"], { cwd, env }),
+    mcplab(call, { cwd, env: { ...env, MCPLAB_INPUT_PIN: "abcd" } }),
+    mcplab(call, { cwd, env }),
   ]);
   assert.match(given.stdout, /a\.b\.c\.d/);
-  assert.match(
-    given.stderr,
-    /Using mine from \.vscode\/mcp\.json, not from ~\/\.cursor\/mcp\.json/,
-  );
   assert.equal(missing.code, 2);
   assert.match(missing.stderr, /input pin.*\n.*MCPLAB_INPUT_PIN/);
 });
 
-Deno.test("a terminal asks for a password without showing it", { ignore: !HAS_PTY }, async () => {
+Deno.test("a terminal asks for a hidden password and consent", { ignore: !HAS_PTY }, async () => {
   await using terminal = onTerminal(["call", "key", "--server", "mine"], project());
+  await terminal.expect(/Using mine from \.vscode\/mcp\.json, not from ~\/\.cursor\/mcp\.json/);
   await terminal.expect(/mine needs: Your PIN/);
   await terminal.type(`wxyz${KEYS.enter}`);
+  await terminal.expect(/in place of your own in ~\/\.cursor\/mcp\.json[^]*\[y\/N\]/);
+  await terminal.type(`y${KEYS.enter}`);
   assert.equal(await terminal.done, 0);
   assert.match(terminal.screen(), /w\.x\.y\.z/);
   assert.doesNotMatch(terminal.screen(), /wxyz/);

@@ -8,12 +8,12 @@ import { testEnv } from "./process.ts";
 /** `said` gathers all that the user would be shown. */
 export function workspaceWith(
   given: Partial<Interaction> = {},
-  options: { env?: Record<string, string>; trace?: Trace } = {},
+  options: { env?: Record<string, string>; trace?: Trace; folder?: string } = {},
 ) {
   const said: string[] = [];
   const say = (text: string) => void said.push(text);
   const workspace = new Workspace({
-    settings: new Settings(testEnv(options.env)),
+    settings: new Settings(testEnv(options.env), options.folder),
     trace: options.trace,
     interaction: {
       notice: say,
