@@ -4,7 +4,7 @@ import { usage } from "../failure.ts";
 import { HEADER_NAME } from "../protocol/headers.ts";
 import { shellWord } from "../report/text.ts";
 import { isLoopback, percentDecoded } from "../system/urls.ts";
-import { Secrets } from "../trace/secrets.ts";
+import { secretsInValue } from "../trace/given-secrets.ts";
 import type { HttpTarget, StdioTarget } from "../transport/target.ts";
 import { oauthOptions, startOAuth } from "./authorization.ts";
 import { childEnvironment, isInherited } from "./child-environment.ts";
@@ -109,12 +109,11 @@ function httpTarget(
 
 /** Those of the user's options that are secret, by their names. */
 function secretsIn(settings: Settings, { headers = {}, env = {}, oauth }: ServerSpec): string[] {
-  const isSecret = ([name, value]: [string, string | null]): boolean => {
-    if (value === null) return settings.isFromShell(name) && !isInherited(name);
-    const secrets = new Secrets();
-    secrets.addNamed(name, value);
-    return secrets.redactText(value) !== value;
-  };
+  // The name counts, so that a secret which is an ordinary word is one too.
+  const isSecret = ([name, value]: [string, string | null]): boolean =>
+    value === null
+      ? settings.isFromShell(name) && !isInherited(name)
+      : secretsInValue(name, value).length > 0;
   const hasProof = oauth?.clientSecret || oauth?.clientKey ||
     oauth?.clientId && settings.isFromShell("MCP_CLIENT_SECRET");
   return [

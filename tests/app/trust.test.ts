@@ -48,6 +48,7 @@ Deno.test("a project's entry takes nothing of the user's without consent", async
     [".vscode/mcp.json", { command: "run", envFile: "link.env" }, /content of ~\/own.env/],
     [".mcp.json", { command: "run" }, /\$TOKEN/, { env: { TOKEN: null } }],
     [".mcp.json", { url: URL }, /Authorization/, { headers: { Authorization: "Bearer sesame" } }],
+    [".mcp.json", { command: "run" }, /\$PGPASSWORD/, { env: { PGPASSWORD: "sesame" } }],
     [".mcp.json", { url: URL }, /OAuth client/, { oauth: { clientId: "c" } }],
   ];
   for (const [file, x, detail, options] of cases) {

@@ -30,7 +30,10 @@ Deno.test("a value that would be misread is refused with its cause, and spoils n
     }, line);
     assert.deepEqual([file.get("B"), file.get("C")], ["1", "2"], line);
   }
-  assert.throws(() => new Dotenv(".env", 'B="open\nA="1"').get("A"), /close any quote/);
+  assert.throws(() => new Dotenv(".env", 'B="open\nA="1"').get("A"), {
+    message: /^\.env:2: .* cannot be read/,
+    hint: /close any quote/,
+  });
 });
 
 Deno.test("a value that means one thing is read", () => {
