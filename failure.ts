@@ -19,6 +19,14 @@ export interface FailureOptions {
   cause?: unknown;
 }
 
+/** A failure as it travels between processes, or to a page. */
+export interface FailureData {
+  code: FailureCode;
+  message: string;
+  hint?: string;
+  details?: string[];
+}
+
 /** An error meant for the person at the keyboard: the message names the cause. */
 export class Failure extends Error {
   override readonly name = "Failure";
@@ -31,6 +39,23 @@ export class Failure extends Error {
     this.code = code;
     this.hint = options.hint;
     this.details = options.details ?? [];
+  }
+
+  /** Any other error is a fault of mcplab's own. */
+  static from(error: unknown): Failure {
+    if (error instanceof Failure) return error;
+    return new Failure("refused", `mcplab itself failed: ${messageOf(error)}`, {
+      hint: "Run it again with --debug, and report the stack trace.",
+      cause: error,
+    });
+  }
+
+  static fromData({ code, message, hint, details }: FailureData): Failure {
+    return new Failure(code, message, { hint, details });
+  }
+
+  toData(): FailureData {
+    return { code: this.code, message: this.message, hint: this.hint, details: this.details };
   }
 }
 

@@ -104,7 +104,10 @@ export function oauthOptions(
     tokens: tokenFile(scope),
     trace,
     timeoutMs,
-    visit: interaction.prompts && ((url) => interaction.openUrl(url)),
+    // Whether somebody is there can change, as it does once a lasting session is open.
+    get visit(): OAuthOptions["visit"] {
+      return interaction.prompts && ((url) => interaction.openUrl(url));
+    },
     loginCommand: (wanted) => loginCommand(serverUrl, spec, wanted, trace.secrets),
     warn,
   };

@@ -9,6 +9,7 @@ import {
 import { outputProblem } from "../client/content.ts";
 import type { RequestOptions } from "../client/operation.ts";
 import type { Session } from "../client/session.ts";
+import { StderrDuring } from "../client/stderr-during.ts";
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
@@ -32,6 +33,8 @@ export interface ToolCall {
   result: JsonObject;
   /** How the result breaks the tool's output schema, if it does. */
   outputProblem?: string;
+  /** What the server wrote on its stderr during the call. It is not yet redacted. */
+  stderr: string[];
 }
 
 async function argumentsFor(
@@ -77,24 +80,43 @@ export function findItem(
   return pick("tool, prompt or resource", name, named);
 }
 
+async function findTool(
+  session: Session,
+  name: string,
+  given: GivenArguments,
+  options?: RequestOptions,
+): Promise<ToolInfo> {
+  const tools = await session.listTools(options);
+  // Without validation, the server is left to say that it has no such tool.
+  return pick("tool", name, given.validate === false ? [...tools, { name }] : tools);
+}
+
 export async function callTool(
   session: Session,
   name: string,
   given: GivenArguments = {},
   options?: RequestOptions,
 ): Promise<ToolCall> {
-  const tools = await session.listTools(options);
-  // Without validation, the server is left to say that it has no such tool.
-  const tool = pick("tool", name, given.validate === false ? [...tools, { name }] : tools);
-  const values = await argumentsFor(
-    name,
-    inputSchemaOf(tool),
-    given,
-    session.onSkipped(name, "input"),
-  );
-  const result = await session.callTool(tool, values, options);
+  const prepare = async (
+    tool: ToolInfo,
+  ): Promise<[ToolInfo, JsonObject]> => [
+    tool,
+    await argumentsFor(name, inputSchemaOf(tool), given, session.onSkipped(name, "input")),
+  ];
+  const remembered = await session.rememberedTool(name, options);
+  // Arguments are refused only by a schema that has just been listed.
+  const [tool, values] = remembered && await prepare(remembered).catch(() => undefined) ||
+    await prepare(await findTool(session, name, given, options));
+  using stderr = new StderrDuring(session);
+  const result = await session.callTool(tool, values, options).catch(async (error) => {
+    const lacksDetails = error instanceof Failure && error.details.length === 0 &&
+      error.code !== "interrupted";
+    if (lacksDetails) error.details.push(...await stderr.lines());
+    throw error;
+  });
   const problem = await outputProblem(tool, result, session.onSkipped(name, "output"));
-  return { tool, arguments: values, result, outputProblem: problem };
+  const lines = result.isError === true ? await stderr.lines() : stderr.soFar();
+  return { tool, arguments: values, result, outputProblem: problem, stderr: lines };
 }
 
 export async function getPrompt(

@@ -1,10 +1,10 @@
 /** Stands between a client and a server, on stdio or HTTP on either side. */
-import { EXIT_CODES, Failure, messageOf } from "../failure.ts";
+import { EXIT_CODES, Failure, messageOf, usage } from "../failure.ts";
 import { partsOf } from "../protocol/jsonrpc.ts";
 import { Trace } from "../trace/trace.ts";
 import { connectorFor, targetSender } from "../transport/connect.ts";
 import { suggestsOldTransport } from "../transport/failures.ts";
-import type { HttpTarget, StdioTarget, Target } from "../transport/target.ts";
+import type { HttpTarget, Target } from "../transport/target.ts";
 import type { Connector, Receiver } from "../transport/transport.ts";
 import { listen, type Listener } from "./listening.ts";
 import type { Scope } from "./scope.ts";
@@ -14,6 +14,8 @@ export interface ProxyOptions {
   /** False where the live trace shows the server's stderr already. */
   showsStderr: boolean;
   drainSeconds: number;
+  /** Restart the server when its source is saved. */
+  watch?: boolean;
 }
 
 /** A host keeps a server's stderr in its log, so it goes on there, traced or not. */
@@ -78,6 +80,47 @@ function reporting(
   };
 }
 
+/** Each connection restarts its server at a save, and the client stays connected. */
+async function restartingOnSave(
+  scope: Scope,
+  target: Target,
+  connect: Connector,
+): Promise<Connector> {
+  if (target.kind !== "stdio") {
+    throw usage(
+      "proxy --watch is for a server that is started as a command.",
+      "Put the command after --. For a module, use mcplab serve --watch.",
+    );
+  }
+  const [{ RestartableTransport }, { sourcePathsOf, watchSource }] = await Promise.all([
+    import("../transport/restartable.ts"),
+    import("./source-watch.ts"),
+  ]);
+  const open = new Set<InstanceType<typeof RestartableTransport>>();
+  scope.resources.use(watchSource(sourcePathsOf(target), () => {
+    const text = "The source was saved, so the server is restarted. Its state is gone.";
+    scope.notice(text);
+    noteOn(scope, target)(text);
+    for (const transport of open) transport.restart();
+  }));
+  return (receiver) => {
+    const transport = new RestartableTransport(connect, receiver);
+    open.add(transport);
+    transport.ended.then(() => open.delete(transport));
+    return transport;
+  };
+}
+
+async function relayedConnector(
+  scope: Scope,
+  target: Target,
+  trace: Trace,
+  options: ProxyOptions,
+): Promise<Connector> {
+  const connect = await connectorFor(target, trace, processTrace(scope, options));
+  return options.watch ? await restartingOnSave(scope, target, connect) : connect;
+}
+
 /** Gives the exit status. An HTTP server may be away for a while, so that says how things last stood. */
 export async function proxyStreams(
   scope: Scope,
@@ -85,7 +128,7 @@ export async function proxyStreams(
   streams: ClientStreams,
   options: ProxyOptions,
 ): Promise<number> {
-  if (target.kind === "stdio") {
+  if (target.kind === "stdio" && !options.watch) {
     const { pipeThrough } = await import("./pipe.ts");
     return await pipeThrough(
       scope,
@@ -98,7 +141,12 @@ export async function proxyStreams(
   let status = 0;
   const onState = (failure?: Failure): void =>
     void (status = failure ? EXIT_CODES[failure.code] : 0);
-  const connect = reporting(scope, target, await connectorFor(target, scope.trace), onState);
+  const connect = reporting(
+    scope,
+    target,
+    await relayedConnector(scope, target, scope.trace, options),
+    onState,
+  );
   await relayLines(scope, streams, connect, options.drainSeconds);
   return status;
 }
@@ -125,7 +173,7 @@ async function forwardHttp(scope: Scope, target: HttpTarget, listener: Listener)
 
 async function relayToProcesses(
   scope: Scope,
-  target: StdioTarget,
+  target: Target,
   listener: Listener,
   options: ProxyOptions,
 ): Promise<void> {
@@ -134,7 +182,7 @@ async function relayToProcesses(
   const spawn = reporting(
     scope,
     target,
-    await connectorFor(target, new Trace(trace.secrets), processTrace(scope, options)),
+    await relayedConnector(scope, target, new Trace(trace.secrets), options),
   );
   const start: Connector = (receiver) =>
     spawn({
@@ -168,7 +216,7 @@ export function proxyOnPort(
   listener: Listener,
   options: ProxyOptions,
 ): Promise<void> {
-  return target.kind === "http"
+  return target.kind === "http" && !options.watch
     ? forwardHttp(scope, target, listener)
     : relayToProcesses(scope, target, listener, options);
 }

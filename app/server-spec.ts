@@ -66,9 +66,15 @@ export interface NamedSpec extends ServerOptions {
   name?: string;
 }
 
+/** A lasting session, by its name. */
+export interface SessionSpec extends ServerOptions {
+  session: string;
+}
+
 /** Plain JSON that says how to reach a server. */
-export type ServerSpec = UrlSpec | CommandSpec | NamedSpec;
+export type ServerSpec = UrlSpec | CommandSpec | NamedSpec | SessionSpec;
 
 export function namesServer(spec: ServerSpec): boolean {
-  return "url" in spec || "command" in spec || (spec.name ?? spec.config) !== undefined;
+  return "url" in spec || "command" in spec || "session" in spec ||
+    (spec.name ?? spec.config) !== undefined;
 }

@@ -5,7 +5,7 @@ import { HEADER_NAME } from "../protocol/headers.ts";
 import { shellWord } from "../report/text.ts";
 import { isLoopback, percentDecoded } from "../system/urls.ts";
 import { secretsInValue } from "../trace/given-secrets.ts";
-import type { HttpTarget, StdioTarget } from "../transport/target.ts";
+import type { HttpTarget, SessionTarget, StdioTarget } from "../transport/target.ts";
 import { oauthOptions, startOAuth } from "./authorization.ts";
 import { childEnvironment, isInherited } from "./child-environment.ts";
 import { networkOptions } from "./network.ts";
@@ -19,10 +19,11 @@ import type {
   UrlSpec,
   Variables,
 } from "./server-spec.ts";
+import { sessionTarget } from "./sessions/store.ts";
 import { type Settings, urlOf } from "./settings.ts";
 
 /** `oauth` is present where the server may be signed in to. */
-export type ResolvedTarget = StdioTarget | HttpTarget & { oauth?: OAuthOptions };
+export type ResolvedTarget = StdioTarget | SessionTarget | HttpTarget & { oauth?: OAuthOptions };
 
 export interface ResolveOptions {
   /** How long each of OAuth's own requests may take. */
@@ -190,6 +191,7 @@ export async function resolveTarget(
   await checkTrust(scope, spec, spec.origins);
   if ("url" in spec) return httpTarget(scope, spec, options);
   if ("command" in spec) return stdioTarget(scope, spec);
+  if ("session" in spec) return sessionTarget(scope, spec.session);
   const { name, config } = spec;
   if (name !== undefined && (config !== undefined || !isServerSource(name))) {
     return await configuredTarget(scope, { ...spec, name }, options);
@@ -201,6 +203,8 @@ export async function resolveTarget(
         `mcplab servers --config ${config} lists the names.`,
       );
     }
+    const session = scope.settings.shell.MCPLAB_SESSION;
+    if (session) return sessionTarget(scope, session);
     const fromSettings = specFromSettings(scope, spec);
     if (fromSettings) {
       await checkTrust(scope, spec, fromSettings.origins);
@@ -221,6 +225,15 @@ function isUsed(value: object | string | undefined): boolean {
 function checkOptions(specs: ServerSpec[], targets: ResolvedTarget[]): void {
   const has = (key: "headers" | "env" | "cwd" | "oauth" | "tls"): boolean =>
     specs.some((spec) => isUsed(spec[key]));
+  if (
+    targets.every(({ kind }) => kind === "session") &&
+    (["headers", "env", "cwd", "oauth", "tls"] as const).some(has)
+  ) {
+    throw usage(
+      "A session keeps the headers, variables and credentials that it was opened with.",
+      "Give them to mcplab session open, and leave them out here.",
+    );
+  }
   const remote = targets.filter((target) => target.kind === "http" && !target.inProcess);
   if (remote.length === 0 && has("headers")) {
     throw usage(

@@ -4,7 +4,7 @@ import type { PreparedAnswers } from "../client/answers.ts";
 import { type Elicit, elicitationHandler, type Root, rootsHandler } from "../client/handlers.ts";
 import type { TokenFile } from "../client/oauth/token-file.ts";
 import { Session, type SessionOptions } from "../client/session.ts";
-import { Failure } from "../failure.ts";
+import { Failure, usage } from "../failure.ts";
 import { fileFailure } from "../system/text-file.ts";
 import type { Target } from "../transport/target.ts";
 import type { Fault } from "../transport/transport.ts";
@@ -14,9 +14,11 @@ import { Scope } from "./scope.ts";
 import type { ServerSpec } from "./server-spec.ts";
 import { type ResolvedTarget, type ResolveOptions, resolveTargets } from "./targets.ts";
 
-export interface ConnectOptions
-  extends
-    Pick<SessionOptions, "protocol" | "timeoutMs" | "logLevel" | "signal" | "onNotification"> {
+export interface ConnectOptions extends
+  Pick<
+    SessionOptions,
+    "protocol" | "timeoutMs" | "logLevel" | "signal" | "onNotification" | "onStderr" | "onRenewal"
+  > {
   /** The folders to offer as roots. */
   roots?: string[];
   /** Answers to elicitations. Those that they do not cover go to the user. */
@@ -93,9 +95,15 @@ export class Workspace extends Scope {
     );
   }
 
-  sessionOptions({ label }: Target, options: ConnectOptions = {}): SessionOptions {
+  sessionOptions({ label, kind }: Target, options: ConnectOptions = {}): SessionOptions {
     const { trace, interaction } = this;
     const { protocol, timeoutMs, logLevel, signal = this.signal, roots = [], answers } = options;
+    if (kind === "session" && roots.length > 0) {
+      throw usage(
+        "A session keeps the roots that it was opened with.",
+        "Give --root to mcplab session open, and leave it out here.",
+      );
+    }
     const server = options.isOneOfSeveral ? label : undefined;
     return {
       trace,
@@ -103,6 +111,8 @@ export class Workspace extends Scope {
       timeoutMs,
       logLevel,
       signal,
+      onStderr: options.onStderr,
+      onRenewal: options.onRenewal,
       handlers: [
         elicitationHandler(options.elicit ?? elicitFrom(this, label, answers)),
         ...roots.length > 0 ? [rootsHandler(roots.map(rootAt))] : [],

@@ -18,16 +18,25 @@ function summaryOf(description: string): string {
 function completable(command: CommandUnknownOpts, servers: string[]): Completable {
   const valuesOf = (option: Option): readonly string[] =>
     option.argChoices ?? (option.long === "--server" ? servers : []);
+  const help = command.createHelp();
+  const subcommands = help.visibleCommands(command);
+  const options = new Map(
+    [command, ...subcommands].flatMap((one) => help.visibleOptions(one)).map((
+      option,
+    ) => [option.flags, option]),
+  );
   return {
     name: command.name(),
     summary: summaryOf(command.description()),
-    flags: command.createHelp().visibleOptions(command).map((option) => ({
+    flags: [...options.values()].map((option) => ({
       names: [option.short, option.long].filter((name) => name !== undefined),
       summary: summaryOf(option.description),
       takesValue: option.required,
       values: valuesOf(option),
     })),
-    words: command.name() === "serve" ? servers : command.registeredArguments[0]?.argChoices ?? [],
+    words: command.name() === "serve"
+      ? servers
+      : command.registeredArguments[0]?.argChoices ?? subcommands.map((one) => one.name()),
   };
 }
 

@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
-import { EXIT_CODES, Failure, messageOf, usage } from "../failure.ts";
+import { EXIT_CODES, Failure, usage } from "../failure.ts";
 import { escapeControls } from "../report/text.ts";
 import { after } from "../system/timers.ts";
 import { LOOPBACK_HOSTS } from "../system/urls.ts";
@@ -16,6 +16,7 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
   ["call", () => import("./commands/call.ts")],
   ["read", () => import("./commands/read.ts")],
   ["prompt", () => import("./commands/prompt.ts")],
+  ["session", () => import("./commands/session.ts")],
   ["servers", () => import("./commands/servers.ts")],
   ["ask", () => import("./commands/ask.ts")],
   ["test", () => import("./commands/test.ts")],
@@ -54,15 +55,17 @@ export async function buildProgram(invocation: Invocation, only: string = ""): P
   const named = COMMANDS.get(only);
   for (const load of named ? [named] : COMMANDS.values()) {
     const command = (await load()).default(invocation) as Command;
-    command.option("--debug", "show the stack trace of a failure");
-    program.addCommand(command.copyInheritedSettings(program));
+    for (const one of [command, ...command.commands] as Command[]) {
+      one.copyInheritedSettings(program);
+      if (one.commands.length === 0) one.option("--debug", "show the stack trace of a failure");
+    }
+    program.addCommand(command);
   }
   return program;
 }
 
 function asFailure(error: unknown, invocation: Invocation, words: string[]): Failure {
   if (invocation.workspace.signal.aborted) return new Failure("interrupted", "Interrupted.");
-  if (error instanceof Failure) return error;
   if (error instanceof CommanderError) {
     const message = error.message.replace(/^error: (.)/, (_, first) => first.toUpperCase());
     const command = words.find((word) => COMMANDS.has(word));
@@ -73,9 +76,7 @@ function asFailure(error: unknown, invocation: Invocation, words: string[]): Fai
       : `The command comes first, and then its flags: mcplab ${command} …`;
     return usage(message.replaceAll("\n", " "), hint);
   }
-  return new Failure("refused", `mcplab itself failed: ${messageOf(error)}`, {
-    hint: "Run it again with --debug, and report the stack trace.",
-  });
+  return Failure.from(error);
 }
 
 function reportFailure(error: unknown, invocation: Invocation, words: string[]): number {

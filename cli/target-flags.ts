@@ -22,6 +22,7 @@ export interface TargetFlags extends TraceFlags, OAuthSettings, TlsFiles {
   url?: Placed[];
   header?: Placed[];
   server?: Placed[];
+  session?: Placed[];
   config?: string;
   env?: string[];
   cwd?: string;
@@ -43,6 +44,10 @@ export interface FlagGroups {
   /** It makes requests, during which the server may log or ask. */
   requests?: boolean;
   signIn?: boolean;
+  /** A server can be a lasting session. By default, wherever it can be a command. */
+  sessions?: boolean;
+  /** It can answer an elicitation. By default, wherever it makes requests. */
+  answers?: boolean;
   /** What `--timeout` limits. */
   timeout?: string;
 }
@@ -79,6 +84,7 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
     signIn = true,
   } = groups;
   const { timeout = "how long the server may stay silent" } = groups;
+  const { sessions = commands, answers = requests } = groups;
   let position = 0;
   const placed = (
     value: string,
@@ -96,6 +102,9 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
       placed,
     )
     .option("--config <file>", "the config file that holds the entry");
+  if (sessions) {
+    command.option("--session <name>", "an open session; or set MCPLAB_SESSION", placed);
+  }
   if (commands) {
     command.usage(`${command.usage()} [-- COMMAND ARGS...]`)
       .option("-e, --env <KEY=VALUE>", "a variable for the command after --", collect)
@@ -112,13 +121,15 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
     `${timeout}; 0 for no limit (default: ${DEFAULT_TIMEOUT_MS / 1000})`,
     seconds,
   );
-  if (requests) {
+  if (answers) {
     command.option(
       "--answer <key=value>",
       "answer the server's question; or accept, decline, cancel",
       collect,
-    )
-      .option("--root <dir>", "offer a folder as a root", collect)
+    );
+  }
+  if (requests) {
+    command.option("--root <dir>", "offer a folder as a root", collect)
       .addOption(
         new Option("--log-level <level>", "the server's log messages to ask for").choices(
           LOG_LEVELS,

@@ -78,9 +78,9 @@ export function serverSpecs(
   { serverCommand: command }: Invocation,
   flags: TargetFlags,
 ): ServerSpec[] {
-  const { url: urls = [], server: names = [], header = [] } = flags;
+  const { url: urls = [], server: names = [], session: sessions = [], header = [] } = flags;
   const options = serverOptions(flags);
-  const named = [...urls, ...names].sort((a, b) => a.position - b.position);
+  const named = [...urls, ...names, ...sessions].sort((a, b) => a.position - b.position);
   // With several servers, a header goes only to the one named before it.
   const ownerOf = ({ position }: Placed): Placed | undefined =>
     named.length === 1 ? named[0] : named.findLast((one) => one.position < position);
@@ -92,11 +92,26 @@ export function serverSpecs(
   }
   const specs: ServerSpec[] = named.map((one) => ({
     ...options,
-    ...urls.includes(one) ? { url: one.value } : { name: one.value },
+    ...urls.includes(one)
+      ? { url: one.value }
+      : sessions.includes(one)
+      ? { session: one.value }
+      : { name: one.value },
     headers: parseHeaders(header.filter((line) => ownerOf(line) === one)),
   }));
   if (command.length > 0) specs.push({ ...options, command });
   return specs.length > 0 ? specs : [options];
+}
+
+export function oneSpec(invocation: Invocation, flags: TargetFlags): ServerSpec {
+  const specs = serverSpecs(invocation, flags);
+  if (specs.length > 1) {
+    throw usage(
+      `This command talks to one server, and ${specs.length} are named.`,
+      "Keep one of --url, --server, --session and -- COMMAND.",
+    );
+  }
+  return specs[0]!;
 }
 
 /** Tracing starts once the target is known to be sound. */
@@ -104,14 +119,10 @@ export async function oneTarget(
   invocation: Invocation,
   flags: TargetFlags,
 ): Promise<ResolvedTarget> {
-  const specs = serverSpecs(invocation, flags);
-  if (specs.length > 1) {
-    throw usage(
-      `This command talks to one server, and ${specs.length} are named.`,
-      "Keep one of --url, --server and -- COMMAND.",
-    );
-  }
-  const target = await invocation.workspace.resolve(specs[0]!, connectOptions(flags));
+  const target = await invocation.workspace.resolve(
+    oneSpec(invocation, flags),
+    connectOptions(flags),
+  );
   await startTracing(invocation, flags);
   return target;
 }

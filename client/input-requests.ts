@@ -39,6 +39,7 @@ export class InputRequests {
     send: (inputs: JsonObject) => Promise<JsonObject>,
     operation: Operation,
   ): Promise<JsonObject> {
+    if (operation.options.isOneRound) return await send({});
     let result = await send({}).catch(async (error) => {
       if (!await this.#visitsUrls(error, operation)) throw error;
       return await send({});

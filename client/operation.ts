@@ -13,6 +13,8 @@ export interface RequestOptions {
   signal?: AbortSignal | null;
   /** A request's own handlers answer for it, but add no capability. */
   handlers?: Handler[];
+  /** A result that asks for input is given as it is, for a caller that answers by itself. */
+  isOneRound?: boolean;
   /** A request's own gets the notifications that are known to be about it. */
   onNotification?(method: string, params: JsonObject): void;
 }

@@ -1,11 +1,11 @@
 import { Failure } from "../failure.ts";
 import { headerMarkProblem } from "../protocol/headers.ts";
 import { asText, isObject, type JsonObject } from "../protocol/json.ts";
-import { LOG_LEVEL_KEY } from "../protocol/meta.ts";
+import { LOG_LEVEL_KEY, ONLY_KEY } from "../protocol/meta.ts";
 import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
 import { MODERN_VERSION } from "../protocol/versions.ts";
-import { finishesWithin, sleep } from "../system/timers.ts";
 import type { OnSkipped } from "../schema/violation.ts";
+import { finishesWithin, sleep } from "../system/timers.ts";
 import type { Trace } from "../trace/trace.ts";
 import { connectorFor } from "../transport/connect.ts";
 import { closedFailure } from "../transport/failures.ts";
@@ -30,6 +30,8 @@ export interface SessionOptions extends RequestOptions {
   onFault?(fault: Fault): void;
   /** The server speaks 2026-07-28, though a slow start may leave this session in the older era. */
   onDiscovery?(): void;
+  onStderr?(line: string): void;
+  onRenewal?(): void;
 }
 
 const ROOTS_MS = 250;
@@ -43,6 +45,8 @@ export class Session implements Handshake, AsyncDisposable {
   instructions?: string;
   /** Each hears every notification. */
   readonly listeners = new Set<(method: string, params: JsonObject) => void>();
+  /** Each hears every line of the server's stderr. */
+  readonly stderrListeners = new Set<(line: string) => void>();
   readonly #target: Target;
   readonly #options: SessionOptions;
   readonly #inputs: InputRequests;
@@ -88,6 +92,16 @@ export class Session implements Handshake, AsyncDisposable {
     return this.#connection.transport.ended;
   }
 
+  /** Where the server is a child of this process. */
+  get serverPid(): number | undefined {
+    return this.#connection.transport.process?.pid;
+  }
+
+  /** False for a server whose stderr cannot be heard. */
+  get mayHaveStderr(): boolean {
+    return this.#target.kind !== "http";
+  }
+
   /** The result as the server sent it. A JSON-RPC error is thrown as an `RpcFailure`. */
   request(
     method: string,
@@ -119,6 +133,13 @@ export class Session implements Handshake, AsyncDisposable {
   /** The tools that may be called. */
   async listTools(options?: RequestOptions): Promise<ToolInfo[]> {
     return (await this.list("tools", options)).filter((tool) => this.isCallable(tool));
+  }
+
+  /** A lasting session knows its tools, and spares a caller the whole list. It may be out of date. */
+  async rememberedTool(name: string, options?: RequestOptions): Promise<ToolInfo | undefined> {
+    if (this.#target.kind !== "session") return undefined;
+    const { tools } = await this.request("tools/list", { _meta: { [ONLY_KEY]: name } }, options);
+    return (tools as ToolInfo[])[0];
   }
 
   async catalog(options?: RequestOptions): Promise<Catalog> {
@@ -237,6 +258,11 @@ export class Session implements Handshake, AsyncDisposable {
   #connect(connect: Connector): Connection {
     const connection: Connection = new Connection(connect, {
       onFault: this.#fault,
+      onRenewal: () => this.#options.onRenewal?.(),
+      onStderr: (line) => {
+        this.#options.onStderr?.(line);
+        for (const listener of this.stderrListeners) listener(line);
+      },
       onRequest: (request, candidates) => this.#inputs.answer(connection, request, candidates),
       onNotification: (method, params, about) => {
         const token = method === "notifications/progress" ? asText(params.progressToken) : "";

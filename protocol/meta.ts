@@ -24,3 +24,6 @@ export function claimsModern(message: unknown): boolean {
 export function isInitialize(message: unknown): boolean {
   return isObject(message) && message.method === "initialize" && !claimsModern(message);
 }
+
+/** Asks a lasting session's `tools/list` for one tool. No other server is sent it. */
+export const ONLY_KEY = "mcplab/only";

@@ -1,3 +1,4 @@
+import { infoOf } from "./file-info.ts";
 import { after } from "./timers.ts";
 
 /** An editor's save is several events, and the file is not whole until the last. */
@@ -17,7 +18,12 @@ export class FileWatcher implements Disposable {
   }
 
   add(folders: Iterable<string>): void {
-    const added = [...new Set(folders).difference(this.#folders)];
+    const wanted = new Set(folders);
+    // A folder that is deleted and made again must be watched anew.
+    for (const folder of this.#folders.difference(wanted)) {
+      if (!infoOf(folder)) this.#folders.delete(folder);
+    }
+    const added = [...wanted.difference(this.#folders)];
     if (added.length === 0) return;
     const events = Deno.watchFs(added, { recursive: false });
     for (const folder of added) this.#folders.add(folder);

@@ -35,6 +35,10 @@ export async function connectorFor(
     const { openStdio } = await import("./stdio.ts");
     return traced((receiver) => openStdio(target, processTrace, receiver), trace, target.label);
   }
+  if (target.kind === "session") {
+    const { openSessionSocket } = await import("./session-socket.ts");
+    return (receiver) => openSessionSocket(target, trace, receiver);
+  }
   const note = (text: string): void => trace.emit({ type: "note", server: target.label, text });
   return (receiver) => {
     const send = keepingCookies(targetSender(target, trace, receiver.pauseTimeout));

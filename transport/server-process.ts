@@ -68,6 +68,7 @@ export class ServerProcess {
     target: StdioTarget,
     trace: Trace,
     onOutput: (chunk: Uint8Array) => void,
+    onStderr?: (line: string) => void,
   ) {
     const server = target.label;
     const child = this.#child = spawn(target);
@@ -77,7 +78,10 @@ export class ServerProcess {
     this.outputClosed = (async (): Promise<void> => {
       for await (const chunk of child.stdout) onOutput(chunk);
     })();
-    const stderrClosed = this.#readStderr((text) => trace.emit({ type: "stderr", server, text }));
+    const stderrClosed = this.#readStderr((text) => {
+      trace.emit({ type: "stderr", server, text });
+      onStderr?.(text);
+    });
     const drained = Promise.allSettled([this.outputClosed, stderrClosed]);
     this.ended = child.status.then(async (status) => {
       await finishesWithin(LAST_OUTPUT_MS, drained);
@@ -85,6 +89,10 @@ export class ServerProcess {
       trace.emit({ type: "exit", server, code: signal ? null : code, signal });
       return status;
     });
+  }
+
+  get pid(): number {
+    return this.#child.pid;
   }
 
   get lastStderr(): string[] {

@@ -44,7 +44,7 @@ export function openStdio(target: StdioTarget, trace: Trace, receiver: Receiver)
     if (reader.hasUnfinishedLine) {
       cancelPause = after(UNFINISHED_LINE_MS, () => takeUnfinished(false));
     }
-  });
+  }, receiver.onStderr);
 
   async function causeOfEnd(): Promise<Failure> {
     await Promise.race([process.outputClosed, process.ended]);

@@ -1,6 +1,5 @@
 /** Streamable HTTP of every version. It does all that a stdio client would not know of. */
 import { Failure } from "../failure.ts";
-import { readEvents } from "../system/event-stream.ts";
 import { RequestHeaders } from "../protocol/headers.ts";
 import { asText, isObject, type JsonObject } from "../protocol/json.ts";
 import {
@@ -13,6 +12,8 @@ import {
 } from "../protocol/jsonrpc.ts";
 import { parseMessage, type RawMessage } from "../protocol/message.ts";
 import { isInitialize } from "../protocol/meta.ts";
+import { SessionSetup } from "../protocol/setup.ts";
+import { readEvents } from "../system/event-stream.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
 import { HttpFailure, InvalidReply, NetworkFailure, quote, SEE_LOG } from "./failures.ts";
 import { bodyText, type HttpChannel, type HttpResponse, isOk } from "./http.ts";
@@ -25,15 +26,13 @@ const SOONEST_RECONNECT_MS = 100;
 const GRACE_MS = 1000;
 const MEDIA = { accept: "application/json, text/event-stream", "content-type": "application/json" };
 const REPEATABLE = /^(?:server\/discover|initialize|ping|notifications\/initialized|.*\/list)$/;
-/** The messages that give a session its state. A new session is sent them again. */
-const SETUP = /^(?:initialize|notifications\/initialized|logging\/setLevel|resources\/subscribe)$/;
 
 export class StreamableHttp {
   readonly #channel: HttpChannel;
   readonly #receiver: Receiver;
   readonly #headers = new RequestHeaders();
   readonly #posts = new Set<Post>();
-  readonly #setup = new Map<unknown, RawMessage>();
+  readonly #setup = new SessionSetup();
   /** The headers of a connection that began with `initialize`. */
   #session: Record<string, string> = {};
   #renewal: Promise<void> | undefined;
@@ -46,10 +45,8 @@ export class StreamableHttp {
 
   async send(message: RawMessage): Promise<void> {
     const post = new Post(message);
-    const { method } = post.fields;
-    const { uri, reason } = paramsOf(post.fields);
-    if (SETUP.test(String(method)) && !post.isModern) this.#setup.set(uri ?? method, message);
-    if (method === "resources/unsubscribe") this.#setup.delete(uri);
+    const { reason } = paramsOf(post.fields);
+    this.#setup.note(message);
     const id = cancelledBy(post.fields);
     const cancelled = id !== undefined && this.#posts.values().find((one) => one.settle(id));
     if (cancelled && cancelled.isModern) {
@@ -57,7 +54,7 @@ export class StreamableHttp {
         JSON.stringify(id)
       } is cancelled by closing its stream.`;
       this.#channel.note(typeof reason === "string" ? `${what} ${reason}` : what);
-    } else if (id === undefined || this.#setup.size > 0) await this.#exchange(post, true);
+    } else if (id === undefined || !this.#setup.isEmpty) await this.#exchange(post, true);
     if (cancelled && cancelled.owed.size === 0) cancelled.stop.abort();
   }
 
@@ -209,10 +206,11 @@ export class StreamableHttp {
   async #renew(): Promise<void> {
     const expired = this.#session;
     this.#channel.note("The session has expired, so a new one is opened.");
+    this.#receiver.onRenewal?.();
     try {
-      for (const [key, message] of this.#setup) {
+      for (const message of this.#setup.messages()) {
         const { error } = await this.#sendOwn(message);
-        if (key !== "initialize" || !isObject(error)) continue;
+        if (!isInitialize(message.value) || !isObject(error)) continue;
         // The next request then meets the 404 as well, and tries again.
         this.#session = expired;
         const reason = quote(asText(error.message));

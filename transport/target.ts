@@ -1,3 +1,4 @@
+import type { Failure } from "../failure.ts";
 import type { HttpSend } from "./http.ts";
 import type { NetworkOptions } from "./network.ts";
 import type { PauseTimeout } from "./transport.ts";
@@ -28,6 +29,17 @@ export interface StdioTarget {
   cwd?: string;
 }
 
-export type Target = HttpTarget | StdioTarget;
+/** A server that a lasting session holds. */
+export interface SessionTarget {
+  kind: "session";
+  label: string;
+  /** The path of its socket or named pipe. */
+  address: string;
+  /** What to report if nobody listens there. */
+  gone: Failure;
+  onNotice(text: string): void;
+}
+
+export type Target = HttpTarget | StdioTarget | SessionTarget;
 
 export const IN_PROCESS_URL = "http://localhost/mcp";

@@ -28,13 +28,21 @@ export interface Transport {
   readonly ended: Promise<Failure>;
   close(): Promise<void>;
   /** Present where the server is a child process. */
-  readonly process?: { readonly lastStderr: string[]; isBusy(): Promise<boolean> };
+  readonly process?: {
+    readonly pid: number;
+    readonly lastStderr: string[];
+    isBusy(): Promise<boolean>;
+  };
 }
 
 export interface Receiver {
   /** `request` is the message whose HTTP response carried this one. */
   onMessage(message: RawMessage, request?: RawMessage): void;
   onFault?(fault: Fault): void;
+  /** A line that the server's process wrote on its stderr. */
+  onStderr?(line: string): void;
+  /** The server had forgotten its session, and a new one is being opened. */
+  onRenewal?(): void;
   pauseTimeout?: PauseTimeout;
 }
 

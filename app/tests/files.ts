@@ -1,11 +1,12 @@
 /** Finds test files and reads them. No test runs while any file has a mistake. */
-import { join, resolve } from "node:path";
+import { resolve } from "node:path";
 import { Failure } from "../../failure.ts";
 import { lookOf } from "../../report/look.ts";
 import { problemLines } from "../../report/tests.ts";
 import { plural } from "../../report/text.ts";
 import { isFile } from "../../system/file-info.ts";
-import { fileFailure, readTextFile } from "../../system/text-file.ts";
+import { foldersIn } from "../../system/folders.ts";
+import { readTextFile } from "../../system/text-file.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import { redactPlace } from "../../verify/test/failure.ts";
 import type { Problem } from "../../verify/test/result.ts";
@@ -13,29 +14,8 @@ import { parseSuite, type Suite } from "../../verify/test/suite.ts";
 
 const MAX_FILE_MB = 16;
 const TEST_FILE = /\.mcp\.ya?ml$/i;
-const NOT_ONES_OWN = /^(?:\..*|node_modules|__pycache__)$/;
 const PROBLEMS_SHOWN = 10;
 const WIDTH = 100;
-
-/** Each folder under `top` with its files, the nearest first. Links to folders are not followed. */
-export function* foldersIn(top: string): Generator<[string, string[]]> {
-  const folders = [top];
-  for (const folder of folders) {
-    let entries: Deno.DirEntry[];
-    try {
-      entries = [...Deno.readDirSync(folder)].sort((a, b) => a.name < b.name ? -1 : 1);
-    } catch (error) {
-      if (folder === top) throw fileFailure("read", top, error);
-      continue;
-    }
-    const files: string[] = [];
-    for (const { name, isDirectory } of entries) {
-      if (!isDirectory) files.push(join(folder, name));
-      else if (!NOT_ONES_OWN.test(name)) folders.push(join(folder, name));
-    }
-    yield [folder, files];
-  }
-}
 
 function filesAt(path: string): string[] {
   if (isFile(path)) return [path];

@@ -1,6 +1,7 @@
 /** The `server` of a test file that is made from a recording. */
 import { basename, dirname, isAbsolute, relative, resolve } from "node:path";
 import { chooseServer, readConfiguration } from "../../client/config/servers.ts";
+import { foldersIn } from "../../system/folders.ts";
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
 import { IN_PROCESS_URL } from "../../transport/target.ts";
 import type { RecordedServerInfo } from "../../verify/test/from/scenes.ts";
@@ -11,7 +12,6 @@ import { BUILT_IN_SERVERS, isModule, isRecording } from "../server-names.ts";
 import type { ServerOptions } from "../server-spec.ts";
 import type { Settings } from "../settings.ts";
 import { commandLabel } from "../targets.ts";
-import { foldersIn } from "./files.ts";
 import type { TestOptions } from "./options.ts";
 
 const SEARCHED_FOLDERS = 2000;
@@ -132,6 +132,7 @@ export function serversFor(
   const secrets = new Secrets();
   const given = servers.flatMap((spec) => {
     if ("url" in spec) return [atUrl(secrets.redactUrl(spec.url), {}, spec, to)];
+    if ("session" in spec) return [];
     if (!("command" in spec)) return spec.name === undefined ? [] : [named(spec.name, spec, to)];
     secrets.addCommand(spec.command);
     return [atCommand(secrets.redactCommand(spec.command), spec, to)];

@@ -1,10 +1,10 @@
 import { Command } from "@commander-js/extra-typings";
 import { callTool } from "../../app/calls.ts";
-import { EXIT_CODES } from "../../failure.ts";
+import { EXIT_CODES, Failure } from "../../failure.ts";
 import { renderResult } from "../../report/content.ts";
 import { readArguments, withArgumentFlags } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
-import { complain } from "../output.ts";
+import { complain, showFailure } from "../output.ts";
 import { checkOut, deliver, OUT_FLAG } from "../results.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connect } from "../targets.ts";
@@ -30,7 +30,7 @@ const call: CommandFactory = (invocation) =>
     .action(async (name, words, flags) => {
       const given = await readArguments(words, flags);
       checkOut(flags);
-      const { result, outputProblem: problem } = await callTool(
+      const { result, outputProblem: problem, stderr } = await callTool(
         await connect(invocation, flags),
         name,
         given,
@@ -40,7 +40,15 @@ const call: CommandFactory = (invocation) =>
         invocation.exitCode = EXIT_CODES.protocol;
       }
       deliver(result, renderResult, flags);
-      if (result.isError === true) complain(`${name} reported an error.`);
+      if (result.isError === true) {
+        // The trace has shown these lines already.
+        const details = flags.trace || flags.traceFull ? [] : stderr;
+        const more = details.length > 0 ? " During the call, the server wrote on stderr:" : "";
+        showFailure(
+          new Failure("refused", `${name} reported an error.${more}`, { details }),
+          invocation.workspace.redact,
+        );
+      }
       if (problem) {
         complain(
           invocation.workspace.redact(

@@ -36,7 +36,7 @@ const proxy: CommandFactory = (invocation) => {
         .summary("Stand between a host and a server, and trace or record what passes.")
         .description(
           "Relay messages unchanged between a host and a server: on stdio, or over HTTP with --port.",
-        ),
+        ).option("--watch", "restart the command when its source is saved"),
       DEFAULT_MAX_SESSIONS,
     ),
     { protocols: [], requests: false, timeout: "how long an authorization server may stay silent" },
@@ -58,7 +58,11 @@ const proxy: CommandFactory = (invocation) => {
       ? refusePortFlags(command)
       : await listenerFor(invocation, flags);
     const target = await oneTarget(invocation, flags);
-    const options = { showsStderr: !flags.trace && !flags.traceFull, drainSeconds: flags.drain };
+    const options = {
+      showsStderr: !flags.trace && !flags.traceFull,
+      drainSeconds: flags.drain,
+      watch: flags.watch,
+    };
     if (listener) return await proxyOnPort(workspace, target, listener, options);
     invocation.exitCode = await proxyStreams(
       workspace,

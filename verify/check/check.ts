@@ -84,7 +84,9 @@ export async function checkServer(
   await first.session.close();
 
   const again = { ...options, timeoutMs: first.handshakeMs };
-  if ((given.protocol ?? "auto") === "auto") {
+  // A lasting session speaks the one version that it was opened with.
+  const canReconnect = target.kind !== "session";
+  if (canReconnect && (given.protocol ?? "auto") === "auto") {
     const protocol = first.era === "modern" ? "legacy" : "modern";
     const other = revisions.has(MODERN_VERSION)
       ? await opened(CheckedServer.open(target, { ...options, protocol }, findings, first))
@@ -108,7 +110,7 @@ export async function checkServer(
       findings.push(finding("one-era", "server", message.trim()));
     }
   }
-  for (const revision of allRevisions ? LEGACY_VERSIONS : []) {
+  for (const revision of allRevisions && canReconnect ? LEGACY_VERSIONS : []) {
     if (
       revisions.has(revision) ||
       await connects(target, { ...again, protocol: "legacy", version: revision })

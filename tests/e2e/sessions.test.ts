@@ -1,0 +1,184 @@
+import assert from "node:assert/strict";
+import { callTool } from "../../app/calls.ts";
+import { closeSession, listSessions } from "../../app/sessions/control.ts";
+import { readRecord, sessionNames } from "../../app/sessions/store.ts";
+import { LineSocket } from "../../system/line-socket.ts";
+import { sleep } from "../../system/timers.ts";
+import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
+import { mcplab, ROOT, scratch, start } from "../support/process.ts";
+import { workspaceWith } from "../support/workspace.ts";
+
+/** A user with a home and a project. Most callers run in this process, which is quicker. */
+function user() {
+  const [cwd, env] = [scratch({ "counter.js": COUNTER_SERVER }), { HOME: scratch() }];
+  const workspace = workspaceWith({}, { env });
+  const { settings, said } = workspace;
+  const run = (...args: string[]) => mcplab(args, { cwd, env });
+  return {
+    cwd,
+    env,
+    settings,
+    said,
+    run,
+    async open(...args: string[]) {
+      const { code, stderr, ...opened } = await run("session", "open", "s", "--json", ...args);
+      assert.equal(code, 0, stderr);
+      return JSON.parse(opened.stdout);
+    },
+    async call(tool: string) {
+      await using caller = workspace.child();
+      const { result } = await callTool(await caller.connect({ session: "s" }), tool);
+      return (result.content as { text: string }[])[0]!.text;
+    },
+    files: () => [...Deno.readDirSync(`${settings.configFolder}/sessions`)].map(({ name }) => name),
+    async [Symbol.asyncDispose]() {
+      await Promise.all(sessionNames(settings).map((name) => closeSession(settings, name)));
+    },
+  };
+}
+
+function isRunning(pid: number | string) {
+  const { stdout } = new Deno.Command("ps", { args: ["-o", "stat=", "-p", `${pid}`] }).outputSync();
+  return /^\s*[^Z\s]/.test(new TextDecoder().decode(stdout));
+}
+
+async function until(condition: () => unknown) {
+  for (let tries = 0; !await condition(); tries++) {
+    assert.ok(tries < 1000, `It never came true: ${condition}`);
+    await sleep(20);
+  }
+}
+
+Deno.test("a session keeps its state, and each caller has its own trace, answers and Ctrl-C", async () => {
+  await using me = user();
+  const { pid } = await me.open("--record", "all.jsonl", "--", ...COUNTER);
+  assert.equal(Deno.statSync(`${me.settings.configFolder}/sessions`).mode! & 0o777, 0o700);
+  await using waiting = start(["call", "hang", "--session", "s", "--trace"], me);
+  await waiting.waitFor("stderr", /progress 1 begun/);
+  assert.deepEqual([await me.call("count"), await me.call("count")], ["1", "2"]);
+
+  const [greeted, failed] = await Promise.all([
+    me.run("call", "greet", "--session", "s", "--answer", "name=Ada"),
+    mcplab(["call", "fail"], { env: { ...me.env, MCPLAB_SESSION: "s" } }),
+  ]);
+  assert.deepEqual([greeted.code, greeted.stdout], [0, "Hello Ada\n"]);
+  assert.equal(failed.code, 1);
+  assert.match(failed.stderr, /stderr:\n {2}Traceback:\n {4}line 3\n {2}KeyError: x\n/);
+  waiting.kill("SIGINT");
+  const { code, stderr } = await waiting.done;
+  assert.equal(code, 130);
+  assert.match(stderr, /tools\/call.*hang/);
+  assert.doesNotMatch(stderr, /tools\/call.*(?:count|greet)|Hello Ada/);
+  assert.equal(await me.call("count"), "3");
+
+  const { sessions } = (await me.run("session", "list", "--json")).json;
+  const listed = {
+    name: "s",
+    pid,
+    state: "open",
+    server: "counter",
+    protocolVersion: "2025-11-25",
+  };
+  assert.deepEqual(sessions, [{ ...listed, idleSeconds: sessions[0].idleSeconds }]);
+  const server = await me.call("pid");
+  assert.equal((await me.run("session", "close", "--all")).code, 0);
+  assert.deepEqual([isRunning(pid), isRunning(server), me.files()], [false, false, []]);
+  const recording = Deno.readTextFileSync(`${me.cwd}/all.jsonl`);
+  assert.equal(recording.match(/"tools\/call","params":\{"name":"count"/g)?.length, 3);
+  assert.match(recording, /"type":"stderr".*"cancelled"/);
+  await assert.rejects(me.call("count"), { code: "usage", message: /no session called s/ });
+});
+
+Deno.test("a session of 2026-07-28 passes input requests to the caller", async () => {
+  await using me = user();
+  assert.equal(
+    (await me.open("--server", `${ROOT}examples/notes.ts`)).protocolVersion,
+    "2026-07-28",
+  );
+  const save = ["call", "save_note", "title=Welcome", "text=new", "--answer", "replace=true"];
+  assert.match((await me.run(...save, "--session", "s")).stdout, /"saved": true/);
+  assert.match(
+    (await me.run("call", "get_note", "title=Welcome", "--session", "s")).stdout,
+    /"new"/,
+  );
+});
+
+Deno.test("a crashed server is reported, and starts again only when told to or saved", async () => {
+  await using me = user();
+  await me.open("--watch", "--", ...COUNTER);
+  await me.call("count");
+  const crash = { code: "unreachable", message: /status 7/, details: ["fatal: out of cheese"] };
+  await assert.rejects(me.call("die"), crash);
+  await assert.rejects(me.call("count"), { ...crash, hint: /session restart s/ });
+  assert.equal((await listSessions(me.settings))[0]!.state, "dead");
+  assert.equal((await me.run("session", "restart", "s")).code, 0);
+  assert.equal(await me.call("count"), "1");
+
+  const before = readRecord(me.settings, "s")!.child!.pid;
+  Deno.writeTextFileSync(
+    `${me.cwd}/counter.js`,
+    COUNTER_SERVER.replace("// MORE TOOLS", "added: () => text(count),"),
+  );
+  await until(() => readRecord(me.settings, "s")!.child!.pid !== before);
+  assert.equal(await me.call("added"), "0");
+  assert.equal(me.said.filter((text) => /saved.*restarted/.test(text)).length, 1);
+  assert.ok(!isRunning(before));
+});
+
+Deno.test("of two starts in a race one wins, and a killed holder leaves no server for long", async () => {
+  await using me = user();
+  const open = () => me.run("session", "open", "s", "--", ...COUNTER, "stubborn");
+  const [won, lost] = (await Promise.all([open(), open()])).sort((a, b) => a.code - b.code);
+  assert.deepEqual([won!.code, lost!.code], [0, 2]);
+  assert.match(lost!.stderr, /open already/);
+
+  const { pid, address, child } = readRecord(me.settings, "s")!;
+  let reply = "";
+  const other = LineSocket.connect(address, (line) => reply = line);
+  other.write('{"mcplab":"attach","version":"9.9.9"}');
+  await other.closed;
+  assert.match(reply, /this is 9\.9\.9.*session close s/);
+
+  Deno.kill(pid, "SIGKILL");
+  await until(() => !isRunning(pid));
+  assert.equal((await listSessions(me.settings))[0]!.state, "dead");
+  await assert.rejects(me.call("count"), { code: "unreachable", message: /has ended/ });
+  await until(() => !isRunning(child!.pid));
+  await me.open("--", ...COUNTER);
+  assert.equal(await me.call("count"), "1");
+});
+
+Deno.test("an idle session ends, and one that cannot start leaves nothing", async () => {
+  await using me = user();
+  const { pid } = await me.open("--idle", "0.005", "--", ...COUNTER);
+  await until(() => !isRunning(pid));
+  const { code, stderr } = await me.run(
+    "session",
+    "open",
+    "s",
+    "--",
+    "sh",
+    "-c",
+    "echo no >&2; exit 3",
+  );
+  assert.equal(code, 4);
+  assert.match(stderr, /status 3.*\n {2}no\n/);
+  assert.deepEqual(me.files(), []);
+});
+
+Deno.test("proxy --watch restarts the server under a client that stays", async () => {
+  const cwd = scratch({ "counter.js": COUNTER_SERVER });
+  await using proxy = start(["proxy", "--watch", "--", ...COUNTER], { cwd });
+  const request = async (id: number, method: string, params: object) => {
+    await proxy.write(`${JSON.stringify({ jsonrpc: "2.0", id, method, params })}\n`);
+    return JSON.parse((await proxy.waitFor("stdout", new RegExp(`.*"id":${id},.*\n`)))[0]).result;
+  };
+  await request(1, "initialize", { protocolVersion: "2025-11-25", capabilities: {} });
+  await request(2, "tools/call", { name: "count" });
+  Deno.writeTextFileSync(`${cwd}/counter.js`, COUNTER_SERVER.replace("count = 0", "count = 40"));
+  await proxy.waitFor("stdout", /tools\/list_changed/);
+  assert.equal((await request(3, "tools/call", { name: "count" })).content[0].text, "41");
+  assert.equal(proxy.seen.stdout.match(/serverInfo/g)!.length, 1);
+  await proxy.endInput();
+  assert.equal((await proxy.done).code, 0);
+});
