@@ -1,4 +1,5 @@
 /** The tools of several servers, as one set under the names that a model sees. */
+import { globPattern } from "../system/glob.ts";
 import {
   descriptionOf,
   inputSchemaOf,
@@ -39,13 +40,10 @@ function patternsIn(globs: readonly string[]): string[] {
  * own name or the model's name for it; a glob that holds `__` is also tried on `SERVER__NAME`.
  */
 export function matching(globs: readonly string[]): (tool: OfferedTool) => boolean {
-  const patterns = patternsIn(globs).map((glob) => {
-    const source = glob.replace(
-      /\*+|\?|[^*?]+/g,
-      (part) => part[0] === "*" ? ".*" : part === "?" ? "." : RegExp.escape(part),
-    );
-    return { shape: new RegExp(`^${source}$`, "s"), namesServer: glob.includes("__") };
-  });
+  const patterns = patternsIn(globs).map((glob) => ({
+    shape: globPattern(glob),
+    namesServer: glob.includes("__"),
+  }));
   return ({ spec, server, info }) => {
     const qualified = qualifiedName(server.label, info.name);
     // Otherwise `get*` would match every prefixed tool of a server that is called "getter".

@@ -1,4 +1,5 @@
 import { isObject, type JsonObject } from "../protocol/json.ts";
+import { LISTINGS } from "../protocol/methods.ts";
 
 /** Items stay as the server sent them, so all but what names them may be missing or wrong. */
 export type ToolInfo = JsonObject & { name: string };
@@ -19,6 +20,23 @@ export interface Catalog extends Listings {
   protocolVersion: string;
   capabilities: JsonObject;
   instructions: string | null;
+}
+
+/** An item of any kind. The name of a resource is its URI. */
+export interface Entry {
+  kind: keyof Listings;
+  name: string;
+  item: JsonObject;
+}
+
+export function entriesOf(listings: Partial<Listings>): Entry[] {
+  return (["tools", "prompts", "resources", "resourceTemplates"] as const).flatMap((kind) =>
+    (listings[kind] ?? []).map((item: JsonObject) => ({
+      kind,
+      name: String(item[LISTINGS[kind].key]),
+      item,
+    }))
+  );
 }
 
 export function descriptionOf(item: JsonObject): string {

@@ -49,10 +49,26 @@ export function byteSize(bytes: number): string {
   return bytes < 1e6 ? `${(bytes / 1e3).toFixed(1)} kB` : `${(bytes / 1e6).toFixed(1)} MB`;
 }
 
+export type Shell = "posix" | "powershell";
+
 /** One word of a command that the user may paste into a shell, whoever chose its text. */
+export function quoteFor(shell: Shell, word: string): string {
+  if (shell === "powershell") {
+    const isPlain = /^(?:[a-z_][\w@+=:./-]*|-[\w-]+)$/i.test(word);
+    return isPlain ? word : `'${word.replace(/['\u2018-\u201b]/g, "$&$&")}'`;
+  }
+  if (/^(?!=)[\w@+=:./-]+$/.test(word)) return word;
+  // In fish, a backslash within quotes escapes a quote or another backslash.
+  return `'${word.replace(/'|\\(?=['\\]|$)/g, "'\\$&'")}'`;
+}
+
+export function usualShell(): Shell {
+  return navigator.platform.startsWith("Win") ? "powershell" : "posix";
+}
+
+/** The same for this machine. On Windows, cmd.exe reads it too. */
 export function shellWord(word: string): string {
-  if (/^[\w@+=:./-]+$/.test(word)) return word;
-  return Deno.build.os === "windows"
-    ? `"${word.replace(/["$`]/g, encodeURIComponent)}"`
-    : `'${word.replaceAll("'", `'\\''`)}'`;
+  const quoted = quoteFor("posix", word);
+  if (quoted === word || usualShell() === "posix") return quoted;
+  return `"${word.replace(/["$`]/g, encodeURIComponent)}"`;
 }
