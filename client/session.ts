@@ -56,6 +56,7 @@ export class Session implements Handshake, AsyncDisposable {
   readonly #pauses = new Set<Promise<unknown>>();
   #connection!: Connection;
   #tokens = 0;
+  #waits = 0;
   #closing: Promise<void> | undefined;
 
   private constructor(target: Target, options: SessionOptions) {
@@ -296,7 +297,8 @@ export class Session implements Handshake, AsyncDisposable {
       { ...options, timeoutMs },
       () => new TimeoutFailure(what, timeoutMs, stderr()),
     );
-    const token = ++this.#tokens;
+    // A wait has no name. How many there are depends on timing, which must not show in the tokens.
+    const token = what ? ++this.#tokens : --this.#waits;
     this.#operations.set(String(token), operation);
     for (const pause of this.#pauses) operation.pauseTimer(pause);
     return operation.run(this.#signalsOf(options), () => work(operation, token))
