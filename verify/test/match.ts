@@ -1,8 +1,9 @@
 /** Compares what a server gave with a pattern: a subset of it, with `$` operators. */
-import { editDistance, suggestion } from "../../schema/nearest.ts";
+import { suggestion } from "../../schema/nearest.ts";
 import { type Shape, shapeOf, typeOf } from "../../schema/walk.ts";
-import { isExactNumber, isObject, type JsonObject } from "../../protocol/json.ts";
-import { asText, asValue, isMapping, UnquotedScalar } from "./unquoted.ts";
+import { isExactNumber, isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { slipIn } from "./absent-field.ts";
+import { asText, asValue, isMapping, readUnquoted, UnquotedScalar } from "./unquoted.ts";
 import { search } from "./regex.ts";
 import { type Path, StepFailure } from "./result.ts";
 
@@ -80,10 +81,18 @@ const OPERATORS = {
       if (Array.isArray(actual)) return actual.some((item) => fits(wanted, item, spot));
       return actual.includes(String(isNumber(wanted) ? JSON.stringify(wanted) : asText(wanted)));
     };
-    const lacking = [operand].flat().filter((wanted) =>
-      typeof actual === "string" && isMapping(wanted) || !has(wanted)
-    );
+    const all = [operand].flat();
+    if (typeof actual === "string" && all.some((one) => isMapping(one) || Array.isArray(one))) {
+      return "is not a list";
+    }
+    const lacking = all.filter((wanted) => !has(wanted));
     if (lacking.length === 0) return [];
+    if (spot.isNegated && lacking.length < all.length) {
+      throw new StepFailure(spot.at, `${spot.name} contains some of what it must not.`, {
+        actual,
+        hint: "$not of several $contains passes if any one is absent. Forbid each by itself.",
+      });
+    }
     const [first] = typeof actual === "string" ? lacking.map(asText) : lacking;
     return isMapping(first) ? "has no such item" : `does not contain ${JSON.stringify(first)}`;
   },
@@ -133,24 +142,56 @@ function miss(
   return [found];
 }
 
-/** The field that an absent `key` is a slip for. A pattern that names both means both. */
-function meantField(
-  key: string,
-  fields: JsonObject,
-  parent: object,
-  spot: Spot,
-): string | undefined {
-  const { schema, trail = [] } = spot;
+/** The fields that the schema gives the value at `spot`. */
+function listedFields({ schema, trail = [] }: Spot): string[] {
   const { properties } = trail.reduce(
     (shape: Shape, step) =>
       shapeOf(shape.properties.get(String(step)) ?? shape.items ?? shape.extra, schema),
     shapeOf(schema),
   );
-  if (properties.has(key) || key.length < 4 || /\d/.test(key)) return undefined;
-  return [...properties.keys(), ...Object.keys(parent)].find((other) =>
-    !Object.hasOwn(fields, other) && Math.abs(other.length - key.length) <= 2 &&
-    editDistance(key.toLowerCase(), other.toLowerCase()) <= (key.length < 10 ? 1 : 2)
-  );
+  return [...properties.keys()];
+}
+
+/** The same value in another type, as 104 and "104" are. Two texts are only ever equal or not. */
+function isAlike(pattern: unknown, actual: unknown): boolean {
+  const mayBeText = typeof pattern === "string" ||
+    pattern instanceof UnquotedScalar && pattern.leaning !== "value";
+  if (mayBeText && typeof actual === "string") return false;
+  const read = (value: unknown): unknown =>
+    value === "null" ? null : asValue(typeof value === "string" ? readUnquoted(value) : value);
+  return isSame(read(pattern), read(actual), { at: [], name: "" });
+}
+
+function holdsScalar(pattern: unknown, value: unknown): boolean {
+  return isObject(value) || Array.isArray(value)
+    ? Object.values(value).some((item) => holdsScalar(pattern, item))
+    : isSame(pattern, value, { at: [], name: "" }) || isAlike(pattern, value);
+}
+
+/** Under `$not`, a single value must not differ from `actual` by its type or nesting alone. */
+function checkNegatedScalar(pattern: unknown, actual: unknown, spot: Spot): void {
+  const refuse = (problem: string, hint: string): never => {
+    throw new StepFailure(spot.at, `${spot.name} ${problem}.`, { actual, hint });
+  };
+  if (!spot.isText && isAlike(pattern, actual)) {
+    refuse(
+      `is what it must not be, but of type ${typeOf(actual)}`,
+      'Write text in quotes, as in "104", and other values without.',
+    );
+  }
+  if (pattern === null) return;
+  if (isObject(actual) || Array.isArray(actual)) {
+    refuse(
+      `is ${Array.isArray(actual) ? "a list" : "an object"}, so this $not could never fail`,
+      "Name the field, as in { name: Anna }, or look for an item with $contains.",
+    );
+  }
+  if (
+    typeof actual === "string" &&
+    holdsScalar(pattern, tryParseJson(actual.match(/^\s*[[{"].*/s)?.[0] ?? ""))
+  ) {
+    refuse("is JSON that holds what it must not be", "To look within text, write $contains.");
+  }
 }
 
 function fieldMisses(
@@ -163,15 +204,11 @@ function fieldMisses(
   const spot = within(outer, key, written);
   if (Object.hasOwn(parent, key)) return misses(pattern, (parent as JsonObject)[key], spot);
   const mustLack = isMapping(pattern) && asValue(pattern.$exists) === false;
-  const meant = (mustLack || spot.isNegated) && meantField(key, fields, parent, outer);
-  if (meant) {
-    throw new StepFailure(
-      spot.at,
-      `${spot.name} looks like a slip for ${meant}, and would always pass.`,
-      {
-        hint: `Correct it or, if both are meant, put an expectation of ${meant} beside it.`,
-      },
-    );
+  const slip = (mustLack || spot.isNegated) &&
+    slipIn(key, fields, parent, listedFields(outer), spot.isExact);
+  if (slip) {
+    const { problem, hint } = slip;
+    throw new StepFailure(spot.at, `${spot.name} ${problem}, and would always pass.`, { hint });
   }
   if (mustLack) return [];
   const keys = Object.keys(parent);
@@ -217,6 +254,7 @@ export function misses(pattern: unknown, actual: unknown, spot: Spot): StepFailu
   if (isMapping(pattern)) return mappingMisses(pattern, actual, spot);
   if (!Array.isArray(pattern)) {
     if (isSame(pattern, actual, spot)) return [];
+    if (spot.isNegated) checkNegatedScalar(pattern, actual, spot);
     const isPart = typeof actual === "string" && actual !== asText(pattern) &&
       actual.includes(String(asText(pattern)));
     const hint = isPart ? "To look for a part of the text, write $contains." : undefined;
