@@ -6,6 +6,7 @@ import { LOOPBACK_HOSTS } from "../system/urls.ts";
 import { VERSION } from "../version.ts";
 import { type CommandFactory, examples, Invocation } from "./invocation.ts";
 import { printJson, showFailure, stderr, stdout, stdoutClosed } from "./output.ts";
+import { refuseRepeatedFlags } from "./repeated-flags.ts";
 
 const WIND_DOWN_MS = 2000;
 
@@ -59,6 +60,7 @@ export async function buildProgram(invocation: Invocation, only: string = ""): P
       one.copyInheritedSettings(program);
       if (one.commands.length === 0) one.option("--debug", "show the stack trace of a failure");
     }
+    refuseRepeatedFlags(command);
     program.addCommand(command);
   }
   return program;

@@ -18,7 +18,8 @@ export interface Placed {
   position: number;
 }
 
-export interface TargetFlags extends TraceFlags, OAuthSettings, TlsFiles {
+export interface TargetFlags extends TraceFlags, Omit<OAuthSettings, "scope">, TlsFiles {
+  scope?: string[];
   url?: Placed[];
   header?: Placed[];
   server?: Placed[];
@@ -144,7 +145,7 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
       .option(
         "--scope <scopes>",
         "the scopes to ask for, separated by spaces",
-        (scope, earlier: string | undefined) => `${earlier ?? ""} ${scope}`.trim(),
+        collect,
       )
       .option("--client-id <id>", "a client that is registered already")
       .option("--client-secret <secret>", "its secret; safer in MCP_CLIENT_SECRET")

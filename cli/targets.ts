@@ -13,16 +13,25 @@ import { startTracing } from "./trace-flags.ts";
 
 const ACTIONS = ["accept", "decline", "cancel"] as const;
 
+/** The later of two values for one name would replace the earlier in silence. */
+function refuseTwice(flag: string, names: string[]): void {
+  const seen = new Set<string>();
+  const twice = names.find((name) => seen.size === seen.add(name).size);
+  if (twice !== undefined) throw usage(`${flag} gives ${twice} twice.`, "Keep one of them.");
+}
+
 function parseHeaders(lines: Placed[] = []): Variables | undefined {
   if (lines.length === 0) return undefined;
-  return Object.fromEntries(lines.map(({ value: line }) => {
+  const headers = lines.map(({ value: line }) => {
     const [, name = "", value = ""] = /^\s*([^:]*?)\s*:\s*(.*?)\s*$/s.exec(line) ?? [];
     // The line itself is not shown, because it is likely to hold a secret.
     if (!HEADER_NAME.test(name)) {
       throw usage("A header has no name.", "Write it as -H 'Name: value'.");
     }
-    return [name, value];
-  }));
+    return [name, value] as const;
+  });
+  refuseTwice("-H", headers.map(([name]) => name.toLowerCase()));
+  return Object.fromEntries(headers);
 }
 
 function parseVariable(word: string): [string, string | null] {
@@ -31,21 +40,30 @@ function parseVariable(word: string): [string, string | null] {
   return [name, value];
 }
 
+function parseVariables(words: string[]): ServerOptions["env"] {
+  const variables = words.map(parseVariable);
+  refuseTwice("-e", variables.map(([name]) => name));
+  return Object.fromEntries(variables);
+}
+
 function parseAnswers(words: string[]): PreparedAnswers {
   const actionIn = (word: string): PreparedAnswers["action"] =>
     ACTIONS.find((action) => action === word);
+  const actions = words.flatMap((word) => actionIn(word) ?? []);
+  refuseTwice("--answer", actions.map(() => "an action"));
   return {
-    action: words.map(actionIn).findLast(Boolean),
+    action: actions[0],
     fields: words.filter((word) => !actionIn(word)).map(parseAssignment),
   };
 }
 
 export function serverOptions(flags: TargetFlags): ServerOptions {
   const { clientId, clientSecret, clientKey, clientMetadataUrl, clientCredentials } = flags;
-  const { scope, callbackPort, cacert, cert, key, cwd, config } = flags;
+  const { scope, callbackPort, cacert, cert, key, cwd, config, url = [], server = [] } = flags;
   return {
-    headers: parseHeaders(flags.header),
-    env: flags.env && Object.fromEntries(flags.env.map(parseVariable)),
+    // With several servers, `serverSpecs` gives each its own.
+    headers: url.length + server.length > 1 ? undefined : parseHeaders(flags.header),
+    env: flags.env && parseVariables(flags.env),
     cwd,
     config,
     tls: { cacert, cert, key },
@@ -55,7 +73,7 @@ export function serverOptions(flags: TargetFlags): ServerOptions {
       clientKey,
       clientMetadataUrl,
       clientCredentials,
-      scope,
+      scope: scope?.join(" "),
       callbackPort,
       oauthResource: flags.oauthResource,
       oauthLenient: flags.oauthLenient,

@@ -1,5 +1,9 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import type { Invocation } from "../../cli/invocation.ts";
+import { buildProgram } from "../../cli/program.ts";
+import type { TargetFlags } from "../../cli/target-flags.ts";
+import { connectOptions, serverSpecs } from "../../cli/targets.ts";
 import { VERSION } from "../../version.ts";
 import { mcplab, ROOT, scratch } from "../support/process.ts";
 
@@ -28,6 +32,42 @@ Deno.test("a slip in a command or a flag is a usage error with a suggestion", as
   assert.deepEqual([command.code, flag.code, flag.json.error.code], [2, 2, "usage"]);
   assert.match(command.stderr, /Did you mean inspect\?/);
   assert.match(flag.stderr, /Did you mean --json\?/);
+});
+
+Deno.test("no flag of any command drops a repeated value", async () => {
+  const invocation = { workspace: {} } as Invocation;
+  let refused = 0;
+  for (const command of (await buildProgram(invocation)).commands) {
+    for (const option of command.options.filter(({ required }) => required)) {
+      const [first, second] = option.argChoices ?? ["1", "2"];
+      const twice = () => command.parseOptions([option.long!, first!, option.long!, second!]);
+      try {
+        twice();
+      } catch (error) {
+        assert.equal(
+          (error as Error).message,
+          `${option.long} takes one value, and is given twice.`,
+        );
+        refused++;
+        continue;
+      }
+      const values = command.getOptionValue(option.attributeName()) as unknown[];
+      assert.equal(values.length, 2, `${command.name()} ${option.long}`);
+    }
+  }
+  assert.ok(refused > 0);
+  const { code, json } = await mcplab(["inspect", "--timeout=1", "--timeout", "2", "--json"]);
+  assert.deepEqual([code, json.error.code], [2, "usage"]);
+});
+
+Deno.test("a header, a variable or an action is given once for a server", () => {
+  const placed = (value: string, position: number) => ({ value, position });
+  const header = [placed("X-Key: a", 1), placed("x-key: b", 3)];
+  const specs = (flags: TargetFlags) => serverSpecs({ serverCommand: [] } as never, flags);
+  assert.throws(() => specs({ header }), /-H gives x-key twice/);
+  assert.equal(specs({ header, url: [placed("a", 0), placed("b", 2)] }).length, 2);
+  assert.throws(() => specs({ env: ["A=1", "A=2"] }), /-e gives A twice/);
+  assert.throws(() => connectOptions({ answer: ["accept", "decline"] }), /an action twice/);
 });
 
 /** Each prints what its shell offers at the end of the line in $LINE. */
