@@ -3,20 +3,31 @@ import { z } from "zod";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import type { Tool } from "../definition.ts";
 import { describeIssues, describesObjects, enforced, jsonSchemaOf } from "./schemas.ts";
-import { fromWire, toWire } from "./values.ts";
+import { fromWire, refuseOpaque, toWire } from "./values.ts";
 
 const RESULT_KEYS = new Set(["content", "structuredContent", "isError", "_meta"]);
 const BLOCK_TYPES = new Set<unknown>(["text", "image", "audio", "resource", "resource_link"]);
 
+function hasContent(value: unknown): value is JsonObject & Pick<CallToolResult, "content"> {
+  return isObject(value) && Array.isArray(value.content) &&
+    value.content.every((block) => isObject(block) && BLOCK_TYPES.has(block.type));
+}
+
 /** Tells a result in the protocol's own form from data that has a field called `content`. */
 function isProtocolResult(value: unknown): value is CallToolResult {
-  return isObject(value) && Array.isArray(value.content) &&
-    value.content.every((block) => isObject(block) && BLOCK_TYPES.has(block.type)) &&
-    Object.keys(value).every((key) => RESULT_KEYS.has(key));
+  return hasContent(value) && Object.keys(value).every((key) => RESULT_KEYS.has(key));
 }
 
 export function errorResult(text: string): CallToolResult {
   return { content: [{ type: "text", text }], isError: true };
+}
+
+/** A value that says `isError` in another form than the protocol's. Its other fields become text. */
+function asErrorResult(value: JsonObject): CallToolResult {
+  const { isError: _, ...fields } = value;
+  if (!hasContent(fields)) return errorResult(JSON.stringify(toWire(fields)));
+  const { content, ...others } = fields;
+  return { content: [...content, ...asErrorResult(others).content], isError: true };
 }
 
 /** A tool with what hosting derives from it, each part made once and only when it is needed. */
@@ -79,12 +90,23 @@ export class HostedTool {
   /** The result for what `run` returned. Throws if that breaks the tool's own promise. */
   async resultOf(returned: unknown): Promise<CallToolResult> {
     if (typeof returned === "function") throw new TypeError("The result is a function: call it.");
+    if (returned instanceof Error) throw returned;
     if (isProtocolResult(returned)) return await this.#checked(returned);
+    if (isObject(returned) && returned.isError === true && !this.#listsIsError()) {
+      return await this.#checked(asErrorResult(returned));
+    }
+    // An output schema would make an empty object of it.
+    if (this.definition.output) refuseOpaque(returned);
     const value = toWire(this.definition.output ? await this.#fitted(returned) : returned);
     if (value === undefined && !this.definition.output) return { content: [] };
     const structuredContent = this.#structured(value);
     const text = typeof value === "string" ? value : JSON.stringify(value ?? null);
     return { content: [{ type: "text", text }], structuredContent };
+  }
+
+  /** Whether `isError` is a field of the tool's own data. */
+  #listsIsError(): boolean {
+    return JSON.stringify(this.listing.outputSchema ?? {}).includes('"isError":');
   }
 
   /** Both eras get an object, so any other value stands under `result`. */

@@ -4,6 +4,7 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 
 /** The fields of a zod definition that hold schemas. The sides of an intersection share keys. */
 const PARTS = ["innerType", "element", "options", "items", "rest", "valueType", "in"];
+const TAKES_ANYTHING = new Set(["transform", "unknown", "any"]);
 
 export const TOO_MANY_DIGITS = "This integer has more digits than the tool can hold exactly";
 
@@ -35,8 +36,12 @@ function rebuilt(schema: z.ZodType, enforce: (part: z.ZodType) => z.ZodType): z.
     const fields = Object.entries((schema as z.ZodObject).shape);
     return changed({
       shape: Object.fromEntries(fields.map(([key, field]) => [key, enforce(field)])),
-      catchall: def.catchall ?? z.never(),
+      catchall: def.catchall ? enforce(def.catchall as z.ZodType) : z.never(),
     });
+  }
+  // Where the first half of a pipe takes anything, as in z.preprocess, the second says what is listed.
+  if (schema instanceof z.ZodPipe && TAKES_ANYTHING.has(schema.in._zod.def.type)) {
+    return changed({ out: enforce(schema.out as z.ZodType) });
   }
   const parts = PARTS.filter((key) => def[key]).map((key) => {
     const part = def[key] as z.ZodType | z.ZodType[];

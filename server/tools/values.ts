@@ -23,6 +23,18 @@ export function fromWire(value: unknown): unknown {
   return digits ? BigInt(digits) : Number(value.rawJSON);
 }
 
+/** Throws for an object such as a `Response` or an `Error`, whose content is not in its fields. */
+export function refuseOpaque(value: unknown): void {
+  if (typeof value !== "object" || value === null || isExactNumber(value)) return;
+  if ("toJSON" in value || Symbol.iterator in value) return;
+  const kind = Object.prototype.toString.call(value).slice("[object ".length, -1);
+  if (kind === "Error") {
+    throw new TypeError("The result holds an Error: throw it, or give its message.");
+  }
+  if (kind === "Object" || Object.keys(value).length > 0) return;
+  throw new TypeError(`The result holds an object of type ${kind}: give its content instead.`);
+}
+
 /** A value that `JSON.stringify` writes without loss. Throws where there is none. */
 export function toWire(value: unknown, depth: number = 0): unknown {
   if (typeof value === "bigint") return parseJson(String(value));
@@ -38,5 +50,6 @@ export function toWire(value: unknown, depth: number = 0): unknown {
   if (value instanceof Promise) throw new TypeError("The result holds a promise: await it.");
   if (value instanceof Map) return inner(Object.fromEntries(value));
   if ("toJSON" in value && typeof value.toJSON === "function") return inner(value.toJSON());
+  refuseOpaque(value);
   return inner(Symbol.iterator in value ? [...value as Iterable<unknown>] : { ...value });
 }

@@ -40,3 +40,10 @@ Deno.test("a promise that a module leaves rejected is reported, with no raw stac
   assert.match(run.stderr, /left behind/);
   assert.match(JSON.stringify(run.json), /finished/);
 });
+
+Deno.test("a module that exits with 0 does not make check pass", async () => {
+  const cwd = scratch({ "m.js": "process.exit(0);" });
+  const { code, stderr } = await mcplab(["check", "--server", "./m.js"], { cwd });
+  assert.equal(code, 4);
+  assert.match(stderr, /exited with status 0/);
+});

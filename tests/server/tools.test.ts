@@ -49,6 +49,12 @@ Deno.test("a result that JSON would spoil, or that breaks its schema, is a logge
     [{ run: () => loop }, /contains itself/],
     [{ run: () => ({ later: Promise.resolve(1) }) }, /await/],
     [{ run: () => () => {} }, /function/],
+    [{ run: () => new Response("gone", { status: 500 }) }, /type Response/],
+    [{ run: () => new Response(), output: z.object({}) }, /type Response/],
+    [{ run: () => ({ file: new Blob(["a"]) }) }, /type Blob/],
+    [{ async *run() {} }, /type AsyncGenerator/],
+    [{ run: () => new RangeError("too far") }, /too far/],
+    [{ run: () => ({ error: new ToolError("no") }) }, /holds an Error/],
     [{ run: () => ({ n: "1" }), output: z.object({ n: z.number() }) }, /output schema: n:/],
     [{ run: () => ({ content: [{ type: "image" }] }) }, /not valid MCP content/],
   ];
@@ -57,6 +63,22 @@ Deno.test("a result that JSON would spoil, or that breaks its schema, is a logge
     assert.equal((await server.call("t")).result.isError, true);
     assert.match(String(server.faults[0]!.error), cause);
   }
+});
+
+Deno.test("a returned value that says it is an error is one, and keeps all its words", async () => {
+  const cases: [unknown, string[]][] = [
+    [{ content: [{ type: "text", text: "No." }], isError: true, code: 5 }, ["No.", '{"code":5}']],
+    [{ content: "No.", isError: true }, ['{"content":"No."}']],
+    [new ToolError("Offline."), ["Offline."]],
+  ];
+  for (const [value, texts] of cases) {
+    await using server = await hosting(only({ run: () => value }));
+    const { isError, content } = (await server.call("t")).result;
+    assert.deepEqual([isError, content], [true, texts.map((text) => ({ type: "text", text }))]);
+  }
+  const output = z.object({ isError: z.boolean() });
+  await using log = await hosting(only({ output, run: () => ({ isError: true }) }));
+  assert.deepEqual((await log.call("t")).result.structuredContent, { isError: true });
 });
 
 Deno.test("output schemas of any root fit their results, as a client of either era checks", async () => {
@@ -139,6 +161,8 @@ Deno.test("a misspelt argument is refused at any depth, unless the schema is loo
     tags: z.array(z.string()).default(() => []),
     tree: node.optional(),
     extra: z.looseObject({}).optional(),
+    late: z.preprocess((value) => value, z.object({ a: z.int().optional() })).optional(),
+    named: z.object({}).catchall(z.object({})).optional(),
     both: z.object({ a: z.int() }).and(z.object({ b: z.int() })).optional(),
   }).refine(({ limit }) => Promise.resolve(limit < 100), "limit is too high");
   await using server = await hosting(only({ input }));
@@ -146,6 +170,8 @@ Deno.test("a misspelt argument is refused at any depth, unless the schema is loo
     const { result } = await server.call("t", args);
     return result.isError ? result.content[0].text : "";
   };
+  assert.match(await problem({ late: { b: 1 } }), /late: .*"b"/);
+  assert.match(await problem({ named: { any: { b: 1 } } }), /named\.any: .*"b"/);
   assert.match(await problem({ limt: 1 }), /"limt".*Its arguments are: limit, tags/);
   assert.match(
     await problem({ tree: { children: [{ lable: "x" }] } }),
