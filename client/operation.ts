@@ -52,7 +52,11 @@ export class Operation {
   }
 
   async run<T>(signals: AbortSignal[], work: () => Promise<T>): Promise<T> {
-    const interrupt = (): void => this.fail(new Failure("interrupted", "Interrupted."));
+    const interrupt = (): void => {
+      // The cause, such as a step's time limit, goes to the server and into the trace.
+      const cause = signals.map(({ reason }) => reason).find((one) => one instanceof Failure);
+      this.fail(cause ?? new Failure("interrupted", "Interrupted."));
+    };
     for (const signal of signals) signal.addEventListener("abort", interrupt);
     try {
       if (signals.some(({ aborted }) => aborted)) interrupt();

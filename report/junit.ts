@@ -59,8 +59,25 @@ function renderCase(classname: string, testCase: JunitCase): string {
   return element("testcase", { name, classname, file, line, time: seconds(ms) }, lines(parts));
 }
 
+/** GitLab keeps one case for each pair of names, so a repeated name gets a number. */
+function withDistinctNames(suites: JunitSuite[]): JunitSuite[] {
+  const idOf = (suite: string, name: string): string => `${escaped(suite)}\0${escaped(name)}`;
+  const taken = new Set(suites.flatMap(({ name, cases }) => cases.map((c) => idOf(name, c.name))));
+  const numbers = new Map<string, number>();
+  const distinct = (suite: string, name: string): string => {
+    let number = (numbers.get(idOf(suite, name)) ?? 0) + 1;
+    while (number > 1 && taken.has(idOf(suite, `${name} (${number})`))) number++;
+    numbers.set(idOf(suite, name), number);
+    return number === 1 ? name : `${name} (${number})`;
+  };
+  return suites.map(({ name, cases }) => ({
+    name,
+    cases: cases.map((one) => ({ ...one, name: distinct(name, one.name) })),
+  }));
+}
+
 export function renderJunit(suites: JunitSuite[]): string {
-  const rendered = suites.map(({ name, cases }) =>
+  const rendered = withDistinctNames(suites).map(({ name, cases }) =>
     element("testsuite", { name, ...totals(cases) }, lines(cases.map((c) => renderCase(name, c))))
   );
   const all = totals(suites.flatMap(({ cases }) => cases));

@@ -190,7 +190,10 @@ export class Narrator {
           direction: "in",
           title: "exit",
           detail: event.signal ?? `status ${event.code}`,
-          isError: Boolean(event.code),
+          // With these two signals a client ends a server that outlasts its input.
+          isError: event.signal
+            ? !["SIGTERM", "SIGKILL"].includes(event.signal)
+            : Boolean(event.code),
         };
       case "note":
         return {

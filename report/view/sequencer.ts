@@ -1,6 +1,6 @@
 /** Lays a recording's events out as rows between lanes. It keeps their words, not their bodies. */
 import type { MessageEvent, TraceEvent } from "../../trace/event.ts";
-import { isObject } from "../../protocol/json.ts";
+import { asText, isObject } from "../../protocol/json.ts";
 import { classify } from "../../protocol/jsonrpc.ts";
 import { PendingRequests } from "../../protocol/pending.ts";
 import { Narrator, type Step } from "../narrator.ts";
@@ -11,6 +11,8 @@ const [USER, MODEL, CLIENT] = [0, 1, 2];
 const LONGEST_NAME = 40;
 const LONGEST_METHOD = 120;
 const LONGEST_SPEECH = 400;
+/** How clients, this one among them, word the cancellation of a request that took too long. */
+const TIMEOUT = /time[d -]*out|deadline|did not answer|took (?:more|longer)/i;
 
 function kindOf(event: TraceEvent, step: Step): Row["kind"] {
   if (event.type === "http-request" || event.type === "model-request") return "request";
@@ -179,7 +181,7 @@ export class Sequencer {
     }
     const rpc = classify(message);
     if (!("params" in rpc)) return;
-    const { _meta, requestId, progressToken } = rpc.params;
+    const { _meta, requestId, progressToken, reason } = rpc.params;
     const key = (...parts: unknown[]): unknown[] => [server, channel, ...parts];
     if (rpc.kind === "request") {
       const token = isObject(_meta) ? _meta.progressToken : undefined;
@@ -190,7 +192,9 @@ export class Sequencer {
       if (rpc.method === "initialize") this.#excuseProbe(row.to);
     } else if (rpc.method === "notifications/cancelled") {
       const request = this.#pending.get(key(from, requestId));
-      if (request) request.outcome = "cancelled";
+      const hasTimedOut = TIMEOUT.test(asText(reason));
+      if (request && hasTimedOut) row.isError = true;
+      if (request) request.outcome = hasTimedOut ? "unanswered" : "cancelled";
     } else if (rpc.method === "notifications/progress") {
       row.carrier = this.#pending.get(key("progress", progressToken))?.carrier ?? row.carrier;
     }

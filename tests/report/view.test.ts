@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import * as fc from "fast-check";
+import { TimeoutFailure } from "../../client/failures.ts";
 import { lookOf } from "../../report/look.ts";
 import { columns } from "../../report/view/columns.ts";
 import { pagePieces, payloadOf } from "../../report/view/html.ts";
@@ -95,6 +96,26 @@ Deno.test("only a request that was owed a reply counts as unanswered", () => {
     undefined,
   ]);
   assert.equal(summary.unanswered, 1);
+});
+
+Deno.test("a timeout and a crash are problems, but a server that was told to end is none", () => {
+  const timeout = new TimeoutFailure("the call of slow", 1000).message;
+  for (const reason of [timeout, "McpError: MCP error -32001: Request timed out"]) {
+    const { rows, summary } = sequenceOf(
+      call(1, "slow"),
+      notify("client", "notifications/cancelled", { requestId: 1, reason }),
+    );
+    assert.deepEqual([rows.map(isProblem), summary.unanswered], [[true, true], 1]);
+  }
+  const lastLine = (signal: string) => {
+    const sequence = sequenceOf({ type: "exit", server: "lab", code: null, signal });
+    return [...terminalLines(sequence, [], lookOf(false, 80))].at(-1);
+  };
+  assert.deepEqual(["SIGSEGV", "SIGABRT", "SIGTERM"].map(lastLine), [
+    "✗ 1 error",
+    "✗ 1 error",
+    "✓ no errors",
+  ]);
 });
 
 Deno.test("meeting an older server is no problem, but a probe that ends the run is", () => {
