@@ -6,7 +6,7 @@ import { Dispatcher, notRun } from "./dispatcher.ts";
 import type { AskResult, Listener, Stop } from "./events.ts";
 import { DEFAULT_SYSTEM, systemPrompt } from "./instructions.ts";
 import { DEFAULT_MAX_RESULT } from "./result.ts";
-import { openToolbox, type Toolbox, type ToolServer } from "./toolbox.ts";
+import { openToolbox, specsOf, type Toolbox, ToolLists, type ToolServer } from "./toolbox.ts";
 import { traced } from "./traced-provider.ts";
 
 export const DEFAULT_MAX_STEPS = 20;
@@ -66,13 +66,15 @@ export class Agent {
     );
     const system = systemPrompt(this.#options.system ?? DEFAULT_SYSTEM, this.#options.servers);
     const onText = (delta: string): void => onEvent({ type: "text", delta });
+    const onReasoning = (delta: string): void => onEvent({ type: "reasoning", delta });
     const messages = this.#messages;
     messages.push({ role: "user", text: question });
     try {
-      const toolbox = await this.toolbox(signal);
-      const tools = [...toolbox.values()].map(({ spec }) => spec);
+      using lists = new ToolLists(this.#options.servers, this.#options.tools);
+      let toolbox = await lists.open(signal);
+      let tools = specsOf(toolbox);
       for (let step = 1, spent = 0; !signal.aborted; step++) {
-        const request = { system, messages: [...messages], tools, signal, onText };
+        const request = { system, messages: [...messages], tools, signal, onText, onReasoning };
         const reply = await this.#provider.reply(request);
         const { text, calls, state } = reply;
         usage.inputTokens += reply.usage?.inputTokens ?? 0;
@@ -92,6 +94,11 @@ export class Agent {
           return end(stop);
         }
         messages.push(...await dispatcher.run(calls, toolbox));
+        const changed = await lists.refresh(signal);
+        if (!changed) continue;
+        toolbox = changed;
+        tools = specsOf(toolbox);
+        onEvent({ type: "tools", toolbox });
       }
     } catch (error) {
       if (!signal.aborted) throw error;

@@ -2,6 +2,7 @@
 import type { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import type { ModelReply, ToolCall, ToolMessage, Usage } from "../trace/conversation.ts";
+import type { Toolbox } from "./toolbox.ts";
 
 /** A call that was sent to a server. */
 export interface CallRecord {
@@ -19,6 +20,10 @@ export type Hindrance = "invalid" | "refused" | "repeat";
 
 export type AgentEvent =
   | { type: "text"; delta: string }
+  /** What the model thinks before it answers or calls. It is no part of the answer. */
+  | { type: "reasoning"; delta: string }
+  /** The tools changed during a question, and the model's next turn gets these. */
+  | { type: "tools"; toolbox: Toolbox }
   | { type: "reply"; reply: ModelReply }
   | { type: "call"; call: ToolCall }
   /** `failure` is there if the server crashed, timed out or could not be satisfied. */

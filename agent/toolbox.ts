@@ -9,6 +9,7 @@ import {
 } from "../client/catalog.ts";
 import type { Session } from "../client/session.ts";
 import { Failure } from "../failure.ts";
+import { isObject } from "../protocol/json.ts";
 import { qualifiedName } from "../protocol/names.ts";
 import { suggestion } from "../schema/nearest.ts";
 import type { ToolSpec } from "../trace/conversation.ts";
@@ -16,7 +17,7 @@ import { modelNames } from "./naming.ts";
 
 export type ToolServer =
   & Pick<Session, "label" | "instructions" | "listTools" | "callTool">
-  & Partial<Pick<Session, "onSkipped">>;
+  & Partial<Pick<Session, "onSkipped" | "capabilities" | "listeners">>;
 
 export interface OfferedTool {
   spec: ToolSpec;
@@ -54,30 +55,24 @@ export function matching(globs: readonly string[]): (tool: OfferedTool) => boole
   };
 }
 
-function chosen(tools: OfferedTool[], globs: readonly string[]): OfferedTool[] {
+export function specsOf(toolbox: Toolbox): ToolSpec[] {
+  return [...toolbox.values()].map(({ spec }) => spec);
+}
+
+function refuseIdleGlobs(tools: OfferedTool[], globs: readonly string[]): void {
   const idle = patternsIn(globs).find((glob) => !tools.some(matching([glob])));
-  if (idle === undefined) return tools.filter(matching(globs));
+  if (idle === undefined) return;
   const guess = suggestion(idle, tools.map(({ spec }) => spec.name));
   throw new Failure("usage", `No tool matches "${idle}".`, {
     hint: guess ? `Did you mean ${guess}?` : "mcplab inspect lists the tools.",
   });
 }
 
-/** Lists every server's tools, and keeps those that match `globs` if there are any. */
-export async function openToolbox(
-  servers: readonly ToolServer[],
-  globs: readonly string[] = [],
-  signal?: AbortSignal,
-): Promise<Toolbox> {
-  const listed = (await Promise.all(
-    servers.map(async (server) =>
-      (await server.listTools({ signal })).map((info) => ({ server, info }))
-    ),
-  )).flat();
+function named(listed: Omit<OfferedTool, "spec">[]): OfferedTool[] {
   const names = modelNames(
     listed.map(({ server, info }) => ({ server: server.label, tool: info.name })),
   );
-  const tools = listed.map(({ server, info }, index): OfferedTool => {
+  return listed.map(({ server, info }, index): OfferedTool => {
     const outputSchema = outputSchemaOf(info);
     const spec = {
       name: names[index]!,
@@ -88,6 +83,79 @@ export async function openToolbox(
     };
     return { spec, server, info };
   });
-  const offered = globs.length > 0 ? chosen(tools, globs) : tools;
-  return new Map(offered.map((tool) => [tool.spec.name, tool]));
+}
+
+/** Each server's tools for the length of a question, during which they may change. */
+export class ToolLists implements Disposable {
+  readonly #lists: Map<ToolServer, ToolInfo[]>;
+  readonly #globs: readonly string[];
+  readonly #notified = new Set<ToolServer>();
+  readonly #listening = new DisposableStack();
+
+  /** With any `globs`, only the tools that match are offered. */
+  constructor(servers: readonly ToolServer[], globs: readonly string[] = []) {
+    this.#lists = new Map(servers.map((server) => [server, []]));
+    this.#globs = globs;
+    for (const server of servers) {
+      const listener = (method: string): void => {
+        if (method === "notifications/tools/list_changed") this.#notified.add(server);
+      };
+      server.listeners?.add(listener);
+      this.#listening.defer(() => void server.listeners?.delete(listener));
+    }
+  }
+
+  async open(signal?: AbortSignal): Promise<Toolbox> {
+    await Promise.all([...this.#lists.keys()].map((server) => this.#list(server, signal)));
+    const tools = this.#all();
+    refuseIdleGlobs(tools, this.#globs);
+    return this.#chosen(tools);
+  }
+
+  /**
+   * The new toolbox, if any list has changed. A server that declares `listChanged` is asked without
+   * waiting for its notification, which may come late, and since 2026-07-28 only to a subscriber.
+   */
+  async refresh(signal?: AbortSignal): Promise<Toolbox | undefined> {
+    const stale = [...this.#lists.keys()].filter((server) => {
+      const tools = server.capabilities?.tools;
+      return this.#notified.delete(server) || isObject(tools) && tools.listChanged === true;
+    });
+    // A server that has failed keeps its last list. A call to it reports the failure.
+    const changes = await Promise.allSettled(stale.map((server) => this.#list(server, signal)));
+    const hasChanged = changes.some((change) => change.status === "fulfilled" && change.value);
+    return hasChanged ? this.#chosen(this.#all()) : undefined;
+  }
+
+  [Symbol.dispose](): void {
+    this.#listening.dispose();
+  }
+
+  /** True if the list is not what it was. */
+  async #list(server: ToolServer, signal?: AbortSignal): Promise<boolean> {
+    const [old, now] = [this.#lists.get(server), await server.listTools({ signal })];
+    this.#lists.set(server, now);
+    return JSON.stringify(old) !== JSON.stringify(now);
+  }
+
+  #all(): OfferedTool[] {
+    return named(
+      [...this.#lists].flatMap(([server, list]) => list.map((info) => ({ server, info }))),
+    );
+  }
+
+  #chosen(tools: OfferedTool[]): Toolbox {
+    const offered = this.#globs.length > 0 ? tools.filter(matching(this.#globs)) : tools;
+    return new Map(offered.map((tool) => [tool.spec.name, tool]));
+  }
+}
+
+/** Lists every server's tools, and keeps those that match `globs` if there are any. */
+export async function openToolbox(
+  servers: readonly ToolServer[],
+  globs: readonly string[] = [],
+  signal?: AbortSignal,
+): Promise<Toolbox> {
+  using lists = new ToolLists(servers, globs);
+  return await lists.open(signal);
 }

@@ -5,17 +5,26 @@ import type { Trace } from "../trace/trace.ts";
 
 /** Ends at once on an interruption, even if the provider pays its signal no heed. */
 async function replyOrAbort(provider: Provider, request: ModelRequest): Promise<ModelReply> {
-  const { signal, onText } = request;
+  const { signal, onText, onReasoning } = request;
   signal.throwIfAborted();
   const aborted = Promise.withResolvers<never>();
   const abort = (): void => aborted.reject(signal.reason);
   signal.addEventListener("abort", abort);
   try {
-    const whileWanted = (delta: string): void => signal.aborted ? undefined : onText(delta);
-    return await Promise.race([
-      provider.reply({ ...request, onText: whileWanted }),
+    let hasReasoned = false;
+    const reply = await Promise.race([
+      provider.reply({
+        ...request,
+        onText: (delta) => signal.aborted ? undefined : onText(delta),
+        onReasoning(delta): void {
+          hasReasoned = true;
+          if (delta && !signal.aborted) onReasoning?.(delta);
+        },
+      }),
       aborted.promise,
     ]);
+    if (reply.reasoning && !hasReasoned) onReasoning?.(reply.reasoning);
+    return reply;
   } finally {
     signal.removeEventListener("abort", abort);
   }

@@ -20,6 +20,7 @@ const Reply = z.object({
   })).default([]),
   usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
   reason: z.string().optional(),
+  reasoning: z.string().optional(),
   state: z.unknown().optional(),
 });
 

@@ -12,7 +12,7 @@ export function withModelFlags<Args extends unknown[], Flags extends OptionValue
   const api = new Option("--api <api>", "default: responses for OpenAI, chat for other servers");
   return command.optionsGroup("Model:")
     .option("--provider <name>", `${BUILT_IN_PROVIDERS.join(", ")}, or a file`)
-    .option("--model <name>", "the model (default: OPENAI_MODEL, or gpt-5.4-mini)")
+    .option("--model <name>", "the model (default: OPENAI_MODEL, or gpt-6-luna)")
     .option("--base-url <url>", "an OpenAI-compatible server (default: OPENAI_BASE_URL)")
     .addOption(api.choices(["responses", "chat"]))
     .option("--api-key-env <name>", "send the key that this variable holds")

@@ -10,6 +10,8 @@ export interface ModelRequest {
   signal: AbortSignal;
   /** Takes the reply's text piece by piece, if the provider streams. */
   onText(delta: string): void;
+  /** The same for its reasoning. */
+  onReasoning?(delta: string): void;
 }
 
 /** A model. It knows nothing of MCP, and fails by throwing. */

@@ -211,7 +211,7 @@ export class Narrator {
           detail: summarizeModelRequest(event),
         };
       case "model-reply": {
-        const { calls, text, reason, usage } = event;
+        const { calls, text, reason, reasoning, usage } = event;
         const chosen = calls.map((call) =>
           `${call.name} ${call.arguments.slice(0, LONGEST_DETAIL)}`
         );
@@ -219,6 +219,7 @@ export class Narrator {
           ...chosen,
           text && compact(text),
           reason,
+          reasoning && `reasoning: ${compact(reasoning)}`,
           usage && `${usage.inputTokens} + ${usage.outputTokens} tokens`,
         );
         return {

@@ -52,6 +52,8 @@ export type Message = UserMessage | AssistantMessage | ToolMessage;
 
 export interface ModelReply {
   text: string;
+  /** What the model thought first. It is no part of the answer. */
+  reasoning?: string;
   /** None means that `text` is the answer. */
   calls: ToolCall[];
   usage?: Usage;

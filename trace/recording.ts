@@ -83,6 +83,7 @@ const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
     calls,
     usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
     reason: text.optional(),
+    reasoning: text.optional(),
   },
   "model-error": { provider: text, error: text },
 };

@@ -1,3 +1,4 @@
+import { specsOf } from "../../agent/toolbox.ts";
 import type { Agent } from "../../agent/agent.ts";
 import { EXIT_CODES } from "../../failure.ts";
 import { oneLine, plural } from "../../report/text.ts";
@@ -17,7 +18,7 @@ const COMMANDS = {
 
 async function listTools(agent: Agent): Promise<void> {
   const { paint, width } = stderr.look;
-  const specs = [...(await agent.toolbox()).values()].map(({ spec }) => spec);
+  const specs = specsOf(await agent.toolbox());
   const column = specs.reduce((widest, { name }) => Math.max(widest, name.length), 0);
   for (const { name, readOnly, description } of specs) {
     const access = readOnly ? paint.dim("reads ") : paint.yellow("writes");

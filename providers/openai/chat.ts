@@ -12,10 +12,15 @@ import {
   usageOf,
 } from "./dialect.ts";
 import { cutShort, unfinished } from "./failures.ts";
+import { addDetail, reasoningIn } from "./reasoning.ts";
 import { functionOf } from "./tool-schema.ts";
 
-/** Fields of a reply that their servers want back: DeepSeek's, OpenRouter's and Gemini's. */
-const ECHOED_FIELDS = ["reasoning_content", "reasoning_details", "extra_content"];
+/**
+ * Fields of a reply that their servers want back.
+ * `reasoning` is Ollama's and vLLM's, and `reasoning_content` llama.cpp's and DeepSeek's.
+ * `extra_content` is Gemini's.
+ */
+const ECHOED_FIELDS = ["reasoning", "reasoning_content", "extra_content"];
 const UNFINISHED = ["length", "model_length", "content_filter", "error"];
 
 function assistantMessage({ text, calls, state }: AssistantMessage): JsonObject {
@@ -63,7 +68,6 @@ function appendEchoed(fields: JsonObject, delta: JsonObject): void {
   for (const name of ECHOED_FIELDS) {
     const [earlier, more] = [fields[name], delta[name]];
     if (typeof more === "string") fields[name] = stringOf(earlier) + more;
-    else if (Array.isArray(more) && Array.isArray(earlier)) earlier.push(...more);
     else if (more) fields[name] = more;
   }
 }
@@ -77,14 +81,17 @@ export const chat: Dialect = {
       ...wireMessages(messages, without),
     ],
     ...(tools.length > 0 &&
-      { tools: tools.map((tool) => ({ type: "function", function: functionOf(tool) })) }),
+      { tools: tools.map((tool) => ({ type: "function", function: functionOf(tool, without) })) }),
     ...(!without.has("usage") && { stream_options: { include_usage: true } }),
   }),
 
-  async read(pieces, onText): Promise<ModelReply> {
+  async read(pieces, { onText, onReasoning }): Promise<ModelReply> {
     const assembler = new CallAssembler();
     const fields: JsonObject = {};
+    const details: JsonObject[] = [];
     let text = "";
+    let reasoning = "";
+    let isOllama = false;
     let usage: Usage | undefined;
     let finished = false;
     for await (const piece of pieces) {
@@ -92,15 +99,23 @@ export const chat: Dialect = {
         finished = true;
         break;
       }
+      isOllama ||= piece.value.system_fingerprint === "fp_ollama";
       const counts = objectOf(piece.value.usage);
       usage = usageOf(counts.prompt_tokens, counts.completion_tokens) ?? usage;
       const [choice] = objectsOf(piece.value.choices);
       if (!choice) continue;
       const delta = objectOf(choice.delta ?? choice.message);
+      const thought = reasoningIn(delta);
+      reasoning += thought;
+      if (thought) onReasoning(thought);
       const more = deltaText(delta);
       text += more;
       if (more) onText(more);
       appendEchoed(fields, delta);
+      for (const detail of objectsOf(delta.reasoning_details)) {
+        if (piece.kind === "whole") details.push(detail);
+        else addDetail(details, detail);
+      }
       objectsOf(delta.tool_calls).forEach((part, index) =>
         assembler.add(piece.kind === "whole" ? { ...part, index } : part)
       );
@@ -110,6 +125,13 @@ export const chat: Dialect = {
     }
     if (!finished) throw cutShort();
     const { calls, callFields } = assembler.finish();
-    return { text, calls, usage, state: { fields, callFields } };
+    if (details.length > 0) fields.reasoning_details = details;
+    return {
+      text,
+      reasoning,
+      calls,
+      usage,
+      state: { fields, callFields, ...isOllama && { isOllama } },
+    };
   },
 };

@@ -4,15 +4,17 @@ import type { ModelReply, ToolCall, ToolMessage, Usage } from "../../trace/conve
 import type { ModelRequest } from "../provider.ts";
 
 /** A part of a request that some servers reject, and that a conversation can do without. */
-export type Extra = "usage" | "reasoning" | "images";
+export type Extra = "usage" | "reasoning" | "images" | "constraints";
 
 /** One piece of a reply: an event of a stream, its end mark, or a plain JSON body in its place. */
 export type Piece = { kind: "event" | "whole"; value: JsonObject } | { kind: "done" };
 
+export type ReplyListener = Required<Pick<ModelRequest, "onText" | "onReasoning">>;
+
 export interface Dialect {
   path: string;
   body(request: ModelRequest, without: ReadonlySet<Extra>): JsonObject;
-  read(pieces: AsyncIterable<Piece>, onText: ModelRequest["onText"]): Promise<ModelReply>;
+  read(pieces: AsyncIterable<Piece>, listener: ReplyListener): Promise<ModelReply>;
 }
 
 // Compatible servers leave out or null almost any field, so each is read on its own.

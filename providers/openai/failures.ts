@@ -1,11 +1,20 @@
 /** Words each way in which a model's server fails as one line, with what to do about it. */
 import { Failure } from "../../failure.ts";
-import type { JsonObject } from "../../protocol/json.ts";
+import { type JsonObject, objectsOf, tryParseJson } from "../../protocol/json.ts";
 import { objectOf, stringOf } from "./dialect.ts";
 
 const MAX_QUOTE = 300;
+const MAX_SEARCHED = 2000;
 const OVERFLOW =
-  /context[_ ](?:length|window|size)|maximum context|(?:prompt|input) is too long|input token count|too many tokens/i;
+  /context[_ ](?:length|window|size)|maximum (?:context|model length)|exceeds? the (?:available )?context|(?:prompt|input) is too long|input token count|too many tokens/i;
+/** A chat template says this when Ollama has dropped the question to fit its context. */
+const QUESTION_DROPPED = /no user query found in messages/i;
+/** llama.cpp cannot make a grammar of the tools' schemas. */
+export const NO_GRAMMAR = /(?:parse|parsing) grammar|JSON schema conversion failed/i;
+
+const SEND_LESS = "Offer fewer tools with --tools, lower --max-result, or /reset the conversation.";
+export const OLLAMA_HINT =
+  `For Ollama, start it with a larger OLLAMA_CONTEXT_LENGTH, such as 32768. ${SEND_LESS}`;
 
 export interface Whereabouts {
   model: string;
@@ -31,10 +40,20 @@ function diagnose(status: number, said: string, where: Whereabouts): [string, hi
   if (status === 429 || said.includes("rate_limit")) {
     return [`The rate limit of ${host} is reached`, "Wait, then ask again."];
   }
-  if (OVERFLOW.test(said)) {
+  if (OVERFLOW.test(said) || QUESTION_DROPPED.test(said)) {
+    const mayBeOllama = QUESTION_DROPPED.test(said) || host.endsWith(":11434");
     return [
       `The conversation does not fit the context window of ${where.model}`,
-      "Offer fewer tools with --tools, lower --max-result, or /reset the conversation.",
+      mayBeOllama ? OLLAMA_HINT : SEND_LESS,
+    ];
+  }
+  if (NO_GRAMMAR.test(said)) {
+    return [`${host} cannot use the schema of a tool`, "Leave that tool out with --tools GLOB."];
+  }
+  if (/does not support tools|enable-auto-tool-choice|--jinja|support tool use/.test(said)) {
+    return [
+      `${where.model} cannot call tools at ${host}`,
+      "Choose a model that can, and start its server with tool calling switched on.",
     ];
   }
   if (
@@ -58,6 +77,23 @@ function diagnose(status: number, said: string, where: Whereabouts): [string, hi
     : [`${host} failed`, "Ask again, or see that server's log."];
 }
 
+function reported(error: unknown): { codes: string; message: string } {
+  // Gemini wraps its error in a list, and FastAPI servers call the message "detail".
+  const outer = objectOf([error].flat()[0]);
+  const fields = objectOf(outer.error ?? outer);
+  const codes = `${stringOf(fields.code)} ${stringOf(fields.type)}`;
+  const message = stringOf(error) || stringOf(outer.error) ||
+    stringOf(fields.message ?? fields.detail) || (error ? JSON.stringify(error) : "");
+  // OpenRouter says "Provider returned error", and passes on that provider's own reply here.
+  const { raw, provider_name: name } = objectOf(fields.metadata);
+  if (!raw) return { codes, message };
+  const inner = reported(tryParseJson(stringOf(raw)) ?? raw);
+  return {
+    codes: `${codes} ${inner.codes}`,
+    message: `${message}${name ? ` (${stringOf(name)})` : ""}: ${inner.message}`,
+  };
+}
+
 /** An error that the server reported, as an HTTP status or in the middle of a stream. */
 export class ApiFailure extends Failure {
   /** The server's own code and message. */
@@ -67,26 +103,24 @@ export class ApiFailure extends Failure {
   readonly isTransient: boolean;
 
   constructor(status: number, error: unknown, where: Whereabouts) {
-    // Gemini wraps its error in a list, and FastAPI servers call the message "detail".
-    const outer = objectOf([error].flat()[0]);
-    const fields = objectOf(outer.error ?? outer);
-    const message = quote(
-      stringOf(error) || stringOf(fields.message ?? fields.detail) || JSON.stringify(error ?? ""),
-    ).replace(/^""$/, "");
-    const said = `${stringOf(fields.code)} ${stringOf(fields.type)} ${message}`;
+    const { codes, message: whole } = reported(error);
+    const message = quote(whole);
+    const said = `${codes} ${whole.slice(0, MAX_SEARCHED)}`;
     const [cause, hint] = diagnose(status, said, where);
     const http = status === 200 ? "" : ` (HTTP ${status})`;
     super("provider", `${cause}${http}${message ? `: ${message}` : "."}`, { hint });
     this.said = said;
     this.rejectsRequest = [400, 404, 422, 500].includes(status);
     this.isTransient = ([408, 409, 429].includes(status) || status >= 500) &&
-      !OVERFLOW.test(said) && !/insufficient_quota|not supported/.test(said);
+      ![OVERFLOW, QUESTION_DROPPED, NO_GRAMMAR, /insufficient_quota|not supported|--jinja/].some((
+        lasting,
+      ) => lasting.test(said));
   }
 }
 
 /** The error inside an event or body that came with a status of 200, if there is one. */
 export function errorIn(value: JsonObject): unknown {
-  return value.error ?? objectOf(value.response).error ??
+  return value.error ?? objectOf(value.response).error ?? objectsOf(value.choices)[0]?.error ??
     (value.type === "error" ? value : undefined);
 }
 

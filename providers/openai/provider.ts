@@ -7,17 +7,28 @@ import { isOpenAi, OPENAI_URL } from "./address.ts";
 import { chat } from "./chat.ts";
 import type { Dialect, Extra } from "./dialect.ts";
 import { Endpoint } from "./endpoint.ts";
-import { ApiFailure } from "./failures.ts";
+import { ApiFailure, NO_GRAMMAR } from "./failures.ts";
+import { ThinkTags, withoutThinkTags } from "./reasoning.ts";
 import { responses } from "./responses.ts";
+import { checkedForTruncation } from "./truncation.ts";
 
-const DEFAULT_MODEL = "gpt-5.4-mini";
+const DEFAULT_MODEL = "gpt-6-luna";
 
 /** How a server words its rejection of each thing that a request can do without. */
 const REJECTIONS: [Extra, RegExp][] = [
   ["usage", /stream_options/],
   ["reasoning", /encrypted content is not supported|reasoning\.encrypted_content/i],
   ["images", /image|multimodal|vision/i],
+  ["constraints", NO_GRAMMAR],
 ];
+
+/** The limit is OpenAI's alone. */
+export function checkToolCount(baseUrl: string, count: number): void {
+  if (count <= MAX_TOOLS || !isOpenAi(baseUrl)) return;
+  throw new Failure("usage", `There are ${count} tools, and OpenAI takes ${MAX_TOOLS}.`, {
+    hint: "Choose some of them with --tools GLOB.",
+  });
+}
 
 const openai: ProviderFactory = (settings) => {
   const { model = DEFAULT_MODEL, baseUrl = OPENAI_URL } = settings;
@@ -37,18 +48,25 @@ const openai: ProviderFactory = (settings) => {
         !without.has(extra) && wording.test(error.said) && (extra !== "images" || hasImages)
       ) ?? [];
     if (extra === "images") settings.onNotice(`${model} rejected an image, and is sent none.`);
+    if (extra === "constraints") {
+      settings.onNotice(`${model} rejected a tool's schema, and is sent no lengths or patterns.`);
+    }
     if (extra) without.add(extra);
     return extra !== undefined;
   }
 
   async function reply(request: ModelRequest): Promise<ModelReply> {
-    if (request.tools.length > MAX_TOOLS) {
-      const message = `There are ${request.tools.length} tools, and a model takes ${MAX_TOOLS}.`;
-      throw new Failure("usage", message, { hint: "Choose some of them with --tools GLOB." });
-    }
+    checkToolCount(baseUrl, request.tools.length);
     const body: JsonObject = { model, stream: true, ...dialect.body(request, without) };
+    const { signal, onText, onReasoning = () => {} } = request;
+    const tags = new ThinkTags({ onText, onReasoning });
     try {
-      return await dialect.read(endpoint.post(dialect.path, body, request.signal), request.onText);
+      const pieces = endpoint.post(dialect.path, body, signal);
+      const read = withoutThinkTags(
+        await dialect.read(pieces, { onText: tags.onText, onReasoning }),
+      );
+      tags.end();
+      return isOpenAi(baseUrl) ? read : checkedForTruncation(request, read);
     } catch (error) {
       if (dropsExtra(error, request)) return await reply(request);
       throw error;

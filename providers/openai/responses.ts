@@ -44,6 +44,12 @@ function messageText(message: JsonObject): string {
   return objectsOf(message.content).map((part) => stringOf(part.text ?? part.refusal)).join("");
 }
 
+/** OpenAI gives at most a summary, and other servers the reasoning itself. */
+function reasoningText({ content, summary }: JsonObject): string {
+  return messageText({ content }) ||
+    objectsOf(summary).map(({ text }) => stringOf(text)).join(BETWEEN_MESSAGES);
+}
+
 function replyOf(
   response: JsonObject,
   streamedItems: JsonObject[],
@@ -62,6 +68,7 @@ function replyOf(
   const counts = objectOf(response.usage);
   return {
     text: ofType("message").map(messageText).filter(Boolean).join(BETWEEN_MESSAGES),
+    reasoning: ofType("reasoning").map(reasoningText).filter(Boolean).join(BETWEEN_MESSAGES),
     calls: withDistinctIds(
       ofType("function_call").map((item) => ({
         id: stringOf(item.call_id),
@@ -82,12 +89,18 @@ export const responses: Dialect = {
     input: messages.flatMap((message) => inputItems(message, without)),
     // Strict mode, the default, makes the model fill every optional field with a blank.
     ...(tools.length > 0 &&
-      { tools: tools.map((tool) => ({ type: "function", ...functionOf(tool), strict: false })) }),
+      {
+        tools: tools.map((tool) => ({
+          type: "function",
+          ...functionOf(tool, without),
+          strict: false,
+        })),
+      }),
     store: false,
     ...(!without.has("reasoning") && { include: ["reasoning.encrypted_content"] }),
   }),
 
-  async read(pieces, onText): Promise<ModelReply> {
+  async read(pieces, { onText, onReasoning }): Promise<ModelReply> {
     const items: JsonObject[] = [];
     let text = "";
     let speaking: { item: unknown } | undefined;
@@ -102,6 +115,10 @@ export const responses: Dialect = {
           speaking = { item: event.item_id };
           text += stringOf(event.delta);
           onText(stringOf(event.delta));
+          break;
+        case "response.reasoning_text.delta":
+        case "response.reasoning_summary_text.delta":
+          onReasoning(stringOf(event.delta));
           break;
         case "response.output_item.done":
           items.push(objectOf(event.item));

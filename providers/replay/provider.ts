@@ -53,8 +53,8 @@ async function conversationsIn(
       path.at(-1)!.turns.push(turn);
     } else if (event.type === "model-error") turn.error = event.error;
     else if (event.type === "model-reply") {
-      const { text, calls, usage, reason } = event;
-      turn.reply = { text, calls, usage, reason };
+      const { text, calls, usage, reason, reasoning } = event;
+      turn.reply = { text, calls, usage, reason, reasoning };
       follow({ role: "assistant", text, calls });
     }
   }

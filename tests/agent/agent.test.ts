@@ -259,3 +259,37 @@ Deno.test("an interruption does not wait for a provider that ignores it", async 
   const agent = new Agent({ provider: { name: "deaf", reply }, servers: [], trace: new Trace() });
   assert.equal((await agent.ask("Go", { signal: stop.signal })).stop, "interrupted");
 });
+
+Deno.test("a tool that appears during a question is offered in the next turn", async () => {
+  for (const sign of ["notification", "capability"]) {
+    const listeners = new Set<(method: string, params: JsonObject) => void>();
+    const tools: Record<string, Run> = {
+      load() {
+        Object.assign(tools, { loaded: echo, other: echo });
+        delete tools.load;
+        if (sign === "capability") return;
+        for (const listener of listeners) listener("notifications/tools/list_changed", {});
+      },
+    };
+    const capabilities = { tools: { listChanged: sign === "capability" } };
+    await using model = modelStandIn([calling("load"), calling("loaded"), DONE]);
+    const { provider } = await modelClient(model);
+    const servers = [{ ...server(tools), listeners, capabilities }];
+    const agent = new Agent({ provider, servers, trace: new Trace(), tools: ["load", "load*"] });
+    assert.deepEqual((await agent.ask("Go")).calls.map(({ tool }) => tool), ["load", "loaded"]);
+    const offered = model.requests.map(({ tools }) => tools.map(({ name }) => name).join());
+    assert.deepEqual([offered, listeners.size], [["load", "loaded", "loaded"], 0]);
+  }
+});
+
+Deno.test("reasoning is an event of its own, once, whether it streams or not", async () => {
+  await using model = modelStandIn({ text: "<think>Is it 4? Yes.</think>Four." });
+  const reply = () => Promise.resolve({ text: "Four.", reasoning: "Is it 4? Yes.", calls: [] });
+  for (const provider of [(await modelClient(model)).provider, { name: "whole", reply }]) {
+    let reasoning = "";
+    const { answer } = await new Agent({ provider, servers: [], trace: new Trace() }).ask("2+2", {
+      onEvent: (event) => reasoning += event.type === "reasoning" ? event.delta : "",
+    });
+    assert.deepEqual([answer, reasoning], ["Four.", "Is it 4? Yes."]);
+  }
+});

@@ -120,7 +120,10 @@ Deno.test("a stream cut anywhere gives the whole reply or a failure, never a par
     const property = fc.asyncProperty(place, place, async (split, end) => {
       const kept = bytes.slice(0, end);
       const body = ReadableStream.from([kept.slice(0, split), kept.slice(split)]);
-      const reply = await dialect.read(piecesOf(new Response(body)), () => {}).catch((e) => e);
+      const reply = await dialect.read(piecesOf(new Response(body)), {
+        onText() {},
+        onReasoning() {},
+      }).catch((e) => e);
       if (reply instanceof Failure) return assert(end < bytes.length - 2);
       assert.deepEqual([reply.text, reply.calls[0].arguments], [turn.text, '{"x":"é"}']);
     });
@@ -149,9 +152,10 @@ Deno.test("events of any shape give a reply or a failure", async () => {
       responses: [{ type: "response.completed", response: { output: [odd], usage: odd } }],
     };
     for (const [dialect, api] of [[chat, "chat"], [responses, "responses"]] as const) {
-      const reply = await dialect.read(piecesOf(eventStream(events[api])), () => {}).catch((e) =>
-        e
-      );
+      const reply = await dialect.read(piecesOf(eventStream(events[api])), {
+        onText() {},
+        onReasoning() {},
+      }).catch((e) => e);
       assert(reply instanceof Failure || typeof reply.text === "string");
     }
   });
@@ -166,7 +170,10 @@ Deno.test("a stream with bytes changed anywhere gives a reply or a failure", asy
     const bytes = await eventStream(events(turn, {}, 1)).bytes();
     const property = fc.asyncProperty(fc.nat(bytes.length), fc.nat(9), junk, async (at, n, put) => {
       const body = new Blob([bytes.slice(0, at), put, bytes.slice(at + n)]);
-      const reply = await dialect.read(piecesOf(new Response(body)), () => {}).catch((e) => e);
+      const reply = await dialect.read(piecesOf(new Response(body)), {
+        onText() {},
+        onReasoning() {},
+      }).catch((e) => e);
       assert(reply instanceof Failure ? reply.code === "provider" : typeof reply.text === "string");
     });
     await fc.assert(property, { seed: 1, numRuns: 200 });

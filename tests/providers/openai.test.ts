@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import type { JsonObject } from "../../protocol/json.ts";
 import { isOpenAi, OPENAI_URL } from "../../providers/openai/address.ts";
+import { checkToolCount } from "../../providers/openai/provider.ts";
 import type { Message, ToolSpec } from "../../trace/conversation.ts";
 import { modelClient } from "../support/model-client.ts";
 import { apiError, APIS, modelStandIn, type Step } from "../support/model-stand-in.ts";
@@ -19,6 +20,8 @@ function withImages(...mimeTypes: string[]): Message[] {
     { role: "tool", callId: "b", name: "draw", text: "two", isError: true },
   ];
 }
+
+const TOO_MANY = Array.from({ length: 129 }, (_, index) => spec(`t${index}`));
 
 const AWKWARD_SCHEMAS: JsonObject[] = [
   { type: "object" },
@@ -57,7 +60,7 @@ for (const api of APIS) {
     const { body, tools: sent } = model.requests[0]!;
     assert.deepEqual(sent[4].parameters, {
       type: "object",
-      properties: { id: { type: "string" }, kind: { anyOf: [{ const: "a" }, { const: "b" }] } },
+      properties: { id: { type: "string" }, kind: { anyOf: [{ enum: ["a"] }, { enum: ["b"] }] } },
       required: ["kind"],
     });
     for (const parameters of AWKWARD_SCHEMAS) {
@@ -71,13 +74,10 @@ for (const api of APIS) {
     }
   });
 
-  Deno.test(`${api}: 128 tools go, and 129 are an error that offers --tools`, async () => {
+  Deno.test(`${api}: a server that is not OpenAI gets 129 tools`, async () => {
     await using model = modelStandIn({ text: "ok" });
-    const client = await modelClient(model, { api });
-    const tools = Array.from({ length: 129 }, (_, index) => spec(`t${index}`));
-    await assert.rejects(client.reply({ tools }), { message: /129 tools/, hint: /--tools GLOB/ });
-    await client.reply({ tools: tools.slice(1) });
-    assert.deepEqual(model.requests.map(({ tools }) => tools.length), [128]);
+    await (await modelClient(model, { api })).reply({ tools: TOO_MANY });
+    assert.equal(model.requests[0]!.tools.length, 129);
   });
 
   Deno.test(`${api}: an image goes in a form that the API accepts, or is named`, async () => {
@@ -111,6 +111,11 @@ for (const api of APIS) {
     await assert.rejects(impatient.reply(), { code: "provider", message: /timed out/ });
   });
 }
+
+Deno.test("129 tools for OpenAI are an error that offers --tools", () => {
+  checkToolCount(OPENAI_URL, 128);
+  assert.throws(() => checkToolCount(OPENAI_URL, 129), { message: /129 tools/, hint: /--tools/ });
+});
 
 Deno.test("only OpenAI's own hosts count as OpenAI, and the rest get Chat Completions", async () => {
   assert(isOpenAi(OPENAI_URL) && isOpenAi("https://eu.api.openai.com/v1/"));
@@ -163,7 +168,7 @@ Deno.test("each refusal is one line that names its cause, and is not retried", a
   const refusals: [Step, RegExp][] = [
     [apiError(401, { message: "Incorrect API key\nprovided." }), /rejected the API key/],
     [Response.json([{ error: { message: "API key not valid." } }], { status: 400 }), /the API key/],
-    [apiError(404, { message: "No.", code: "model_not_found" }), /not have the model gpt-5.4-mini/],
+    [apiError(404, { message: "No.", code: "model_not_found" }), /not have the model gpt-6-luna/],
     [Response.json({ error: "model 'x' not found" }, { status: 404 }), /not have the model/],
     [apiError(429, { message: "Pay.", code: "insufficient_quota" }), /no quota left/],
     [apiError(429, { message: "Slow down." }, { "retry-after": "3600" }), /rate limit/],

@@ -8,6 +8,7 @@ export async function modelClient(
 ) {
   const notices: string[] = [];
   const deltas: string[] = [];
+  const thoughts: string[] = [];
   const provider = await openai({
     timeoutMs: 30_000,
     onNotice: (text) => notices.push(text),
@@ -21,7 +22,8 @@ export async function modelClient(
       tools: [],
       signal: new AbortController().signal,
       onText: (delta) => deltas.push(delta),
+      onReasoning: (delta) => thoughts.push(delta),
       ...request,
     });
-  return { provider, reply, notices, deltas };
+  return { provider, reply, notices, deltas, thoughts };
 }

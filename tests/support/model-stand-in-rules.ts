@@ -32,7 +32,7 @@ function checkName(name: unknown) {
 
 function checkFunctions(functions: Wire[] | undefined) {
   if (!functions) return;
-  demand(functions.length >= 1 && functions.length <= 128, "Invalid 'tools': 1 to 128 expected.");
+  demand(functions.length >= 1, "Invalid 'tools': empty array.");
   demand(new Set(functions.map((tool) => tool?.name)).size === functions.length, "Duplicate tool.");
   for (const { name, parameters, strict } of functions.map((tool) => tool ?? {})) {
     checkName(name);

@@ -2,7 +2,13 @@
 import { Agent, type AgentOptions } from "../../agent/agent.ts";
 import { approver } from "../../agent/approval.ts";
 import type { AgentEvent, CallRecord } from "../../agent/events.ts";
-import { matching, type OfferedTool, openToolbox, type Toolbox } from "../../agent/toolbox.ts";
+import {
+  identityOf,
+  matching,
+  type OfferedTool,
+  openToolbox,
+  type Toolbox,
+} from "../../agent/toolbox.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { type AskStep, many, type ModelCall } from "./format.ts";
 import { type Facts, factsOf, missesIn } from "./outcome.ts";
@@ -129,10 +135,15 @@ export class Conversation {
     });
 
     const tried: OfferedTool[] = [];
+    const everOffered = [...toolbox.values()];
+    let current = toolbox;
     let refused: string | undefined;
     const onEvent = (event: AgentEvent): void => {
+      if (event.type === "tools") everOffered.push(...(current = event.toolbox).values());
       if (event.type === "reply") {
-        tried.push(...event.reply.calls.flatMap(({ name }) => toolbox.get(name) ?? []));
+        tried.push(
+          ...event.reply.calls.flatMap(({ name }) => current.get(name) ?? toolbox.get(name) ?? []),
+        );
       }
       if (event.type === "not-run" && event.why === "refused") refused ??= event.call.name;
     };
@@ -146,7 +157,7 @@ export class Conversation {
 
     const made = records.map((record): Made => ({
       ...record,
-      offered: toolbox.values().find(({ server, info }) =>
+      offered: everOffered.find(({ server, info }) =>
         server.label === record.server && info.name === record.tool
       )!,
     }));
@@ -154,7 +165,9 @@ export class Conversation {
     for (const ban of bans) {
       const tool = tried.find(ban.isTool);
       if (!tool) continue;
-      const did = made.some(({ offered }) => offered === tool) ? "called" : "tried to call";
+      const did = made.some(({ offered }) => identityOf(offered) === identityOf(tool))
+        ? "called"
+        : "tried to call";
       throw new StepFailure(ban.at, `The model ${did} ${tool.info.name}.`, {
         actual: tried.map(({ info }) => info.name),
       });
