@@ -1,5 +1,6 @@
 /** Imports a user's module, anew if that is wanted. */
 import { fileURLToPath, pathToFileURL } from "node:url";
+import { messageOf } from "../failure.ts";
 import { fileFailure } from "./text-file.ts";
 
 export interface ImportOptions {
@@ -33,16 +34,35 @@ export function moduleUrl(path: string): string {
   }
 }
 
+/** An executable from `deno compile` has no npm client, and Deno's error does not say so. */
+export function explainImportError(error: unknown, isCompiled: boolean): unknown {
+  const [problem = ""] = messageOf(error).split("\n");
+  const isPackage = /\bnpm\b|^Could not find constraint|^Import "(?!zod\b).*" not a dependency/
+    .test(problem);
+  if (!isCompiled || !isPackage) return error;
+  return new Error(
+    "This executable cannot fetch npm packages. Bundle them into the file with " +
+      `"npx -y deno bundle FILE -o bundled.js", or install mcplab with npm.\n${problem}`,
+    { cause: error },
+  );
+}
+
+function importDefault(url: string): Promise<unknown> {
+  return import(url).then((module) => module.default, (error) => {
+    throw explainImportError(error, Deno.build.standalone);
+  });
+}
+
 /** Gives the default export. */
 export async function importModule(
   path: string,
   { version = 0, onFile }: ImportOptions = {},
 ): Promise<unknown> {
   const url = moduleUrl(path);
-  if (version === 0 && !onFile) return (await import(url)).default;
+  if (version === 0 && !onFile) return await importDefault(url);
   const query = `?version=${version}`;
   if (onFile) fileListeners.set(query, onFile);
   onFile?.(fileURLToPath(url));
   await (hooks ??= passVersionsOn());
-  return (await import(url + query)).default;
+  return await importDefault(url + query);
 }
