@@ -22,13 +22,14 @@ function label(look: Look, ...facts: unknown[]): string {
   );
 }
 
+function sizeOf(base64: string): string {
+  return byteSize(Math.floor(base64.replace(/={1,2}$/, "").length * 0.75));
+}
+
 function renderBlock(block: JsonObject, isAlone: boolean, look: Look): string {
   const text = blockText(block);
   const binary = blockBinary(block);
-  if (binary) {
-    const size = byteSize(Math.floor(binary.data.replace(/=+$/, "").length * 0.75));
-    return label(look, block.type, uriOf(block), binary.mimeType, size);
-  }
+  if (binary) return label(look, block.type, uriOf(block), binary.mimeType, sizeOf(binary.data));
   if (block.type === "resource_link") {
     return label(
       look,
@@ -61,6 +62,24 @@ function repeats(texts: string[], structured: unknown): boolean {
   );
 }
 
+/** Whether the structured content is the content blocks once more, bare or under its one key. */
+function repeatsBlocks(blocks: JsonObject[], structured: unknown): boolean {
+  const values = isObject(structured) ? Object.values(structured) : [];
+  return blocks.length > 0 && [structured, ...values.length === 1 ? values : []]
+    .some((form) => canonicalJson([form].flat()) === canonicalJson(blocks));
+}
+
+/** Base64 that a content block holds too is shown by its size. */
+function withoutBinaries(value: unknown, binaries: Set<string>): unknown {
+  if (binaries.size === 0) return value;
+  if (typeof value === "string") return value && binaries.has(value) ? `[${sizeOf(value)}]` : value;
+  if (Array.isArray(value)) return value.map((item) => withoutBinaries(item, binaries));
+  if (!isObject(value)) return value;
+  return Object.fromEntries(
+    Object.entries(value).map(([key, item]) => [key, withoutBinaries(item, binaries)]),
+  );
+}
+
 /** A tool's result, or a resource's contents. */
 export function renderResult(result: JsonObject, look: Look): string {
   const blocks = contentOf(result);
@@ -68,9 +87,11 @@ export function renderResult(result: JsonObject, look: Look): string {
   const parts = blocks.map((block) => renderBlock(block, isAlone, look));
   const { structuredContent, content, contents, ...rest } = result;
   if (structuredContent !== undefined) {
-    const shown = prettyJson(structuredContent, look);
+    const binaries = new Set(blocks.flatMap((block) => blockBinary(block)?.data ?? []));
+    const shown = prettyJson(withoutBinaries(structuredContent, binaries), look);
     const texts = blocks.flatMap((block) => blockText(block) ?? []);
-    const isRepeat = parts.includes(shown) || parts.length > 0 && repeats(texts, structuredContent);
+    const isRepeat = parts.includes(shown) || repeatsBlocks(blocks, structuredContent) ||
+      parts.length > 0 && repeats(texts, structuredContent);
     if (!isRepeat) parts.push(shown);
   }
   // What a server put in the wrong place is still what it has to say.
