@@ -1,6 +1,7 @@
 /** Stands between a client and a server, on stdio or HTTP on either side. */
 import { EXIT_CODES, Failure, messageOf, usage } from "../failure.ts";
 import { partsOf } from "../protocol/jsonrpc.ts";
+import { REDACTED } from "../trace/secrets.ts";
 import { Trace } from "../trace/trace.ts";
 import { connectorFor, targetSender } from "../transport/connect.ts";
 import { suggestsOldTransport } from "../transport/failures.ts";
@@ -168,7 +169,11 @@ async function forwardHttp(scope: Scope, target: HttpTarget, listener: Listener)
     connectOld: reporting(scope, target, await connectorFor({ ...target, sse: true }, untraced)),
     report: (error) => report(scope, target, error),
   });
-  await listen(scope, listener, target.label, forwarder);
+  const { url, label: server } = target;
+  const headers = Object.fromEntries(Object.keys(target.headers).map((name) => [name, REDACTED]));
+  const text = `Requests go on to ${target.inProcess ? server : url}.`;
+  scope.trace.emit({ type: "note", server, text, upstream: { url, headers } });
+  await listen(scope, listener, server, forwarder);
 }
 
 async function relayToProcesses(

@@ -5,6 +5,7 @@ import { HEADER_NAME } from "../protocol/headers.ts";
 import { shellWord } from "../report/text.ts";
 import { isLoopback, percentDecoded } from "../system/urls.ts";
 import { secretsInValue } from "../trace/given-secrets.ts";
+import { REDACTED } from "../trace/secrets.ts";
 import type { HttpTarget, SessionTarget, StdioTarget } from "../transport/target.ts";
 import { oauthOptions, startOAuth } from "./authorization.ts";
 import { childEnvironment, isInherited } from "./child-environment.ts";
@@ -41,7 +42,12 @@ export function commandLabel(command: string[]): string {
   return names.find((name) => /^[\w.-]+$/.test(name) && !RUNNERS.test(name)) ?? names[0]!;
 }
 
-function stdioTarget(scope: Scope, { command, env: given = {}, cwd }: CommandSpec): StdioTarget {
+/** Only the values in `typed` are traced. Those of the shell or a config file may be any secret. */
+function stdioTarget(
+  scope: Scope,
+  { command, env: given = {}, cwd }: CommandSpec,
+  typed: CommandSpec["env"] = given,
+): StdioTarget {
   const { secrets } = scope.trace;
   const env: Variables = {};
   secrets.addCommand(command);
@@ -53,7 +59,17 @@ function stdioTarget(scope: Scope, { command, env: given = {}, cwd }: CommandSpe
     secrets.addNamed(name, env[name] = value);
   }
   const label = commandLabel(secrets.redactCommand(command));
-  return { kind: "stdio", label, command, env: childEnvironment(scope.settings, env), cwd };
+  const tracedEnv = Object.fromEntries(
+    Object.keys(env).map((name) => [name, typed[name] ?? REDACTED]),
+  );
+  return {
+    kind: "stdio",
+    label,
+    command,
+    env: childEnvironment(scope.settings, env),
+    tracedEnv,
+    cwd,
+  };
 }
 
 /** `given` is the spec as the user wrote it, and `configured` the OAuth settings of its entry. */
@@ -178,7 +194,7 @@ async function configuredTarget(
       given,
       entry.oauth,
     )
-    : stdioTarget(scope, { ...entry, env: { ...entry.env, ...env }, cwd });
+    : stdioTarget(scope, { ...entry, env: { ...entry.env, ...env }, cwd }, env ?? {});
   return { ...target, label: given.name };
 }
 

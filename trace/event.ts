@@ -48,6 +48,9 @@ export interface SpawnEvent extends OnServer {
   type: "spawn";
   command: string[];
   pid: number;
+  /** The variables that it was given by name. Older recordings do not say. */
+  env?: Record<string, string>;
+  cwd?: string;
 }
 
 export interface StderrEvent extends OnServer {
@@ -93,6 +96,8 @@ export interface NoteEvent {
   text: string;
   /** The step of an OAuth sign-in whose outcome `text` is. */
   step?: SignInStep;
+  /** Where a proxy sends the HTTP requests that the trace shows arriving at its own port. */
+  upstream?: { url: string; headers: HeaderMap };
 }
 
 export interface ModelRequestEvent {

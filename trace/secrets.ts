@@ -119,7 +119,17 @@ export class Secrets {
       const copy = this.redactValue(rest);
       return { ...copy, text: JSON.stringify(this.#copy(parseVerbatim(text), "")) };
     }
-    if (event.type === "spawn") return { ...event, command: this.redactCommand(event.command) };
+    if (event.type === "spawn") {
+      const { command, env, cwd } = event;
+      const variables = Object.entries(env ?? {})
+        .map(([name, value]) => [name, this.redactNamed(name, value)]);
+      return {
+        ...event,
+        command: this.redactCommand(command),
+        ...env && { env: Object.fromEntries(variables) },
+        ...cwd && { cwd: this.redactText(cwd) },
+      };
+    }
     if (event.type === "stderr" || event.type === "stray") {
       return { ...event, text: this.#hide(event.text, this.#known.find(event.text, true)) };
     }

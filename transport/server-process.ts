@@ -73,7 +73,8 @@ export class ServerProcess {
     const server = target.label;
     const child = this.#child = spawn(target);
     addEventListener("unload", this.#killAtExit);
-    trace.emit({ type: "spawn", server, command: target.command, pid: child.pid });
+    const { command, tracedEnv: env = {}, cwd } = target;
+    trace.emit({ type: "spawn", server, command, pid: child.pid, env, ...cwd && { cwd } });
     this.#stdin = child.stdin.getWriter();
     this.outputClosed = (async (): Promise<void> => {
       for await (const chunk of child.stdout) onOutput(chunk);

@@ -26,6 +26,8 @@ export interface StdioTarget {
   command: string[];
   /** The whole environment of the process. */
   env: Record<string, string>;
+  /** The variables that it was given by name, as a trace may show them. */
+  tracedEnv?: Record<string, string>;
   cwd?: string;
 }
 

@@ -1,12 +1,12 @@
-/** The test file that repeats a recording. */
+/** The test file that repeats a recording, or the events of a trace so far. */
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { Failure } from "../../failure.ts";
-import { isObject } from "../../protocol/json.ts";
 import { oneLine } from "../../report/text.ts";
+import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { Drafter } from "../../verify/test/from/draft.ts";
-import { type Scenes, scenesOf } from "../../verify/test/from/scenes.ts";
+import { scenesOf } from "../../verify/test/from/scenes.ts";
 import { Values } from "../../verify/test/from/values.ts";
 import { yamlLines } from "../../verify/test/from/writing.ts";
 import type { Scope } from "../scope.ts";
@@ -16,37 +16,55 @@ import { pathFrom, serversFor } from "./recorded-servers.ts";
 /** Tests, a test, its steps and a step. */
 const OPEN_LEVELS = 4;
 
-function rootsIn({ scenes }: Scenes): string[] {
-  const exchanges = scenes.flatMap((scene) => "question" in scene ? scene.exchanges : [scene]);
-  const uris = exchanges.flatMap(({ questions }) => questions).flatMap(({ answer }) =>
-    answer?.roots
-  )
-    .filter(isObject).map(({ uri }) => String(uri));
-  return [...new Set(uris)].filter((uri) => uri.startsWith("file:///")).map((uri) =>
-    fileURLToPath(uri)
-  );
+/** What a user did, in a recording or in a trace that is still going on. */
+export interface TracedRun {
+  /** From the connection's first event on. Leave out a call's events to leave out its step. */
+  events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>;
+  /** When the trace began, in ms since 1970. It tells a clock's time from a stored one. */
+  began: number;
+  /** The file that holds the events, from which a real model's turns can be repeated. */
+  recording?: string;
 }
 
-/** `destination` is the file that it will be saved as, to which its paths are relative. */
-export async function draftTests(
+export interface TestDraft {
+  yaml: string;
+  /** What a reader must know or supply. The file begins with the same, as comments. */
+  warnings: string[];
+}
+
+export async function draftFromRecording(
   scope: Scope,
   path: string,
+  destination?: string,
+  options?: TestOptions,
+): Promise<TestDraft> {
+  const events = readRecording(path, scope.warn);
+  const began = Date.parse((await events.header()).started ?? "");
+  return await draftTests(scope, { events, began, recording: path }, destination, options);
+}
+
+/**
+ * `destination` is the file that it will be saved as, to which its paths are relative.
+ * `options.servers` takes the place of the servers that the events show.
+ */
+export async function draftTests(
+  scope: Scope,
+  { events, began, recording: path }: TracedRun,
   destination: string = ".",
   options: TestOptions = {},
-): Promise<{ yaml: string; warnings: string[] }> {
-  const recording = readRecording(path, scope.warn);
-  const scenes = await scenesOf(recording);
-  const values = new Values(Date.parse((await recording.header()).started ?? ""), scenes.lasted);
+): Promise<TestDraft> {
+  const scenes = await scenesOf(events);
+  const values = new Values(began, scenes.lasted);
   const drafter = new Drafter(scenes, values);
   const tests = await drafter.tests();
   const { warnings } = drafter;
   if (tests.length === 0) {
     throw new Failure(
       "usage",
-      `${path} holds no call, read, prompt or question that a test can repeat.`,
+      `${path ?? "The trace"} holds no call, read, prompt or question that a test can repeat.`,
       {
         details: [...warnings],
-        hint: "Record one, as with mcplab call TOOL --record FILE.",
+        hint: path ? "Record one, as with mcplab call TOOL --record FILE." : "Make a call first.",
       },
     );
   }
@@ -57,7 +75,9 @@ export async function draftTests(
     warnings,
   });
   const methods = new Set(scenes.others.map(({ method }) => method));
-  const roots = (options.connect?.roots ?? rootsIn(scenes)).map((root) => pathFrom(folder, root));
+  const offered = scenes.roots.filter((uri) => uri.startsWith("file:///"))
+    .map((uri) => fileURLToPath(uri));
+  const roots = (options.connect?.roots ?? offered).map((root) => pathFrom(folder, root));
   const hadModel = scenes.scenes.some((scene) => "provider" in scene && scene.provider !== "mock");
   const settings = {
     server: servers.length > 1 ? servers : servers[0],
@@ -65,15 +85,21 @@ export async function draftTests(
     protocol: options.protocol ??
       (methods.has("initialize") && !methods.has("server/discover") ? "legacy" : undefined),
     roots: roots.length > 0 ? roots : undefined,
-    provider: hadModel ? pathFrom(folder, path) : undefined,
+    provider: hadModel && path ? pathFrom(folder, path) : undefined,
   };
+  if (hadModel && !path) {
+    warnings.add("A model answered the questions. Set provider, or the mock will answer them.");
+  }
   if (values.variables.size > 0) {
     warnings.add(
-      `The recording hides secrets. To run the tests, set ${[...values.variables].join(", ")}.`,
+      `Some values were not recorded. To run the tests, set ${[...values.variables].join(", ")}.`,
     );
   }
   const yaml = [
-    ...[`Made from ${basename(path)}. Delete the expectations that do not matter.`, ...warnings]
+    ...[
+      `Made from ${path ? basename(path) : "a trace"}. Delete the expectations that do not matter.`,
+      ...warnings,
+    ]
       .map((note) => `# ${oneLine(note)}`),
     ...yamlLines(settings, 0),
     ...yamlLines({ tests }, OPEN_LEVELS),

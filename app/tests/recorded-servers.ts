@@ -85,7 +85,7 @@ function named(name: string, { config }: ServerOptions, { folder }: Destination)
   return isModule(name) || isRecording(name) ? pathFrom(folder, name) : escapeText(name);
 }
 
-/** An entry brings its variables with it, which a recording does not hold. */
+/** An entry brings its variables with it, of which a recording holds only the names. */
 function isConfigEntry(
   { label, command, url }: RecordedServerInfo,
   settings: Settings,
@@ -101,7 +101,7 @@ function isConfigEntry(
 }
 
 /** Of a server in the same process, a recording knows only the name. */
-function sourceOf(label: string, recording: string, to: Destination): string {
+function sourceOf(label: string, to: Destination, recording: string = "."): string {
   if (BUILT_IN_SERVERS.includes(label)) return label;
   const files = [".", dirname(recording)].flatMap((
     top,
@@ -124,7 +124,7 @@ function sourceOf(label: string, recording: string, to: Destination): string {
 /** The options name the servers; else the recording does. None means the lab. */
 export function serversFor(
   recorded: RecordedServerInfo[],
-  recording: string,
+  recording: string | undefined,
   settings: Settings,
   { servers = [], serverOptions: options = {} }: TestOptions,
   to: Destination,
@@ -141,9 +141,22 @@ export function serversFor(
   return recorded.flatMap((server) => {
     const { label, command, url, headers } = server;
     if (!command && (!url || url === IN_PROCESS_URL)) {
-      return label === "lab" ? [] : label.split("+").map((name) => sourceOf(name, recording, to));
+      return label === "lab" ? [] : label.split("+").map((name) => sourceOf(name, to, recording));
     }
     if (isConfigEntry(server, settings, options)) return [named(label, options, to)];
-    return [command ? atCommand(command, options, to) : atUrl(url!, headers, options, to)];
+    if (command) {
+      if (!server.env && !options.env && options.cwd === undefined) {
+        to.warnings.add(
+          `The recording is too old to hold the variables and the folder of ${label}. If it had any, add -e and --cwd.`,
+        );
+      }
+      const env = { ...server.env, ...options.env };
+      return [atCommand(command, { env, cwd: options.cwd ?? server.cwd }, to)];
+    }
+    // An older proxy recorded its own address, under the name of the server's host.
+    if (/:\d+$|\.[a-z]+$/.test(label) && URL.parse(url!)?.host !== label) {
+      to.warnings.add(`${url} may be a proxy's address. Add --url with that of ${label}.`);
+    }
+    return [atUrl(url!, headers, options, to)];
   });
 }

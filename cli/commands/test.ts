@@ -76,9 +76,9 @@ async function printTestsFrom(
   invocation: Invocation,
   flags: TestFlags,
 ): Promise<void> {
-  const { draftTests } = await import("../../app/tests/from.ts");
+  const { draftFromRecording } = await import("../../app/tests/from.ts");
   const { out, force, json } = flags;
-  const draft = await draftTests(
+  const draft = await draftFromRecording(
     invocation.workspace,
     recording,
     out ?? redirectedTo(),

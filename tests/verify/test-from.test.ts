@@ -1,12 +1,19 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { parse } from "yaml";
+import { pathToFileURL } from "node:url";
+import { draftTests } from "../../app/tests/from.ts";
+import { readRecording } from "../../trace/recording.ts";
+import { httpHost } from "../support/hosts.ts";
+import { scratch } from "../support/process.ts";
+import { httpServer, stdioServer } from "../support/scripted-server.ts";
+import { workspaceWith } from "../support/workspace.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
 import { typed } from "../../verify/test/unquoted.ts";
 import { Drafter } from "../../verify/test/from/draft.ts";
 import { scenesOf } from "../../verify/test/from/scenes.ts";
-import { Values } from "../../verify/test/from/values.ts";
+import { type Draft, Values } from "../../verify/test/from/values.ts";
 import { yamlLines } from "../../verify/test/from/writing.ts";
 import { misses } from "../../verify/test/match.ts";
 import { fill } from "../../verify/test/references.ts";
@@ -62,7 +69,10 @@ for (const protocol of ["modern", "legacy"] as const) {
     assert.doesNotMatch(text, /sesame|redacted/);
     assert.match(text, /since: "2020-01-01T10:00:00Z"/);
     assert.match(text, /\$matches: .*Found order/);
-    assert.match(warnings.join("\n"), /allowed to write with add_stock.*\nLeft out.*: cancel$/);
+    assert.match(
+      warnings.join("\n"),
+      /allowed to write with add_stock.*\nLeft out.*: cancel\nThese tools may write: create_order, log_in, cancel\./,
+    );
     const failures = async (price: number, variables: Record<string, string>) =>
       (await run(shop(price), text, { protocol, variables })).map(({ failure }) =>
         failure?.message
@@ -128,6 +138,13 @@ Deno.test("what a write has made up is loose, and what is stored or spelt in wor
   assert.ok(fits("read", { request_id: "req_a8Kd93LmQz" }, { request_id: "req_Zt71bbXw0c" }));
   assert.ok(fits("read", "Found 3 in 5.37 ms on 2027-01-02", "Found 3 in 12 ms on 2027-03-04"));
   assert.ok(fits("read", "job-1798933800000", "job-1799999999999"));
+  assert.ok(fits("read", "page-2027-01-02T23-50-01-870Z.yml", "page-2027-03-04T01-02-03-004Z.yml"));
+  assert.ok(fits("read", "log_2027-01-02_235001.txt", "log_2027-03-04_010203.txt"));
+  assert.ok(fits("read", "dump_20270102_235001.sql", "dump_20270304_010203.sql"));
+  assert.ok(fits("read", "At 2027-01-03T00:50:00+01:00.", "At 2027-07-04T09:00:00+02:00."));
+  assert.ok(fits("read", "made: Sat Jan 02 2027 23:50:01", "made: Thu Mar 04 2027 01:02:03"));
+  assert.ok(!fits("read", "made: Sat Jan 04 2020", "made: Sun Jan 05 2020"));
+  assert.ok(!fits("read", "Open on Saturday", "Open on Sunday"));
   assert.ok(!fits("read", "Found 3 in 5.37 ms", "Found 4 in 5.37 ms"));
   assert.ok(!fits("read", { serial: "PF3XK9Q2" }, { serial: "PF3XK9Q3" }));
   assert.ok(!fits("read", "Due 2027-02-01", "Due 2027-02-02"));
@@ -143,4 +160,78 @@ Deno.test("a time of day is loose only if the clock showed it, in any zone, duri
   assert.ok(fits("Made at 7:42:37 PM.", "Made at 11:03:00 AM."));
   assert.ok(!fits("Made at 7:42:37 PM.", "Lost at 11:03:00 AM."));
   assert.ok(!fits("Opens at 09:00:00", "Opens at 10:00:00"));
+});
+
+Deno.test("an id that one step made up is loose in later results, whole or shortened", () => {
+  const values = new Values(NaN);
+  const [old, made, next] = ["9f8e7d6c", "1a2b3c4d", "5e6f7a8b"].map((part) => part.repeat(5));
+  const step: Draft = {};
+  values.pattern(`hash ${"c0ffee12".repeat(5)}, hash ${made}`, step, [], "written");
+  const log = (hash: string, first = old) => `${hash} (${hash.slice(0, 7)}) after ${first}`;
+  const pattern = values.pattern(log(made!), {});
+  const fits = (text: string) => misses(pattern, text, { at: [], name: "" }).length === 0;
+  assert.deepEqual([fits(log(next!)), fits(log(next!, next))], [true, false]);
+  assert.equal(values.input(made, ""), "${id1}");
+  const { $matches } = step.save!.id1 as { $matches: string };
+  assert.equal(new RegExp($matches).exec(`hash ${old}, hash ${next}`)![1], next);
+});
+
+Deno.test("beside the present time, the weekday and summer time are loose, and the zone is not", () => {
+  const values = new Values(Date.parse("2027-01-04T10:00:00Z"));
+  const winter = { zone: "CET", at: "2027-01-04T11:00:00+01:00", day: "Monday", is_dst: false };
+  const summer = { zone: "CET", at: "2027-07-06T11:00:00+02:00", day: "Tuesday", is_dst: true };
+  values.beginResult(JSON.stringify(winter));
+  const wrong = misses(values.pattern(winter, {}), { ...summer, zone: "UTC" }, {
+    at: [],
+    name: "r",
+  });
+  assert.deepEqual(wrong.map(({ message }) => message), ["r.zone differs."]);
+});
+
+Deno.test("a trace's events give a file with the server's variables and folder, and no secret", async () => {
+  await using workspace = workspaceWith({}, { env: { FROM_SHELL: "plain-word" } });
+  const events: TraceEvent[] = [];
+  workspace.trace.subscribe((event) => events.push(event));
+  const env = { MODE: "fast", API_KEY: "sk-9fQ2x7LmW4pZ8rT1", FROM_SHELL: null };
+  const cwd = scratch();
+  const session = await workspace.connect({ command: stdioServer(), env, cwd });
+  await session.callTool({ name: "echo" }, { a: 1 });
+  const { yaml, warnings } = await draftTests(workspace, { events, began: Date.now() });
+  const { server, tests } = parse(yaml);
+  assert.deepEqual([server.env, server.cwd, tests[0].name], [
+    { MODE: "fast", API_KEY: "${env:API_KEY}", FROM_SHELL: "${env:FROM_SHELL}" },
+    cwd,
+    "echo",
+  ]);
+  assert.match(warnings.join("\n"), /set API_KEY, FROM_SHELL\./);
+  assert.doesNotMatch(JSON.stringify(events), /9fQ2x7|plain-word/);
+});
+
+Deno.test("a proxy's recording gives the server behind it, and the roots of its host", async () => {
+  using server = httpServer();
+  const cwd = scratch();
+  {
+    const flags = ["--url", server.url, "-H", "X-Team: blue", "--record", "run.jsonl"];
+    await using host = await httpHost(["proxy", ...flags], { cwd });
+    await host.open("legacy");
+    await host.request(1, "tools/call", { name: "echo", arguments: { a: 1 } });
+  }
+  await using workspace = workspaceWith();
+  const events = await Array.fromAsync(readRecording(`${cwd}/run.jsonl`, assert.fail));
+  const message = { jsonrpc: "2.0", id: 0, result: { roots: [{ uri: pathToFileURL(cwd).href }] } };
+  events.push({
+    at: 9,
+    type: "message",
+    server: new URL(server.url).host,
+    from: "client",
+    message,
+  });
+  const draft = (events: TraceEvent[]) => draftTests(workspace, { events, began: Date.now() });
+  const { server: written, roots } = parse((await draft(events)).yaml);
+  assert.deepEqual([written, roots], [
+    { url: server.url, headers: { "x-team": "${env:MCP_X_TEAM}" } },
+    [cwd],
+  ]);
+  const older = await draft(events.filter(({ type }) => type !== "note"));
+  assert.match(older.warnings.join("\n"), /may be a proxy's address/);
 });

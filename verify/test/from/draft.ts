@@ -37,8 +37,9 @@ export class Drafter {
   readonly warnings: Set<string> = new Set();
   readonly #values: Values;
   readonly #scenes: Scenes;
-  /** What each server listed, by the kind and the server's label. */
   readonly #toolName: (server: string, name: string) => string;
+  readonly #writers = new Set<string>();
+  /** What each server listed, by the kind and the server's label. */
   readonly #listed = new Map<string, Map<string, ToolInfo>>();
 
   constructor(scenes: Scenes, values: Values) {
@@ -76,6 +77,12 @@ export class Drafter {
       }
       tests.at(-1)!.names.add(subject);
       tests.at(-1)!.steps.push(isTurn ? this.#ask(scene) : await this.#request(scene));
+    }
+    if (this.#writers.size > 0) {
+      this.warnings.add(
+        `These tools may write: ${[...this.#writers].join(", ")}. ` +
+          "If the server keeps its data, put that back as it was before each run.",
+      );
     }
     return tests.map(({ names, steps }) => {
       const name = [...names].join(", ").replace(/\s+/g, " ") || "unnamed";
@@ -119,6 +126,7 @@ export class Drafter {
   #outcome({ result, error }: Exchange, step: Draft, mayWrite: boolean): JsonObject {
     const values = this.#values;
     if (error) {
+      values.beginResult(error.message);
       return {
         error: { code: error.code, message: values.pattern(error.message, step, [], "error") },
       };
@@ -126,6 +134,7 @@ export class Drafter {
     const { text, result: data, isError } = factsOf(result!);
     const isData = result!.structuredContent !== undefined && data !== undefined ||
       isObject(data) || Array.isArray(data);
+    values.beginResult(isData ? JSON.stringify(data) : text!);
     const origin = isError ? "error" : mayWrite ? "written" : "read";
     return {
       isError: isError || undefined,
@@ -167,6 +176,7 @@ export class Drafter {
       ? blocks.map(({ type, mimeType, uri }) => this.#values.pattern({ type, mimeType, uri }, {}))
       : undefined;
     const mayWrite = kind === "tools" && !(item && isReadOnly(item));
+    if (mayWrite && !hasFailed) this.#writers.add(name);
     step.expect = { ...this.#outcome(exchange, step, mayWrite), content };
     return step;
   }
@@ -205,6 +215,7 @@ export class Drafter {
           "change. If they do, name a live provider.",
       );
     }
+    values.beginResult(last.text);
     const calls = ran.map(({ name, arguments: written }) => (
       { call: name, with: values.pattern(unlessEmpty(objectIn(tryParseJson(written))), {}) }
     ));

@@ -1,4 +1,5 @@
 /** Sorts a recording into what a user did: requests made by hand, and questions put to a model. */
+import { isObject, objectsOf } from "../../../protocol/json.ts";
 import { CALL_METHODS } from "../../../protocol/methods.ts";
 import type { ModelReply, ToolMessage, ToolSpec } from "../../../trace/conversation.ts";
 import type { HeaderMap, TraceEvent } from "../../../trace/event.ts";
@@ -23,6 +24,8 @@ export interface Turn {
 export interface RecordedServerInfo {
   label: string;
   command?: string[];
+  env?: Record<string, string>;
+  cwd?: string;
   url?: string;
   headers?: HeaderMap;
 }
@@ -32,6 +35,8 @@ export interface Scenes {
   /** The handshakes and listings. */
   others: Exchange[];
   servers: RecordedServerInfo[];
+  /** The URIs of the roots that the client offered. */
+  roots: string[];
   /** The time of the last event. */
   lasted: number;
 }
@@ -42,22 +47,41 @@ function isModels({ method, params }: Exchange, { replies, tools }: Turn): boole
   return method === "tools/call" && (replies.at(-1)?.calls.some(isNamed) || !tools.some(isNamed));
 }
 
+/** A 2025-era server asks for the roots outside any call, and a later one within a call. */
+function rootsIn(event: TraceEvent): string[] {
+  if (event.type !== "message" || event.from !== "client" || !isObject(event.message)) return [];
+  const { result, params } = event.message;
+  const responses = isObject(params) && isObject(params.inputResponses)
+    ? params.inputResponses
+    : {};
+  return objectsOf([result, ...Object.values(responses)])
+    .flatMap(({ roots }) => objectsOf(roots)).map(({ uri }) => String(uri));
+}
+
+function serverIn(event: TraceEvent): RecordedServerInfo | undefined {
+  if (event.type === "note") {
+    return event.upstream && { label: event.server ?? "", ...event.upstream };
+  }
+  if (event.type !== "spawn" && event.type !== "http-request" && event.type !== "message") return;
+  const { command, env, cwd, url, headers } = event as Partial<RecordedServerInfo>;
+  return { label: event.server, command, env, cwd, url, headers };
+}
+
 export async function scenesOf(
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
 ): Promise<Scenes> {
   const pairer = new ExchangePairer();
   const [scenes, others]: [Scenes["scenes"], Exchange[]] = [[], []];
   const servers = new Map<string, RecordedServerInfo>();
+  const roots = new Set<string>();
   let [system, tools]: [string, ToolSpec[]] = ["", []];
   let turn: Turn | undefined;
   let lasted = 0;
   for await (const event of events) {
     lasted = event.at;
-    if (event.type === "spawn" || event.type === "http-request" || event.type === "message") {
-      const { server: label } = event;
-      const { command, url, headers } = event as Partial<RecordedServerInfo>;
-      if (!servers.has(label)) servers.set(label, { label, command, url, headers });
-    }
+    const server = serverIn(event);
+    if (server) servers.getOrInsert(server.label, server);
+    for (const uri of rootsIn(event)) roots.add(uri);
     const exchange = pairer.add(event);
     if (exchange && !CALL_METHODS.includes(exchange.method)) others.push(exchange);
     else if (exchange && turn && isModels(exchange, turn)) {
@@ -92,5 +116,5 @@ export async function scenesOf(
       if (event.calls.length === 0) turn = undefined;
     } else if (event.type === "model-error") turn = undefined;
   }
-  return { scenes, others, servers: [...servers.values()], lasted };
+  return { scenes, others, servers: [...servers.values()], roots: [...roots], lasted };
 }
