@@ -2,11 +2,11 @@ import { someOf } from "../schema/keywords.ts";
 import type { CheckResult } from "../verify/check/check.ts";
 import { type Finding, SEVERITIES, type Severity } from "../verify/finding.ts";
 import type { JunitSuite } from "./junit.ts";
+import { entriesOf, shortened, totals } from "./length.ts";
 import type { Look } from "./look.ts";
 import { escapeControls, indent, oneLine, plural, wrap } from "./text.ts";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
-const LONGEST_REPORT = 60;
 const PLACES_SHOWN = 3;
 /** How many entries of each rule are shown, until the report is short enough. */
 const ENTRY_LIMITS = [20, 10, 5, 3, 2, 1];
@@ -17,9 +17,7 @@ type Entry = Finding[];
 /** The entries that share a rule, a severity and a fix, the most widespread first. */
 function groupsOf(findings: Finding[]): Entry[][] {
   const groups = Map.groupBy(findings, ({ severity, rule, fix }) => `${severity} ${rule} ${fix}`);
-  return [...groups.values()].map((group) =>
-    [...Map.groupBy(group, ({ message }) => message).values()].sort((a, b) => b.length - a.length)
-  );
+  return [...groups.values()].map((group) => entriesOf(group, ({ message }) => message));
 }
 
 function renderGroup(entries: Entry[], limit: number, { paint, width }: Look): string {
@@ -49,32 +47,21 @@ function heading({ server, revisions, tools, succeeded }: CheckResult, { paint }
   return `${name} speaks ${revisions.join(", ")}. ${plural(tools.count, "tool")}${cost}${probed}.`;
 }
 
-function totals(entries: Entry[]): string {
+function summary(entries: Entry[]): string {
   const counts = SEVERITIES.map((grade) =>
     plural(entries.filter(([first]) => first!.severity === grade).length, grade)
   );
-  const places = entries.flat().length;
-  return counts.join(", ") +
-    (places > entries.length ? `, in ${places} places. --json lists them all.` : "");
+  return totals(counts, entries, "--json");
 }
 
 export function renderFindings(result: CheckResult, look: Look): string {
   const groups = groupsOf(result.findings);
   const first = heading(result, look);
-  const last = groups.length > 0 ? totals(groups.flat()) : look.paint.green("No findings.");
-  const limits = { error: ENTRY_LIMITS[0]!, warning: ENTRY_LIMITS[0]!, note: ENTRY_LIMITS[0]! };
-  let report = "";
-  for (const severity of SEVERITIES.toReversed()) {
-    for (const limit of ENTRY_LIMITS) {
-      limits[severity] = limit;
-      const middle = groups.map((group) =>
-        renderGroup(group, limits[group[0]![0]!.severity], look)
-      );
-      report = [first, ...middle, last].join("\n\n");
-      if (report.split("\n").length <= LONGEST_REPORT) return report;
-    }
-  }
-  return report;
+  const last = groups.length > 0 ? summary(groups.flat()) : look.paint.green("No findings.");
+  return shortened(SEVERITIES, ENTRY_LIMITS, (limitOf) => {
+    const middle = groups.map((group) => renderGroup(group, limitOf(group[0]![0]!.severity), look));
+    return [first, ...middle, last].join("\n\n");
+  });
 }
 
 export function findingsAsJunit(findings: Finding[], failing: Severity[]): JunitSuite {

@@ -1,13 +1,14 @@
 import { Command } from "@commander-js/extra-typings";
+import { compareSnapshots } from "../../app/diff.ts";
 import { namesServer } from "../../app/server-spec.ts";
 import { Failure } from "../../failure.ts";
-import { changesAsJunit, renderChanges } from "../../report/changes.ts";
-import { loadPatternEngine } from "../../schema/pattern.ts";
+import { changesAsJson, changesAsJunit, renderChanges } from "../../report/changes.ts";
+import { shellWord } from "../../report/text.ts";
 import { CHANGE_SEVERITIES } from "../../verify/diff/change.ts";
-import { diffCatalogs, sharedKinds } from "../../verify/diff/diff.ts";
+import { sharedKinds } from "../../verify/diff/diff.ts";
 import { KINDS, readSnapshot, type Snapshot } from "../../verify/diff/snapshot.ts";
-import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
-import { notice, printJson, stdout } from "../output.ts";
+import { collect, type CommandFactory, examples, type Invocation } from "../invocation.ts";
+import { notice, printJson, stdout, warn } from "../output.ts";
 import { failingGrades, failOnOption, openJunit, withReportFlags } from "../report-flags.ts";
 import { type TargetFlags, withTargetFlags } from "../target-flags.ts";
 import { connect, serverSpecs } from "../targets.ts";
@@ -30,6 +31,8 @@ const diff: CommandFactory = (invocation) =>
       .description("Compare two catalogs by what they mean for a caller.")
       .argument("<old>", "a snapshot from inspect --json")
       .argument("[new]", "another; without it, the target")
+      .option("--ignore <glob>", "an item or a place whose change is intended; repeat it", collect)
+      .option("--all", "print each change at each place, however many there are")
       .addOption(failOnOption(CHANGE_SEVERITIES)),
   ))
     .addHelpText(
@@ -38,6 +41,7 @@ const diff: CommandFactory = (invocation) =>
         "inspect --json -- node server.js > catalog.json",
         "diff catalog.json -- node server.js",
         "diff v1.json v2.json --fail-on notable",
+        "diff v1.json v2.json --ignore old_tool --ignore 'tool * input.pageId'",
       ),
     )
     .action(async (oldPath, newPath, flags) => {
@@ -53,13 +57,18 @@ const diff: CommandFactory = (invocation) =>
       if (kinds.length < KINDS.length) {
         notice(`Only ${kinds.join(" and ")} are compared, because one side lists nothing else.`);
       }
-      await loadPatternEngine([old, now]);
-      const changes = invocation.workspace.trace.secrets.redactValue(diffCatalogs(old, now));
+      const { secrets } = invocation.workspace.trace;
+      const result = await compareSnapshots(old, now, { secrets, ignore: flags.ignore });
       const failing = failingGrades(CHANGE_SEVERITIES, flags.failOn);
-      if (changes.some(({ severity }) => failing.includes(severity))) invocation.exitCode = 1;
-      writeJunit([changesAsJunit(changes, failing)]);
-      if (flags.json) printJson({ changes });
-      else stdout.line(renderChanges(changes, stdout.look));
+      if (result.changes.some(({ severity }) => failing.includes(severity))) {
+        invocation.exitCode = 1;
+      }
+      writeJunit([changesAsJunit(result, failing)]);
+      if (flags.json) printJson(changesAsJson(result));
+      else stdout.line(renderChanges(result, stdout.look, flags.all));
+      for (const glob of result.unusedIgnores) {
+        warn(`--ignore ${shellWord(glob)} matches no change. Correct it, or remove it.`);
+      }
     });
 
 export default diff;

@@ -65,6 +65,15 @@ function mayBridge(
     );
 }
 
+function isFreeForm({ type, keys }: Case): boolean {
+  return type === "object" && keys.size === 0;
+}
+
+/** False for a key that the target takes without naming it. */
+function mayRefuse(one: Gap): boolean {
+  return isReal(one) && !(one.difference.kind === "key" && one.difference.target === "free");
+}
+
 class Comparison {
   readonly #source: Reader;
   readonly #target: Reader;
@@ -137,16 +146,27 @@ class Comparison {
     if (possible.length > 1) this.#trials--;
     const [best, ...others] = tried;
     const name = variantName(own);
-    const whole = gap({
-      kind: "values",
-      what: `the variant ${name ?? `{${someOf([...own.keys])}}`}`,
-    });
+    const what = isFreeForm(own)
+      ? "free-form objects"
+      : `the variant ${name ?? `{${someOf([...own.keys])}}`}`;
+    const whole = gap({ kind: "values", what });
     if (!best) return [whole];
+    const { keys } = best.candidate;
+    // What the likeliest variant refuses is not refused if a free-form one takes it.
+    if (
+      best.real > 0 && others.length > 0 && !isFreeForm(own) &&
+      tried.some(({ candidate, gaps }) => isFreeForm(candidate) && !gaps.some(mayRefuse))
+    ) {
+      const remarks = best.gaps.filter((one) => !isReal(one));
+      return under(name ? `(${name})` : "", [gap({ kind: "free-form" }), ...remarks]);
+    }
     const gaps = best.gaps.map((one) => ({
       ...one,
       isCertain: one.isCertain && !others.some((other) => mayBridge(other, own, one)),
     }));
-    const { keys } = best.candidate;
+    if (best.real > 0 && isFreeForm(own) && keys.size > 0 && siblings.length > 1) {
+      return [{ ...whole, isCertain: gaps.some(surelyRefuses) }];
+    }
     if (best.real > 0 && own.keys.size > 0 && keys.size > 0) {
       if (own.keys.isDisjointFrom(keys)) return [whole];
       // The likeliest is what another variant has stayed, so this one has no counterpart.
@@ -219,10 +239,12 @@ class Comparison {
         : [];
       // Nothing says that anybody used this key while it had no name.
       const isCertain = Boolean(ours) || typesOf(this.#source.cases(ourRest)) !== "any";
-      return under(`.${key}`, [
-        ...gaps,
-        ...under("", ours && theirs ? inner : inner.filter(isReal), isCertain),
-      ]);
+      if (!isCertain && !isGap && inner.some(isReal)) {
+        gaps.push(gap({ kind: "key", source: "free", target: theirs }, false));
+      }
+      // A key that comes or goes is one fact, whatever it holds.
+      const details = ours && theirs ? inner : isCertain ? inner.filter(mayRefuse) : [];
+      return under(`.${key}`, [...gaps, ...details]);
     });
     if (ourUnnamed === "forbidden") return named;
     return named.concat(

@@ -12,7 +12,9 @@ export type Difference =
   | { kind: "key"; source: Presence; target: Presence }
   | { kind: "demand" | "remark"; name: string; source?: string; target?: string }
   | { kind: "values"; what: string }
-  | { kind: "other-keys" };
+  | { kind: "other-keys" }
+  /** Some of the source's objects fit only a free-form variant of the target. */
+  | { kind: "free-form" };
 
 export interface Gap {
   /** Such as `.filter.tags[]`. */
@@ -41,7 +43,7 @@ export const isReal = ({ difference }: Gap): boolean => difference.kind !== "rem
 /** A key that the target merely does not list is let through. */
 export function surelyRefuses(one: Gap): boolean {
   const { difference, isCertain } = one;
-  return isCertain && isReal(one) &&
+  return isCertain && isReal(one) && difference.kind !== "free-form" &&
     !(difference.kind === "key" && difference.target === "unlisted");
 }
 

@@ -47,13 +47,19 @@ Deno.test("diff compares with a file or a server, and exits 1 on a breaking chan
   const cwd = scratch({ "new.json": reworded });
   using server = soundServer();
   const run = (...args: string[]) => mcplab(["diff", SNAPSHOT, ...args], { cwd });
-  const [files, strict, live, slip] = await Promise.all([
+  const [files, strict, live, slip, ignoring] = await Promise.all([
     run("new.json"),
     run("new.json", "--fail-on", "notable", "--junit", "diff.xml"),
     run("--url", server.url, "--json"),
     run("--junit", "new.json"),
+    run("new.json", "--fail-on", "notable", "--ignore", "add_note", "--ignore", "tool gone"),
   ]);
   assert.deepEqual([files.code, strict.code, live.code, slip.code], [0, 1, 1, 2]);
+  assert.deepEqual([ignoring.code, ignoring.stdout], [
+    0,
+    "No other changes for a caller.\n1 change ignored.\n",
+  ]);
+  assert.match(ignoring.stderr, /--ignore .tool gone. matches no change/);
   assert.match(files.stdout, /notable +tool add_note\n.*\[-Save-\] \{\+Keep\+\} a note/);
   assert.match(Deno.readTextFileSync(`${cwd}/diff.xml`), /tests="1" failures="1"/);
   assert.deepEqual(

@@ -122,3 +122,29 @@ for (const [name, server] of Object.entries(SERVERS)) {
     assert.deepEqual(JSON.parse(changes).changes, []);
   });
 }
+
+const UPGRADES = [
+  ["notion", "oldNotion", [
+    /^breaking +tool API-post-database-query\n.*renamed to API-query-data-source/,
+    /renamed to API-create-a-data-source.*renamed to API-update-a-data-source/s,
+    /^4 breaking/m,
+    /^(?!.*now refused)/s,
+  ]],
+  ["chromeDevtools", "oldChromeDevtools", [
+    /^breaking +tool take_memory_snapshot\n.*take_heapsnapshot\.\nbreaking +input.pageId of 24 tools/,
+    /^(?!.*pageId\b.*pageId\b)/s,
+    /renamed to filePaths/,
+  ]],
+] as const;
+
+for (const [name, earlier, facts] of UPGRADES) {
+  Deno.test(`diff gives each change since an earlier ${name} once`, async () => {
+    const cwd = scratch();
+    const files = await Promise.all(
+      [earlier, name].map(async (one) => snapshot(one, ["--", ...await POPULAR[one]()], cwd)),
+    );
+    const report = await output(["diff", ...files], cwd, 1);
+    assertShort(report);
+    for (const fact of facts) assert.match(report, fact);
+  });
+}

@@ -176,7 +176,7 @@ Deno.test("what cannot be decided is notable", () => {
     [of({ ...S, format: "uuid" }), of(z.toJSONSchema(z.uuid())), /^notable .*pattern was added/],
     [of(S), of({ ...S, not: { const: "x" } }), /^notable /],
     [of({ $ref: "https://example.com/a" }), of({ $ref: "https://example.com/b" }), /^notable /],
-    [of({ type: "object" }), of(of(S)), /^notable \.a\.a: /, /^safe \.a\.a: /],
+    [of({ type: "object" }), of(of(S)), /^notable \.a\.a: .*took any value/],
     [of({ anyOf: [I, { type: "number" }] }), of({ oneOf: [I, { type: "number" }] }), /^notable /],
     [
       of({ type: "number" }),

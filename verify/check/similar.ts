@@ -18,13 +18,13 @@ interface Described {
   words: Set<string>;
 }
 
-function wordsOf(text: string): Set<string> {
+export function wordsOf(text: string): Set<string> {
   const words = (text.toLowerCase().match(WORD) ?? []).filter((word) => !ARTICLE.test(word));
   return new Set(words.map((word) => word.replace(GETTING, "get").replace(FINDING, "find")));
 }
 
 /** A description may have the plural of a word in the name. */
-function nameWordsOf(name: string): Set<string> {
+export function nameWordsOf(name: string): Set<string> {
   const words = [...wordsOf(name.replace(/(?<=[a-z])(?=[A-Z\d])/g, " "))];
   return new Set(words.flatMap((word) => [word, `${word}s`]));
 }

@@ -10,6 +10,12 @@ export interface Change {
   /** The item, and the place in it: `tool search input.filter.tags[]`. */
   subject: string;
   message: string;
+  /** The message without what is particular to this place, where there is such a thing. */
+  fact?: string;
+  /** The listed item that it is in. The subject starts with these two. */
+  item?: { noun: string; name: string };
+  /** What decides its place among the changes of its severity. */
+  kind?: "hidden-text" | "listing" | "key" | "undecided" | "wording";
 }
 
 export type Verdict = Omit<Change, "subject">;
@@ -30,12 +36,19 @@ export function wordChange(what: string, before: string, after: string): Verdict
   }
   const runs = diffArrays(old, now, { maxEditLength: MAX_CHANGED_WORDS }) ??
     [{ value: old, removed: true, added: false }, { value: now, removed: false, added: true }];
-  const marked = runs.filter(({ value }) => value.length > 0).map(({ value, added, removed }) => {
+  const kept = runs.filter(({ value }) => value.length > 0);
+  const marked = kept.map(({ value, added, removed }) => {
     if (added || removed) return added ? `{+${value.join(" ")}+}` : `[-${value.join(" ")}-]`;
     if (value.length <= 3 * CONTEXT_WORDS) return value.join(" ");
     return [...value.slice(0, CONTEXT_WORDS), "…", ...value.slice(-CONTEXT_WORDS)].join(" ");
   });
-  return { severity: "notable", message: `The ${what} changed: ${marked.join(" ")}` };
+  const edits = marked.filter((_, index) => kept[index]!.added || kept[index]!.removed);
+  return {
+    severity: "notable",
+    message: `The ${what} changed: ${marked.join(" ")}`,
+    fact: `The ${what} changed: ${edits.join(" ")}`,
+    kind: revealed(after).hidden.length > 0 ? "hidden-text" : "wording",
+  };
 }
 
 /** Each side is a text, or missing. */

@@ -1,11 +1,21 @@
 /** Compares two catalogs by what they mean for a caller. */
-import { descriptionOf, type Listings } from "../../client/catalog.ts";
+import type { Listings } from "../../client/catalog.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
 import { shown } from "../../schema/keywords.ts";
+import type { BaselineFault } from "./baseline.ts";
 import { type Change, CHANGE_SEVERITIES, transition, wordChange } from "./change.ts";
 import { itemChanges } from "./item-changes.ts";
+import { likelyRenames } from "./renames.ts";
 import { KINDS, type Snapshot } from "./snapshot.ts";
+
+export interface DiffResult {
+  changes: Change[];
+  ignored: Change[];
+  /** The globs to ignore that matched no change. */
+  unusedIgnores: string[];
+  baselineFaults: BaselineFault[];
+}
 
 /** The capabilities whose loss makes a request fail. */
 const CALLED = /^(?:tools|prompts|resources(?:\.subscribe)?|completions|logging|tasks)$/;
@@ -32,10 +42,14 @@ function listChanges(kind: keyof Listings, old: JsonObject[], now: JsonObject[])
   const [before, after] = [Map.groupBy(old, nameOf), Map.groupBy(now, nameOf)];
   const added = new Set(after.keys().filter((name) => !before.has(name)));
   const isTemplate = kind === "resourceTemplates";
-  const likenessOf = (item: JsonObject): string =>
-    isTemplate ? skeletonOf(nameOf(item)) : descriptionOf(item);
-  const lookalikes = Map.groupBy(added, (name) => likenessOf(after.get(name)![0]!));
-  const changes = [...before].flatMap(([name, items]): Change[] => {
+  const only = (ours: typeof before, theirs: typeof before): Map<string, JsonObject> =>
+    new Map(
+      ours.entries().filter(([name]) => !theirs.has(name)).map(([name, [item]]) => [name, item!]),
+    );
+  const renames = isTemplate ? undefined : likelyRenames(only(before, after), only(after, before));
+  const bySkeleton = Map.groupBy(isTemplate ? added : [], skeletonOf);
+
+  function changesOf(name: string, items: JsonObject[]): Change[] {
     const subject = `${noun} ${name}`;
     const kept = after.get(name);
     if (kept && items.length + kept.length > 2) {
@@ -48,24 +62,28 @@ function listChanges(kind: keyof Listings, old: JsonObject[], now: JsonObject[])
       ];
     }
     if (kept) return itemChanges(kind, subject, items[0]!, kept[0]!);
-    const likeness = likenessOf(items[0]!);
-    const heirs = likeness && lookalikes.get(likeness) || [];
-    const [heir] = heirs;
-    if (heir !== undefined && isTemplate) {
+    const [heir] = bySkeleton.get(skeletonOf(name)) ?? [];
+    if (heir !== undefined) {
       added.delete(heir);
       return [
         templateChange(subject, name, heir),
         ...itemChanges(kind, subject, items[0]!, after.get(heir)![0]!),
       ];
     }
-    const guess = heirs.length === 1 ? ` It may have been renamed to ${heir}.` : "";
-    return [{ severity: "breaking", subject, message: `It was removed.${guess}` }];
-  });
+    const guess = renames?.has(name) ? ` It may have been renamed to ${renames.get(name)}.` : "";
+    return [{ severity: "breaking", subject, message: `It was removed.${guess}`, kind: "listing" }];
+  }
+
+  const changes = [...before].flatMap(([name, items]) =>
+    changesOf(name, items).map((change): Change => ({ ...change, item: { noun, name } }))
+  );
   return changes.concat(
     [...added].map((name) => ({
       severity: "safe",
       subject: `${noun} ${name}`,
       message: "It was added.",
+      item: { noun, name },
+      kind: "listing",
     })),
   );
 }
@@ -130,8 +148,5 @@ export function sharedKinds(old: Snapshot, now: Snapshot): (keyof Listings)[] {
 export function diffCatalogs(old: Snapshot, now: Snapshot): Change[] {
   const changes = serverChanges(old, now)
     .concat(sharedKinds(old, now).flatMap((kind) => listChanges(kind, old[kind]!, now[kind]!)));
-  return CHANGE_SEVERITIES.flatMap((grade) =>
-    changes.filter(({ severity }) => severity === grade)
-      .map(({ severity, subject, message }) => ({ severity, subject, message }))
-  );
+  return CHANGE_SEVERITIES.flatMap((grade) => changes.filter(({ severity }) => severity === grade));
 }

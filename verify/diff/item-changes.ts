@@ -90,7 +90,9 @@ function fieldChanges(subject: string, old: JsonObject, now: JsonObject): Change
     const needsTask = field === "execution.taskSupport" && values[1] === "required";
     const [from, to] = values.map((value) => value === undefined ? undefined : shown(value));
     const severity = needsTask ? "breaking" : FOR_DISPLAY.test(field) ? "safe" : "notable";
-    return [{ severity, subject, message: transition(`The ${field}`, from, to) }];
+    const verb = from === undefined ? "was added" : to === undefined ? "was removed" : "changed";
+    const fact = severity === "safe" ? `The ${field} ${verb}.` : undefined;
+    return [{ severity, subject, message: transition(`The ${field}`, from, to), fact }];
   });
 }
 
