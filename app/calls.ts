@@ -1,6 +1,7 @@
 /** Using what a server offers by its name, with arguments as a person writes them. */
 import {
-  type Catalog,
+  entriesOf,
+  type Entry,
   inputSchemaOf,
   type Listings,
   promptSchemaOf,
@@ -12,12 +13,12 @@ import type { Session } from "../client/session.ts";
 import { StderrDuring } from "../client/stderr-during.ts";
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
-import { LISTINGS } from "../protocol/methods.ts";
-import { signature } from "../report/signature.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { suggestion } from "../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../schema/validate.ts";
 import type { OnSkipped } from "../schema/violation.ts";
+import { argumentAdvice } from "./argument-advice.ts";
+import { targetAdvice } from "./target-advice.ts";
 
 export interface GivenArguments {
   whole?: JsonObject;
@@ -47,7 +48,9 @@ async function argumentsFor(
   const violations = given.validate === false ? [] : await validateTyped(schema, values, onSkipped);
   if (violations.length === 0) return values;
   throw new Failure("usage", `Bad arguments for ${name}: ${describeViolations(violations)}.`, {
-    hint: `It takes ${signature(name, schema)}. With --no-validate they are sent as they are.`,
+    hint: `${
+      argumentAdvice(name, schema, violations)
+    } With --no-validate they are sent as they are.`,
   });
 }
 
@@ -60,24 +63,19 @@ function pick<Item extends { name: string }>(noun: string, name: string, items: 
     "usage",
     `The server has no ${noun} called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
     {
-      hint: /^https?:\/\//.test(name)
-        ? "A server's address is given with --url."
-        : "mcplab inspect lists what it has.",
+      hint: targetAdvice([name]) ?? "mcplab inspect lists what it has.",
     },
   );
 }
 
 /** A resource goes by its URI and by its name. */
-export function findItem(
-  catalog: Catalog,
-  name: string,
-): { kind: keyof Listings; item: JsonObject } {
-  const named = (["tools", "prompts", "resources", "resourceTemplates"] as const).flatMap((kind) =>
-    catalog[kind].flatMap((item: JsonObject) =>
-      [item[LISTINGS[kind].key], item.name].map((name) => ({ name: String(name), kind, item }))
-    )
-  );
-  return pick("tool, prompt or resource", name, named);
+export function findItem(listings: Partial<Listings>, name: string): Entry {
+  const entries = entriesOf(listings);
+  const byName = entries.map((entry) => ({ ...entry, name: String(entry.item.name) }));
+  return pick(listings.prompts ? "tool, prompt or resource" : "tool", name, [
+    ...entries,
+    ...byName,
+  ]);
 }
 
 async function findTool(

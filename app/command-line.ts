@@ -89,6 +89,7 @@ function targetWords(spec: ServerSpec, secrets: Secrets): string[] {
   const flags = {
     url: "url" in spec ? secrets.redactUrl(spec.url) : undefined,
     server: "name" in spec ? spec.name : undefined,
+    session: "session" in spec ? spec.session : undefined,
     config,
     cwd,
     ...tls,

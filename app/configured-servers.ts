@@ -15,6 +15,7 @@ import type { Scope } from "./scope.ts";
 import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
 import type { CommandSpec, UrlSpec } from "./server-spec.ts";
 import type { Settings } from "./settings.ts";
+import { targetAdvice } from "./target-advice.ts";
 
 /** Without links, as the working folder is, so that the two can be compared. */
 function homeFolder({ shell }: Settings): string {
@@ -42,6 +43,7 @@ export async function configuredSpec(
     readConfiguration(machine, config),
     name,
     config === undefined ? BUILT_IN_SERVERS : [],
+    targetAdvice([name]),
   );
   const { server, shadowed } = choice;
   const taken: Taken = { variables: [], files: [] };

@@ -1,5 +1,6 @@
 import type { Command, OptionValues } from "@commander-js/extra-typings";
 import type { GivenArguments } from "../app/calls.ts";
+import { targetAdvice } from "../app/target-advice.ts";
 import { Failure } from "../failure.ts";
 import { isObject } from "../protocol/json.ts";
 import { type Assignment, jsonArgument } from "../schema/coerce.ts";
@@ -30,13 +31,17 @@ function textOrFile(written: string): string {
   return written.replace(/^\\@/, "@");
 }
 
-export function parseAssignment(word: string): Assignment {
+export function parseAssignment(
+  word: string,
+  index: number = 0,
+  words: string[] = [word],
+): Assignment {
   const [, key, isJson, written] = /^([^=]+?)(:?)=(.*)$/s.exec(word) ?? [];
   if (key === undefined || written === undefined) {
     throw new Failure("usage", `"${word}" is not of the form key=value.`, {
       hint: word.startsWith("{")
         ? "Give a JSON object with --args."
-        : 'Quote a value that has spaces: key="two words".',
+        : targetAdvice(words.slice(index)) ?? 'Quote a value that has spaces: key="two words".',
     });
   }
   return isJson

@@ -1,4 +1,5 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
+import { targetAdvice } from "../app/target-advice.ts";
 import { EXIT_CODES, Failure, usage } from "../failure.ts";
 import { escapeControls } from "../report/text.ts";
 import { after } from "../system/timers.ts";
@@ -6,18 +7,21 @@ import { LOOPBACK_HOSTS } from "../system/urls.ts";
 import { VERSION } from "../version.ts";
 import { type CommandFactory, examples, Invocation } from "./invocation.ts";
 import { printJson, showFailure, stderr, stdout, stdoutClosed } from "./output.ts";
+import { shortenHelp } from "./short-help.ts";
 import { refuseRepeatedFlags } from "./repeated-flags.ts";
 
 const WIND_DOWN_MS = 2000;
 
 // Start-up is mostly loading, so only the command that runs is imported.
 const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
+  ["init", () => import("./commands/init.ts")],
   ["serve", () => import("./commands/serve.ts")],
   ["inspect", () => import("./commands/inspect.ts")],
   ["call", () => import("./commands/call.ts")],
   ["read", () => import("./commands/read.ts")],
   ["prompt", () => import("./commands/prompt.ts")],
   ["session", () => import("./commands/session.ts")],
+  ["request", () => import("./commands/request.ts")],
   ["servers", () => import("./commands/servers.ts")],
   ["ask", () => import("./commands/ask.ts")],
   ["test", () => import("./commands/test.ts")],
@@ -63,7 +67,22 @@ export async function buildProgram(invocation: Invocation, only: string = ""): P
     refuseRepeatedFlags(command);
     program.addCommand(command);
   }
+  for (const command of program.commands.flatMap((one) => [one, ...one.commands])) {
+    shortenHelp(command as Command);
+  }
   return program;
+}
+
+/** Advice for `inspect python server.py`. A word after a flag may be that flag's value. */
+function misplacedTarget({ code }: CommanderError, words: string[]): string | undefined {
+  if (
+    !/excessArguments|unknownOption/.test(code) || /^(?:init|serve|test|view|diff)$/.test(words[0]!)
+  ) {
+    return;
+  }
+  const adviceFrom = (index: number): string | undefined =>
+    index === 0 || words[index - 1]!.startsWith("-") ? undefined : targetAdvice(words.slice(index));
+  return words.keys().map(adviceFrom).find(Boolean);
 }
 
 function asFailure(error: unknown, invocation: Invocation, words: string[]): Failure {
@@ -74,7 +93,7 @@ function asFailure(error: unknown, invocation: Invocation, words: string[]): Fai
     const hint = command === undefined
       ? "See mcplab --help."
       : command === words[0]
-      ? `See mcplab ${command} --help.`
+      ? misplacedTarget(error, words) ?? `See mcplab ${command} --help.`
       : `The command comes first, and then its flags: mcplab ${command} …`;
     return usage(message.replaceAll("\n", " "), hint);
   }

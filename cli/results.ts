@@ -1,12 +1,19 @@
 /** Where the result of `call`, `read` or `prompt` goes: the terminal, or a file. */
-import { blockBinary, blockText, contentOf, messagesOf, textOf } from "../client/content.ts";
+import {
+  blockBinary,
+  blockText,
+  contentOf,
+  messagesOf,
+  structuredOf,
+  textOf,
+} from "../client/content.ts";
 import { Failure } from "../failure.ts";
 import type { Look } from "../report/look.ts";
-import { byteSize } from "../report/text.ts";
+import { byteSize, escapeControls } from "../report/text.ts";
 import { infoOf } from "../system/file-info.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { checkWritable, replaceFile } from "../system/new-file.ts";
-import { notice, printJson, stdout } from "./output.ts";
+import { notice, printJson, stderr, stdout } from "./output.ts";
 
 export interface ResultFlags {
   out?: string;
@@ -81,4 +88,22 @@ export function deliver(
   if (text === "") notice("The result is empty.");
   else stdout.line(text);
   if (binaries.length > 0 && out === undefined) notice("Save binary content with --out FILE.");
+}
+
+/** As `deliver`, but stdout gets only the result's data, as one line of JSON. */
+export function deliverStructured(...[result, render, flags]: Parameters<typeof deliver>): void {
+  const data = structuredOf(result);
+  if (result.isError === true || data === undefined) {
+    stderr.line(render(result, stderr.look));
+    if (result.isError === true) return flags.json && printJson(result);
+    throw new Failure("refused", "The result has no structuredContent, and its text is not JSON.", {
+      hint: "The tool did run. Without --structured, its text goes to stdout.",
+    });
+  }
+  const text = escapeControls(JSON.stringify(data));
+  const out = flags.out;
+  if (out === undefined || flags.json) stdout.line(text);
+  if (out !== undefined) {
+    deliver({ content: [{ type: "text", text }] }, () => text, { out, force: flags.force });
+  }
 }

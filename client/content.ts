@@ -1,4 +1,4 @@
-import { asText, isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
+import { asText, isObject, type JsonObject, objectsOf, tryParseJson } from "../protocol/json.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import type { OnSkipped } from "../schema/violation.ts";
 import { outputSchemaOf, type ToolInfo } from "./catalog.ts";
@@ -43,6 +43,14 @@ export function blockBinary(block: JsonObject): { mimeType: string; data: string
 export function textOf(result: JsonObject): string {
   const blocks = [...contentOf(result), ...messagesOf(result).map(({ block }) => block)];
   return blocks.flatMap((block) => blockText(block) ?? []).join("\n");
+}
+
+/** A result's `structuredContent`, or else the JSON in its text. Several texts make a list. */
+export function structuredOf(result: JsonObject): unknown {
+  if (result.structuredContent !== undefined) return result.structuredContent;
+  const values = contentOf(result).flatMap((block) => blockText(block) ?? []).map(tryParseJson);
+  if (values.includes(undefined)) return undefined;
+  return values.length > 1 ? values : values[0];
 }
 
 /** Where a tool's result departs from the specification, though it can still be shown. */

@@ -1,6 +1,8 @@
 import {
   type Catalog,
   descriptionOf,
+  entriesOf,
+  type Entry,
   inputSchemaOf,
   isReadOnly,
   type Listings,
@@ -10,9 +12,10 @@ import {
 } from "../client/catalog.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
+import { type Field, fieldsOf } from "./fields.ts";
 import { prettyJson } from "./json.ts";
-import type { Look } from "./look.ts";
-import { parametersOf, typeText } from "./signature.ts";
+import { type Look, lookOf } from "./look.ts";
+import { parametersOf, SHOWN_VALUES, typeText } from "./signature.ts";
 import { escapeControls, indent, oneLine, wrap } from "./text.ts";
 
 export type Kind = keyof Listings;
@@ -24,6 +27,15 @@ const HEADINGS: Record<Kind, string> = {
   prompts: "Prompts",
 };
 const WIDEST_PROSE = 100;
+/** A catalog that would take more lines is listed briefly, and longer schemas are left out. */
+const MOST_LINES = 150;
+const WIDEST_NAME = 44;
+const LONGEST_CHOICES = 2000;
+const PLAIN = lookOf(false, WIDEST_PROSE);
+
+function lineCount(text: string): number {
+  return text.split("\n").length;
+}
 
 function prose(text: string, margin: number, { width }: Look): string[] {
   const room = Math.max(30, Math.min(width, WIDEST_PROSE) - margin);
@@ -69,11 +81,36 @@ function section(title: string, lines: string[], { paint }: Look): string[] {
   return lines.length === 0 ? [] : ["", `  ${paint.underline(title)}`, ...lines];
 }
 
+function fieldLines(field: Field, margin: number, look: Look): string[] {
+  const { name, type, description, shape: { values = [], format }, children } = field;
+  const choices = values.length > SHOWN_VALUES
+    ? oneLine(`One of ${values.map((value) => JSON.stringify(value)).join(", ")}`, LONGEST_CHOICES)
+    : "";
+  const shown = children.length > 0 ? type.replace(/\{ .* \}/, "object") : type;
+  return [
+    `${" ".repeat(margin)}${name}: ${look.paint.cyan(shown)}${
+      format ? ` (${oneLine(format, 40)})` : ""
+    }`,
+    ...[description, choices].flatMap((text) => prose(text, margin + 4, look)).map(look.paint.dim),
+    ...children.flatMap((child) => fieldLines(child, margin + 2, look)),
+  ];
+}
+
 function fields(schema: JsonObject | undefined, look: Look): string[] {
-  return parametersOf(schema).flatMap(({ name, type, description }) => [
-    `    ${name}: ${look.paint.cyan(type)}`,
-    ...prose(description, 8, look).map(look.paint.dim),
-  ]);
+  const { fields, isWhole } = fieldsOf(schema);
+  return [
+    ...fields.flatMap((field) => fieldLines(field, 4, look)),
+    ...isWhole ? [] : [look.paint.dim("    There are deeper fields, which the schema shows.")],
+  ];
+}
+
+function resultLines(schema: JsonObject | undefined, look: Look): string[] {
+  if (!schema) return [];
+  const lines = fields(schema, look);
+  const isOnlyFields = lines.length > 0 && parametersOf(schema).length > 0;
+  return isOnlyFields
+    ? lines
+    : [`    ${look.paint.cyan(typeText(schema))}`, ...lines.map((line) => indent(line, "  "))];
 }
 
 function jsonLines(value: unknown, look: Look): string[] {
@@ -87,17 +124,32 @@ function schemas(tool: JsonObject, look: Look): string[] {
   ];
 }
 
+export interface ItemOptions {
+  /** A command that calls it. */
+  example?: string;
+  /** If this is absent, they are shown unless they are long. */
+  schemas?: boolean;
+}
+
 /** One item in full. */
-export function renderItem(kind: Kind, item: JsonObject, look: Look): string {
+export function renderItem(
+  kind: Kind,
+  item: JsonObject,
+  look: Look,
+  { example, schemas: withSchemas }: ItemOptions = {},
+): string {
   const named = item as ToolInfo;
   const takes = kind === "prompts" ? promptSchemaOf(named) : inputSchemaOf(named);
+  const schemaLines = withSchemas === false ? [] : schemas(item, look);
+  const isTooLong = !withSchemas && lineCount(schemaLines.join("\n")) > MOST_LINES;
   return [
     headline(kind, item, look),
     ...prose(descriptionOf(item), 2, look),
     ...section("Arguments", fields(takes, look), look),
-    ...section("Result", fields(outputSchemaOf(named), look), look),
+    ...section("Result", resultLines(outputSchemaOf(named), look), look),
     ...section("Annotations", jsonLines(item.annotations, look), look),
-    ...schemas(item, look),
+    ...isTooLong ? ["", look.paint.dim("  --schema prints its schemas.")] : schemaLines,
+    ...section("Example", example ? [`    ${escapeControls(example)}`] : [], look),
   ].join("\n");
 }
 
@@ -112,7 +164,7 @@ function entry(kind: Kind, item: JsonObject, withSchemas: boolean, look: Look): 
   ];
 }
 
-export function renderCatalog(catalog: Catalog, withSchemas: boolean, look: Look): string {
+function page(catalog: Catalog, body: (kind: Kind) => string[], look: Look): string {
   const { paint } = look;
   const { server, protocolVersion, instructions } = catalog;
   const kinds = (Object.keys(HEADINGS) as Kind[]).filter((kind) => catalog[kind].length > 0);
@@ -124,8 +176,55 @@ export function renderCatalog(catalog: Catalog, withSchemas: boolean, look: Look
     ...kinds.flatMap((kind) => [
       "",
       paint.bold(`${HEADINGS[kind]} (${catalog[kind].length})`),
-      ...catalog[kind].flatMap((item) => entry(kind, item, withSchemas, look)),
+      ...body(kind),
     ]),
     ...kinds.length === 0 ? ["", "It offers no tools, resources or prompts."] : [],
   ].join("\n");
+}
+
+export function renderCatalog(catalog: Catalog, withSchemas: boolean, look: Look): string {
+  const body = (kind: Kind): string[] =>
+    catalog[kind].flatMap((item) => entry(kind, item, withSchemas, look));
+  return page(catalog, body, look);
+}
+
+/** A single item is never too much, and each takes two lines at least. */
+export function isLarge(catalog: Catalog, look: Look): boolean {
+  const count = entriesOf(catalog).length;
+  return count > MOST_LINES / 2 ||
+    count > 1 && lineCount(renderCatalog(catalog, false, look)) > MOST_LINES;
+}
+
+/** A line for each: its name, what it is or does, and the first sentence of its description. */
+export function renderEntries(entries: Entry[], look: Look): string {
+  const label = ({ kind, item }: Entry, look: Look): string =>
+    kind === "tools" ? effect(item as ToolInfo, look).replace("writes, ", "") : LISTINGS[kind].noun;
+  const rows = entries.map((entry) => ({
+    entry,
+    name: oneLine(entry.name),
+    labelLength: label(entry, PLAIN).length,
+  }));
+  const widest = (lengths: number[]): number => lengths.reduce((a, b) => Math.max(a, b), 0);
+  const nameWidth = Math.min(WIDEST_NAME, widest(rows.map(({ name }) => name.length)));
+  const labelWidth = widest(rows.map(({ labelLength }) => labelLength));
+  return rows.map(({ entry, name, labelLength }) => {
+    const room = Math.max(30, look.width - Math.max(nameWidth, name.length) - labelWidth - 6);
+    const [sentence = ""] = descriptionOf(entry.item).trim().split(
+      /(?<=\.)\s+(?=[A-Z])|\n\s*\n/,
+      1,
+    );
+    return [
+      look.paint.bold(name.padEnd(nameWidth)),
+      label(entry, look) + " ".repeat(labelWidth - labelLength),
+      oneLine(sentence, room),
+    ].join("  ").trimEnd();
+  }).join("\n");
+}
+
+export function renderBriefly(catalog: Catalog, look: Look): string {
+  const instructions = oneLine(catalog.instructions ?? "", 3 * WIDEST_PROSE);
+  const body = (kind: Kind): string[] => [
+    indent(renderEntries(entriesOf({ [kind]: catalog[kind] }), look), "  "),
+  ];
+  return page({ ...catalog, instructions }, body, look);
 }

@@ -1,7 +1,7 @@
-import { shapeOf } from "../schema/walk.ts";
+import { type Shape, shapeOf } from "../schema/walk.ts";
 import { oneLine } from "./text.ts";
 
-const SHOWN_VALUES = 6;
+export const SHOWN_VALUES = 6;
 const SHOWN_FIELDS = 8;
 
 function listed(items: string[], most: number, separator: string): string {
@@ -34,8 +34,9 @@ export interface Parameter {
   description: string;
 }
 
-export function parametersOf(schema: unknown): Parameter[] {
-  const { properties, required } = shapeOf(schema);
+/** Those of `schema` itself, or of an object within it. */
+export function parametersOf(schema: unknown, object: Shape = shapeOf(schema)): Parameter[] {
+  const { properties, required } = object;
   return [...properties].map(([name, property]) => {
     const shape = shapeOf(property, schema);
     const hasDefault = shape.default !== undefined && shape.default !== null;

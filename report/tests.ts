@@ -62,10 +62,14 @@ function fromDifference(expected: unknown, actual: unknown): unknown[] {
 
 export function renderFailure(failure: TestFailure, look: Look): string {
   const { paint, width } = look;
-  const { place, message, details, hint, wire } = failure;
+  const { place, message, details, hint, wire, stderr } = failure;
   const [expected, actual] = fromDifference(failure.expected, failure.actual);
   const labelled = (label: string, text: string): string =>
     label.padEnd(10) + text.replaceAll("\n", "\n".padEnd(11));
+  const asWritten = (text: string): string =>
+    indent(escapeControls(text.slice(0, LONGEST_VALUE)), "  ");
+  // A crash has its last lines among the details.
+  const shown = new Set(details);
   const lines = new TraceLines({ paint, width: Math.max(width, WIRE_WIDTH) }, false);
   return [
     `${paint.bold(placeName(place))}: ${oneLine(message, LONGEST_VALUE)}`,
@@ -73,9 +77,11 @@ export function renderFailure(failure: TestFailure, look: Look): string {
     expected !== undefined && paint.green(labelled("expected", valueText(expected, width - 14))),
     (expected !== undefined || actual !== undefined) &&
     paint.red(labelled("actual", valueText(actual, width - 14))),
-    ...details.map((detail) => indent(escapeControls(detail.slice(0, LONGEST_VALUE)), "  ")),
+    ...details.map(asWritten),
     hint && oneLine(hint, LONGEST_VALUE),
     wire.length > 0 && `\n${wire.map((event) => lines.render(event)).join("\n")}`,
+    stderr.some((line) => !shown.has(line)) &&
+    ["\nThe server wrote on stderr:", ...stderr.map(asWritten)].join("\n"),
   ].filter(Boolean).join("\n");
 }
 

@@ -5,7 +5,7 @@ import { renderResult } from "../../report/content.ts";
 import { readArguments, withArgumentFlags } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { complain, showFailure } from "../output.ts";
-import { checkOut, deliver, OUT_FLAG } from "../results.ts";
+import { checkOut, deliver, deliverStructured, OUT_FLAG } from "../results.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connect } from "../targets.ts";
 
@@ -13,21 +13,39 @@ const call: CommandFactory = (invocation) =>
   withTargetFlags(
     withArgumentFlags(
       new Command("call").description("Call a tool, with no model.").argument(
-        "<tool>",
+        "[tool]",
         "the tool's name",
       ),
     )
-      .option(...OUT_FLAG),
+      .option("--structured", "print only the structured result, or the JSON in its text")
+      .option(...OUT_FLAG)
+      .option("-h, --help", "this help or, after a tool's name, its arguments and an example"),
   )
     .addHelpText(
       "after",
       examples(
         'call find_user name="Anna Keller"',
+        "call find_user --help",
         "call release_checklist changed_files=a.ts changed_files=b.ts tests_passed=true",
         `call search --args '{"query": "vpn"}' --json -- node server.js`,
       ),
     )
-    .action(async (name, words, flags) => {
+    .action(async (name, words, flags, command) => {
+      if (name === undefined) {
+        return flags.help
+          ? command.help()
+          : command.error("error: missing required argument 'tool'");
+      }
+      if (flags.help) {
+        const tools = await (await connect(invocation, flags)).list("tools");
+        return (await import("../item-help.ts")).showItem(
+          invocation,
+          flags,
+          { tools },
+          name,
+          false,
+        );
+      }
       const given = await readArguments(words, flags);
       checkOut(flags);
       const { result, outputProblem: problem, stderr } = await callTool(
@@ -39,7 +57,7 @@ const call: CommandFactory = (invocation) =>
       if (problem || !Array.isArray(result.content ?? [])) {
         invocation.exitCode = EXIT_CODES.protocol;
       }
-      deliver(result, renderResult, flags);
+      (flags.structured ? deliverStructured : deliver)(result, renderResult, flags);
       if (result.isError === true) {
         // The trace has shown these lines already.
         const details = flags.trace || flags.traceFull ? [] : stderr;

@@ -1,36 +1,70 @@
-import { Command } from "@commander-js/extra-typings";
-import { findItem } from "../../app/calls.ts";
-import { renderCatalog, renderItem } from "../../report/catalog.ts";
+import { Command, Option } from "@commander-js/extra-typings";
+import { isPattern, selectEntries, withEntries } from "../../app/catalog.ts";
+import { isLarge, renderBriefly, renderCatalog, renderEntries } from "../../report/catalog.ts";
+import { oneLine } from "../../report/text.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
-import { printJson, stdout } from "../output.ts";
+import { notice, printJson, stdout } from "../output.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connect } from "../targets.ts";
+
+/** On a terminal, more would push the best matches off the screen. */
+const SHOWN_MATCHES = 20;
 
 const inspect: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("inspect")
       .description("List a server's tools, resources and prompts, or show one in full.")
-      .argument("[name]", "a tool, prompt or resource")
-      .option("--schema", "print every tool's input and output schema"),
+      .argument("[name]", "a tool, prompt or resource, or a glob such as 'get_*'")
+      .option("--search <words...>", "the items that match, the best first")
+      .addOption(
+        new Option("--kind <kind>", "only these").choices(
+          ["tools", "prompts", "resources"] as const,
+        ),
+      )
+      .addOption(new Option("--names", "print one name a line").conflicts(["full", "schema"]))
+      .option("--full", "print signatures and whole descriptions, even of a large catalog")
+      .option("--schema", "print every tool's input and output schema too"),
   )
     .addHelpText(
       "after",
       examples(
         "inspect",
         "inspect find_user",
+        "inspect 'find_*' --names",
+        "inspect --search laptop owner",
         "inspect --url http://127.0.0.1:8080/mcp --trace",
         "inspect --json -- node server.js > catalog.json",
       ),
     )
     .action(async (name, flags) => {
-      const catalog = await (await connect(invocation, flags)).catalog();
-      if (name === undefined) {
-        return flags.json
-          ? printJson(catalog)
-          : stdout.line(renderCatalog(catalog, flags.schema === true, stdout.look));
+      const whole = await (await connect(invocation, flags)).catalog();
+      const { kind, names, schema } = flags;
+      const search = flags.search?.join(" ");
+      if (name !== undefined && search === undefined && !names && !isPattern(whole, name)) {
+        const { showItem } = await import("../item-help.ts");
+        const ofKind = withEntries(whole, selectEntries(whole, { kind }));
+        return await showItem(invocation, flags, ofKind, name, schema ?? flags.full);
       }
-      const { kind, item } = findItem(catalog, name);
-      return flags.json ? printJson(item) : stdout.line(renderItem(kind, item, stdout.look));
+      const entries = selectEntries(whole, { glob: name, search, kind });
+      const catalog = withEntries(whole, entries);
+      if (flags.json) return printJson(names ? entries.map(({ name }) => name) : catalog);
+      if (entries.length === 0 && (name ?? search ?? kind ?? names) !== undefined) {
+        return notice("Nothing matches.");
+      }
+      if (names) return stdout.line(entries.map(({ name }) => oneLine(name)).join("\n"));
+      const { look } = stdout;
+      if (flags.full || schema || search === undefined && !isLarge(catalog, look)) {
+        return stdout.line(renderCatalog(catalog, schema === true, look));
+      }
+      if (search === undefined) {
+        stdout.line(renderBriefly(catalog, look));
+        return notice("For more, give a name, a glob, --search WORDS or --full.");
+      }
+      const shown = stdout.isTerminal ? entries.slice(0, SHOWN_MATCHES) : entries;
+      stdout.line(renderEntries(shown, look));
+      if (shown.length < entries.length) {
+        notice(`${entries.length - shown.length} more match. --names lists them all.`);
+      }
     });
 
 export default inspect;

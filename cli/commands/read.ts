@@ -1,7 +1,9 @@
 import { Command } from "@commander-js/extra-typings";
 import { followResource } from "../../app/calls.ts";
+import { resourceUri } from "../../app/resources.ts";
 import { renderResult } from "../../report/content.ts";
 import { escapeControls } from "../../report/text.ts";
+import { parseAssignment } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, stdout } from "../output.ts";
 import { checkOut, deliver, OUT_FLAG } from "../results.ts";
@@ -12,7 +14,8 @@ const read: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("read")
       .description("Read a resource.")
-      .argument("<uri>", "the resource's URI")
+      .argument("<uri>", "the resource's URI, or a template")
+      .argument("[key=value...]", "the values of the template's variables")
       .option("--watch", "read it again at each update; with --json, one value a line")
       .option(...OUT_FLAG),
   )
@@ -20,12 +23,15 @@ const read: CommandFactory = (invocation) =>
       "after",
       examples(
         "read test://static-text --server everything",
+        "read 'test://template/{id}/data' id=7 --server everything",
         "read file:///logo.png --out logo.png -- node server.js",
       ),
     )
-    .action(async (uri, flags) => {
+    .action(async (written, words, flags) => {
+      const values = words.map(parseAssignment);
       checkOut(flags);
       const session = await connect(invocation, flags);
+      const uri = await resourceUri(session, written, values);
       if (!flags.watch) return deliver(await session.readResource(uri), renderResult, flags);
       let isFirst = true;
       for await (const result of followResource(session, uri)) {

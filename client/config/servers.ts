@@ -163,14 +163,19 @@ export interface Choice {
 }
 
 /** Never falls through to a later entry: that would run something other than what was meant. */
-export function chooseServer({ found }: Configuration, name: string, others: string[]): Choice {
+export function chooseServer(
+  { found }: Configuration,
+  name: string,
+  others: string[],
+  advice?: string,
+): Choice {
   const servers = found.filter((item) => "name" in item);
   const first = found.find((item) => "name" in item ? item.name === name : mayHold(item, name));
   if (first === undefined) {
     const guess = suggestion(name, [...servers.map((server) => server.name), ...others]);
     throw usage(
       `There is no server called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
-      "mcplab servers lists the names, and takes --config FILE too.",
+      advice ?? "mcplab servers lists the names, and takes --config FILE too.",
       found.flatMap((item) => "failure" in item ? [`Not read: ${item.failure.message}`] : []),
     );
   }

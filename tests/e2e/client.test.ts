@@ -67,7 +67,7 @@ Deno.test("each kind of failure has its exit status, and --json stays one value"
   assert.match(near.json.error.message, /Did you mean delete_user\?/);
   assert.match(
     unlisted.stderr,
-    /^error: .*idd is not in the schema.*\nIt takes delete_user\(id\?: integer\).*\n$/,
+    /^error: .*idd is not in the schema.*\nCorrect or remove idd\. It takes delete_user\(id\?: integer\).*\n$/,
   );
   const [forced, failed, drifted] = await Promise.all([
     call("delete_user", "idd=1", "--no-validate"),

@@ -1,9 +1,10 @@
 /** Makes what went wrong fit to be shown: placed in its file, and without secrets. */
-import type { TraceEvent } from "../../trace/event.ts";
+import { parseJson } from "../../protocol/json.ts";
 import { suggestsSecret } from "../../trace/secret-names.ts";
 import { REDACTED, type Secrets } from "../../trace/secrets.ts";
-import { parseJson } from "../../protocol/json.ts";
+import { stderrExcerpt } from "../../trace/stderr-excerpt.ts";
 import type { SourcePosition, StepFailure, TestFailure } from "./result.ts";
+import type { StepLog } from "./step-log.ts";
 import type { YamlFile } from "./yaml.ts";
 
 const ENTRY = /([\w-]{1,64})(["']?[ \t]*:[ \t]*)("[^"]*"|'[^']*'|[^\s{["'][^,}]*)/g;
@@ -26,7 +27,7 @@ export function redactPlace(place: SourcePosition, secrets: Secrets): SourcePosi
 export function failureOf(
   miss: StepFailure,
   yaml: YamlFile,
-  wire: TraceEvent[],
+  { wire, stderr }: StepLog,
   secrets: Secrets,
 ): TestFailure {
   const { hint, details = [], expected, actual, code } = miss.evidence;
@@ -38,12 +39,17 @@ export function failureOf(
     actual: hidden(actual),
     expected: hidden(expected && parseJson(JSON.stringify(expected))),
   };
+  const excerpt = stderrExcerpt(stderr).map((line) => secrets.redactText(line));
+  // The details of a crash are only the last lines on stderr, which may lack its cause.
+  const isCrash = details.length > 0 && details.length < stderr.length &&
+    secrets.redactText(details.at(-1)!) === excerpt.at(-1);
   return {
-    ...secrets.redactValue({ message: miss.message, hint, details }),
+    ...secrets.redactValue({ message: miss.message, hint, details: isCrash ? excerpt : details }),
     place: redactPlace(yaml.placeOf(miss.at), secrets),
     ...values,
     // Again, since a secret may have become known only later in the step.
     wire: wire.map((event) => secrets.redactValue(event)),
+    stderr: excerpt,
     code,
   };
 }

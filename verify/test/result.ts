@@ -28,8 +28,10 @@ export interface TestFailure extends Problem {
   /** Both are there if two values were compared, except `actual` for a missing field. */
   expected?: unknown;
   actual?: unknown;
-  /** What happened during the step. Of a long step, only the end. */
+  /** What happened during the step. Of a long step, only the start and the end. */
   wire: TraceEvent[];
+  /** What the server wrote on stderr during the step. Much of it is shortened. */
+  stderr: string[];
   /** Present if the test could not be run at all: its server or its model is not to be had. */
   code?: FailureCode;
 }

@@ -5,7 +5,6 @@ import type { Session } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
 import type { Provider } from "../../providers/provider.ts";
-import type { TraceEvent } from "../../trace/event.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { Conversation } from "./asking.ts";
 import { failureOf } from "./failure.ts";
@@ -15,6 +14,7 @@ import { Interview } from "./questions.ts";
 import type { Scope } from "./references.ts";
 import { request, Servers, type StepContext } from "./requests.ts";
 import { type Path, StepFailure, type TestFailure, type TestResult } from "./result.ts";
+import { StepLog } from "./step-log.ts";
 import type { Suite } from "./suite.ts";
 
 export interface Running {
@@ -46,15 +46,6 @@ export interface Plan {
   passRate: number;
 }
 
-export const MAX_WIRE_EVENTS = 40;
-/** What a server logs about a fault can come just after its reply. */
-const LAST_WORDS_MS = 5;
-
-/** HTTP that works says nothing that its messages do not. */
-function isTelling(event: TraceEvent): boolean {
-  return event.type !== "http-request" && (event.type !== "http-response" || event.status >= 400);
-}
-
 class Runner {
   protocol: string;
   readonly #suite: Suite;
@@ -63,7 +54,7 @@ class Runner {
   #servers: Servers | undefined;
   #provider: Promise<Provider> | undefined;
   #interview: Interview | undefined;
-  #wire: TraceEvent[] = [];
+  #log = new StepLog();
   #hasStarted = false;
   /** A server that does not start is not waited for again in every test. */
   #unstartable: TestFailure | undefined;
@@ -77,12 +68,10 @@ class Runner {
     if (test.skip) return test.skip === true ? "" : test.skip;
     if (this.#unstartable) return this.#unstartable;
     const { trace, signal, variable, allow } = this.#environment;
-    const unsubscribe = trace.subscribe((event) => {
-      if (isTelling(event) && this.#wire.push(event) > MAX_WIRE_EVENTS) this.#wire.shift();
-    });
+    const unsubscribe = trace.subscribe((event) => this.#log.add(event));
     let place: Path = this.#environment.usesOwnServer ? ["server"] : at;
     try {
-      this.#wire = [];
+      this.#log = new StepLog();
       const servers = this.#servers ?? await this.#start();
       const era = this.protocol === MODERN_VERSION ? "modern" : "legacy";
       if (test.protocol && test.protocol !== era) return `it is for the ${test.protocol} era`;
@@ -153,7 +142,7 @@ class Runner {
     );
     const signal = endings.length > 0 ? AbortSignal.any([outer.signal, ...endings]) : outer.signal;
     const context = { ...outer, signal };
-    this.#wire = [];
+    this.#log = new StepLog();
     try {
       const [facts, expect] = "ask" in step
         ? await (await converse()).ask(step, context)
@@ -180,7 +169,7 @@ class Runner {
   }
 
   async #failed(error: StepFailure | Failure, at: Path): Promise<TestFailure> {
-    await new Promise((resolve) => setTimeout(resolve, LAST_WORDS_MS));
+    await this.#log.settled();
     const miss = error instanceof StepFailure ? error : new StepFailure(at, error.message, {
       hint: error.hint,
       details: error.details,
@@ -189,7 +178,7 @@ class Runner {
     const failure = failureOf(
       miss,
       this.#suite.yaml,
-      [...this.#wire],
+      this.#log,
       this.#environment.trace.secrets,
     );
     if (!this.#hasStarted) this.#unstartable = failure;

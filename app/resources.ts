@@ -1,0 +1,64 @@
+/** From a URI template and values to the URI of a resource. */
+import type { RequestOptions } from "../client/operation.ts";
+import type { Session } from "../client/session.ts";
+import { usage } from "../failure.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import { assign, type Assignment } from "../schema/coerce.ts";
+import { describeViolations, validateTyped } from "../schema/validate.ts";
+import { argumentAdvice } from "./argument-advice.ts";
+
+const EXPRESSION = /\{([+#./;?&]?)([^{}]+)\}/g;
+const TEXT = { type: "string" };
+const EXPLODED = { type: ["string", "array", "object"], items: TEXT, additionalProperties: TEXT };
+
+/** The variables of an RFC 6570 template. Those that bring their own separator may be left out. */
+export function templateSchema(template: string): JsonObject {
+  const variables = [...template.matchAll(EXPRESSION)].flatMap(([, operator, list]) =>
+    list!.split(",").map((variable) => ({
+      name: variable.replace(/\*$|:\d+$/, ""),
+      schema: variable.endsWith("*") ? EXPLODED : TEXT,
+      isRequired: operator === "" || operator === "+",
+    }))
+  );
+  return {
+    type: "object",
+    properties: Object.fromEntries(variables.map(({ name, schema }) => [name, schema])),
+    required: [...new Set(variables.filter((one) => one.isRequired).map(({ name }) => name))],
+  };
+}
+
+export async function expandTemplate(template: string, given: Assignment[]): Promise<string> {
+  const schema = templateSchema(template);
+  const values = assign(schema, given);
+  const violations = await validateTyped(schema, values);
+  if (violations.length > 0) {
+    throw usage(
+      `Bad values for ${template}: ${describeViolations(violations)}.`,
+      argumentAdvice(template, schema, violations),
+    );
+  }
+  const { parseTemplate } = await import("url-template");
+  // Without a prototype, a variable called "constructor" has no value unless it is given one.
+  return parseTemplate(template).expand(Object.assign(Object.create(null), values));
+}
+
+/** `written` is a URI, a template, or the name of one of the server's templates. */
+export async function resourceUri(
+  session: Session,
+  written: string,
+  given: Assignment[] = [],
+  options?: RequestOptions,
+): Promise<string> {
+  const [hasVariables, hasValues] = [written.search(EXPRESSION) >= 0, given.length > 0];
+  if (hasVariables && hasValues) return await expandTemplate(written, given);
+  if (!hasVariables && !hasValues) return written;
+  const listed = (await session.list("resourceTemplates", options))
+    .find(({ uriTemplate, name }) => uriTemplate === written || name === written);
+  if (listed) return await expandTemplate(listed.uriTemplate, given);
+  // A URI may have braces of its own.
+  if (!hasValues) return written;
+  throw usage(
+    `${written} is no template, so it takes no values.`,
+    "mcplab inspect --kind resources lists the templates.",
+  );
+}

@@ -1,0 +1,27 @@
+import { Command } from "@commander-js/extra-typings";
+import { writeStarter } from "../../app/init.ts";
+import { escapeControls, shellWord } from "../../report/text.ts";
+import { type CommandFactory, examples } from "../invocation.ts";
+import { printJson, stdout } from "../output.ts";
+
+const init: CommandFactory = () =>
+  new Command("init")
+    .description("Write a small server and its tests, to start from. No file is overwritten.")
+    .argument("[folder]", "it is made if need be", ".")
+    .option("--json", "print one JSON value on stdout")
+    .addHelpText("after", examples("init", "init my-server"))
+    .action((folder, flags) => {
+      const { module, tests } = writeStarter(folder);
+      if (flags.json) return printJson({ files: [module, tests] });
+      const word = (path: string): string => shellWord(path.replace(/^-/, "./-"));
+      stdout.line(escapeControls([
+        `Wrote ${module} and ${tests}. Try:`,
+        "",
+        `  mcplab inspect --server ${word(module)}`,
+        `  mcplab call add_task title="Buy milk" --server ${word(module)}`,
+        `  mcplab test ${word(tests)}`,
+        `  mcplab serve ${word(module)} --watch`,
+      ].join("\n")));
+    });
+
+export default init;
