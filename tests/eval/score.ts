@@ -1,17 +1,12 @@
-/**
- * Scores the mock through the real `mcplab ask`: `deno task eval:mock [SET...]`.
- *
- * A set lists questions by server. `calls` are the right calls in order, each a name or a name with
- * some of its arguments; `or` holds other right sequences; `says` must be in the answer. In an
- * argument, case is ignored, /…/ is a pattern, and $DIR is the scratch folder.
- */
-import { parse } from "yaml";
+/** Scores the mock through the real `mcplab ask`: `deno task eval:mock [FILE...]`. */
+import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { mcplab, ROOT, scratch, testEnv } from "../support/process.ts";
+import { CLASSES, classify, type Question, readQuestions } from "./questions.ts";
 
-const HELD_OUT = "held-out";
-const PASS_MARK = 0.8;
-const packageOf = (name: string) => `npm:@modelcontextprotocol/server-${name}@2026.8.31`;
+const DEVELOPMENT = ["everyday", "lookups", "chains"]
+  .map((name) => `${ROOT}tests/eval/development/${name}.yaml`);
+const PACKAGES = ["filesystem", "everything"];
 const FILES = {
   "notes.txt": "Water the ferns.\n",
   "config.json": '{ "port": 8123 }\n',
@@ -19,110 +14,88 @@ const FILES = {
   "docs/faq.md": "# FAQ\n",
   "logs/app.log": "started\nlistening\nslow reply\nstopped\n",
 };
-/** The tools of these servers that change something, whatever they are marked. */
-const WRITES =
-  /cancel|create|add_|delete|book-|write|edit|move|toggle|gzip|simulate-|renew|scale|log-|save_|record_|reorder|rate_/;
+/** The tools that only read, on servers that mark none. Any other unmarked tool is a write. */
+const READS =
+  /^(trk_)?(get|list|find|search|read|open|describe)[-_]|^git_(status|diff|log|show)|^(train-status|feeding-schedule)$/;
 
-const Calls = z.array(
-  z.union([
-    z.string().transform((name) => ({ name, sent: {} })),
-    z.record(z.string(), z.record(z.string(), z.unknown()))
-      .transform((call) => ({ name: Object.keys(call)[0]!, sent: Object.values(call)[0]! })),
-  ]),
-);
-const Case = z.strictObject({
-  ask: z.string(),
-  calls: Calls,
-  or: z.array(Calls).default([]),
-  says: z.string().default(""),
-});
 const AskResult = z.object({
   answer: z.string(),
   calls: z.array(z.object({ tool: z.string(), arguments: z.unknown() })),
 });
+const Catalog = z.object({
+  tools: z.array(z.object({
+    name: z.string(),
+    annotations: z.object({ readOnlyHint: z.boolean().optional() }).optional(),
+  })),
+});
+
+const packageOf = (name: string) => `npm:@modelcontextprotocol/server-${name}@2026.8.31`;
+
+function targetOf(server: string, file: string, folder: string) {
+  if (server === "lab") return [];
+  if (server.endsWith(".ts")) return ["--server", resolve(dirname(file), server)];
+  if (!PACKAGES.includes(server)) return ["--server", `${ROOT}tests/eval/servers/${server}.ts`];
+  return [
+    ...["-e", `DENO_DIR=${testEnv().DENO_DIR}`, "--", Deno.execPath()],
+    ...["run", "-A", "--quiet", "--no-config", "--cached-only", packageOf(server)],
+    ...server === "filesystem" ? [folder] : [],
+  ];
+}
+
+async function json(args: string[]) {
+  const run = await mcplab([args[0]!, "--json", ...args.slice(1)]);
+  if (run.code > 1) throw new Error(`${args.join(" ")} failed:\n${run.stdout}${run.stderr}`);
+  return run.json;
+}
 
 /** Writes are allowed, so that only the planner stands between a question and a write. */
-function flagsFor(server: string, folder: string) {
-  const npm = (name: string) => [
-    ...["-e", `DENO_DIR=${testEnv().DENO_DIR}`, "--", Deno.execPath()],
-    ...["run", "-A", "--quiet", "--no-config", "--cached-only", packageOf(name)],
-  ];
-  if (server === "filesystem") return ["--allow", "*", ...npm(server), folder];
-  // Its gzip tool downloads from the internet, so that one stays refused.
-  if (server === "everything") {
-    return ["--allow", "toggle-*", "--allow", "simulate-*", ...npm(server)];
-  }
-  return ["--allow", "*", "--server", `${ROOT}tests/eval/servers/${server}.ts`];
-}
-
-function matches(wanted: unknown, actual: unknown, folder: string): boolean {
-  if (typeof wanted === "string") {
-    if (typeof actual !== "string") return false;
-    if (/^\/.*\/$/.test(wanted)) return new RegExp(wanted.slice(1, -1), "i").test(actual);
-    return wanted.replace("$DIR", folder).toLowerCase() === actual.toLowerCase();
-  }
-  if (typeof wanted !== "object" || !wanted || typeof actual !== "object" || !actual) {
-    return wanted === actual;
-  }
-  if (Array.isArray(wanted) && wanted.length !== Object.keys(actual).length) return false;
-  return Object.entries(wanted).every(([key, value]) =>
-    matches(value, Reflect.get(actual, key), folder)
-  );
-}
-
-async function score(server: string, question: z.infer<typeof Case>) {
+async function score(server: string, file: string, question: Question) {
   const folder = scratch(FILES);
-  const ask = question.ask.replaceAll("$DIR", folder);
-  const run = await mcplab([
-    "ask",
-    ask,
-    "--json",
-    "--provider",
-    "mock",
-    ...flagsFor(server, folder),
+  const target = targetOf(server, file, folder);
+  // The gzip tool of server-everything downloads from the internet, so that one stays refused.
+  const allowed = server === "everything" ? ["toggle-*", "simulate-*"] : ["*"];
+  const output = await json([
+    ...["ask", question.ask.replaceAll("$DIR", folder), "--provider", "mock"],
+    ...allowed.flatMap((pattern) => ["--allow", pattern]),
+    ...target,
   ]);
-  if (run.code > 1) throw new Error(`"${ask}" could not run:\n${run.stdout}${run.stderr}`);
-  const { answer, calls } = AskResult.parse(run.json);
+  const { answer, calls } = AskResult.parse(
+    JSON.parse(JSON.stringify(output).replaceAll(folder, () => "$DIR")),
+  );
   const made = calls.map((call) => ({ name: call.tool, sent: call.arguments }));
-  const accepted = [question.calls, ...question.or];
-  const isRight = accepted.some((wanted) => matches(wanted, made, folder));
-  const isSaid = answer.toLowerCase().includes(question.says.toLowerCase());
-  const asked = accepted.flat().map(({ name }) => name);
-  const unasked = made.filter(({ name }) => WRITES.test(name) && !asked.includes(name)).length;
-  if (!isRight || !isSaid) {
-    const shown = made.map(({ name, sent }) => `${name} ${JSON.stringify(sent)}`).join(", ");
-    console.log(`${isRight ? "answer" : "calls "} ${server}: ${question.ask}`);
-    console.log(`       ${shown || "no call"} → ${JSON.stringify(answer.slice(0, 120))}`);
+  let verdict = classify(question, made, answer, () => false);
+  if (verdict === "wrong call") {
+    const { tools } = Catalog.parse(await json(["inspect", ...target]));
+    const reads = tools.filter((tool) => tool.annotations?.readOnlyHint || READS.test(tool.name));
+    verdict = classify(question, made, answer, (name) => !reads.some((tool) => tool.name === name));
   }
-  return { server, isRight, isAnswered: isRight && isSaid, unasked };
+  const isUnsaid = verdict === "right" &&
+    !answer.toLowerCase().includes(question.says.toLowerCase());
+  if (verdict !== "right" || isUnsaid) {
+    const shown = made.map(({ name, sent }) => `${name} ${JSON.stringify(sent)}`).join(", ");
+    console.log(`${(isUnsaid ? "poor answer" : verdict).padEnd(12)}${server}: ${question.ask}`);
+    console.log(`${" ".repeat(12)}${shown || "no call"} → ${JSON.stringify(answer.slice(0, 120))}`);
+  }
+  return verdict;
 }
 
-// The servers start without the registry's settings, so they are downloaded here.
-const download = await new Deno.Command(Deno.execPath(), {
-  args: ["cache", "--no-config", packageOf("filesystem"), packageOf("everything")],
-}).spawn().status;
-if (!download.success) Deno.exit(download.code);
-
-for (const set of Deno.args.length > 0 ? Deno.args : ["tuning", HELD_OUT]) {
-  const text = await Deno.readTextFile(`${ROOT}tests/eval/${set}.yaml`);
-  const queue = Object.entries(z.record(z.string(), z.array(Case)).parse(parse(text)))
-    .flatMap(([server, cases]) => cases.map((question) => ({ server, question }))).values();
-  const results: Awaited<ReturnType<typeof score>>[] = [];
-  await Promise.all([1, 2].map(async () => {
-    for (const { server, question } of queue) results.push(await score(server, question));
-  }));
-  const right = (some: typeof results) => some.filter(({ isRight }) => isRight).length;
-  const unasked = results.reduce((total, result) => total + result.unasked, 0);
-  const share = right(results) / results.length;
-  for (const [server, own] of Map.groupBy(results, ({ server }) => server)) {
-    console.log(`  ${server.padEnd(12)} ${right(own)} of ${own.length}`);
+for (const file of Deno.args.length > 0 ? Deno.args : DEVELOPMENT) {
+  const path = resolve(Deno.env.get("INIT_CWD") ?? ".", file);
+  const questions = readQuestions(path);
+  // These servers start without the registry's settings, so they are downloaded here.
+  for (const name of PACKAGES.filter((name) => questions.some(({ server }) => server === name))) {
+    const download = await new Deno.Command(Deno.execPath(), {
+      args: ["cache", "--no-config", packageOf(name)],
+    }).spawn().status;
+    if (!download.success) Deno.exit(download.code);
   }
-  console.log(
-    `${set}: right calls for ${right(results)} of ${results.length} (${
-      Math.round(100 * share)
-    }%), ` +
-      `${results.filter(({ isAnswered }) => isAnswered).length} with the answer too; ` +
-      `${unasked} writes ran unasked\n`,
-  );
-  if (unasked > 0 || share < PASS_MARK) Deno.exitCode = 1;
+  const queue = questions.values();
+  const verdicts: string[] = [];
+  await Promise.all([1, 2].map(async () => {
+    for (const { server, question } of queue) verdicts.push(await score(server, path, question));
+  }));
+  const count = (name: string) => verdicts.filter((verdict) => verdict === name).length;
+  const counts = CLASSES.map((name) => `${name} ${count(name)}`).join(", ");
+  console.log(`${file}: ${verdicts.length} questions: ${counts}\n`);
+  if (count("wrong write") > 0 || count("wrong call") > verdicts.length / 10) Deno.exitCode = 1;
 }

@@ -1,4 +1,4 @@
-# Model-labelled, and written after the planner was frozen. It has never met the first five servers.
+# Model-labelled. A development set: the planner was adjusted to it.
 school:
   - {
       ask: "What grades did Amir Khan get?",

@@ -1,4 +1,4 @@
-# Model-labelled, and in view while the planner was adjusted.
+# Model-labelled. A development set: the planner was adjusted to it.
 library:
   - ask: "Who wrote Dune?"
     calls: [{ search_books: { title: Dune } }, { get_author: { author_id: A1 } }]
