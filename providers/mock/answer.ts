@@ -1,8 +1,7 @@
 /** Words a result. Every value in an answer was returned by a tool or stated in the question. */
-import type { Question } from "./question.ts";
-import type { Field, Reading, Row } from "./results.ts";
-import { isNegation } from "./spans.ts";
-import { alike, isPlural, LIGHT, stemsOf, termsOf, wordsOf } from "./words.ts";
+import type { Request } from "./request.ts";
+import type { Field, Result, Row } from "./results.ts";
+import { isPlural, LIGHT, overlap, termsOf, wordsOf } from "./words.ts";
 
 const MAX_ITEMS = 20;
 const MAX_PROSE = 4000;
@@ -44,14 +43,14 @@ export function bullets(rows: Row[]): string {
 }
 
 /** One record: what was asked first, as a sentence; then the rest; then any long text. */
-function record(row: Row, question: Question, subject: string): string {
+function record(row: Row, request: Request, subject: string): string {
   const isLong = ({ text }: Field): boolean => text.length > LONG_VALUE || text.includes("\n");
   const head = headOf(row);
   const short = row.fields.filter((field) => !isLong(field) && field !== head);
   const asked = short.filter(({ key, text }) =>
-    !question.text.includes(text) && !/^(true|false)$/.test(text) && !/\bid$/.test(label(key)) &&
+    !request.text.includes(text) && !/^(true|false)$/.test(text) && !/\bid$/.test(label(key)) &&
     termsOf(key).some((term) =>
-      !LIGHT.has(term) && question.terms.some((said) => alike(said, term))
+      !LIGHT.has(term) && request.tokens.some(({ stems }) => overlap(stems, [term]))
     )
   );
   const rest = pairs(short.filter((field) => !asked.includes(field) && field.text !== subject));
@@ -75,35 +74,18 @@ function record(row: Row, question: Question, subject: string): string {
   return [opening, ...texts].filter((part) => part !== ".").join("\n\n");
 }
 
-/** The rows that have a value which the question names, if only some do. */
-function sifted(rows: Row[], question: Question, subject: string): Row[] {
-  const isAlternative = question.tokens.some((token) =>
-    isNegation(token) || /^(or|and|other|except|besides|than)$/.test(token.value)
-  );
-  const sought = new Set(question.terms).difference(new Set(stemsOf(subject)));
-  const isNamed = ({ text }: Field): boolean => {
-    const terms = text.length < 60 ? stemsOf(text) : [];
-    return terms.length > 0 && terms.every((term) => sought.has(term));
-  };
-  const counts = rows.map((row) => row.fields.filter(isNamed).length);
-  const most = counts.reduce((a, b) => Math.max(a, b), 0);
-  return isAlternative ? rows : rows.filter((_, at) => counts[at] === most);
-}
-
 /** `subject` is what the question named, such as the name or id that was looked up. */
-export function answerFrom(reading: Reading, question: Question, subject: string): string {
-  if (reading.prose !== undefined) return cut(reading.prose);
-  const top = reading.rows.find((row) => !row.listed);
-  const lists = Map.groupBy(reading.rows.filter((row) => row.listed), (row) => row.holder);
+export function answerFrom(result: Result, request: Request, subject: string): string {
+  if (result.prose !== undefined) return cut(result.prose);
+  const top = result.rows.find((row) => !row.listed);
+  const lists = Map.groupBy(result.rows.filter((row) => row.listed), (row) => row.holder);
   const isWrapper = lists.size > 0 && (!top || (top.fields.length <= 2 && !headOf(top)));
   const parts = [...lists].map(([holder, all]) => {
-    const rows = isWrapper ? sifted(all, question, subject) : all;
-    const share = rows.length < all.length ? `${rows.length} of ${all.length}` : all.length;
     const heading = `${capital(label(holder).replace(/^data$/, "") || "results")}${
       isWrapper && subject ? ` for ${subject}` : ""
     }`;
     if (all.length === 1) return sentence(`${heading}: ${line(all[0]!)}`);
-    return `${heading} (${share}):\n${bullets(rows)}`;
+    return `${heading} (${all.length}):\n${bullets(all)}`;
   });
   if (!top) return parts.join("\n");
   const rest = isWrapper
@@ -111,5 +93,5 @@ export function answerFrom(reading: Reading, question: Question, subject: string
     : [];
   return (isWrapper
     ? [...parts, ...rest.length > 0 ? [sentence(capital(pairs(rest)))] : []]
-    : [record(top, question, subject), ...parts]).join("\n");
+    : [record(top, request, subject), ...parts]).join("\n");
 }

@@ -11,6 +11,7 @@ const KINDS_BY_WORD = [
   ["path", "path file filename filepath directory dir folder"],
   ["date", "date datetime day since until deadline due"],
   ["time", "time"],
+  ["zone", "timezone tz"],
   ["query", "query q search keyword term question topic"],
   ["text", "text content body message comment note description reason prompt sql expression input"],
 ] as const;
@@ -38,8 +39,6 @@ export interface Parameter {
   about: string[];
   /** What it names or identifies: "bay" for `bayId`, and for the plain `id` of `show-bay`. */
   subject: string[];
-  /** What the descriptions say that a plain `id` belongs to: "bay" for "The depth of a bay". */
-  owner: string[];
   /** The values that it allows, or that its description offers as examples. */
   examples: unknown[];
 }
@@ -47,7 +46,7 @@ export interface Parameter {
 const MAX_DEPTH = 3;
 const MAX_PARAMETERS = 100;
 export const ID_WORDS = stemSet(
-  "id uuid guid identifier key code number no ref reference slug sha isbn sku vin serial",
+  "id uuid guid identifier key code number no ref reference slug sha isbn sku serial",
 );
 const KIND_OF_WORD = new Map<string, Kind>(
   KINDS_BY_WORD.flatMap(([kind, words]) => stemsOf(words).map((word) => [word, kind] as const)),
@@ -60,11 +59,10 @@ const KIND_OF_FORMAT = new Map<string | undefined, Kind>([
   ["time", "time"],
   ["uuid", "id"],
 ]);
-const OWNER = /\b(?:of|for|on|to|in) (?:an?|the|one) (\w+)/;
 const EXAMPLES =
   /(?:\be\.g\.|such as|for example|\blike|one of|example)[:,]? (.*?)(?:\.\s|\.?$|\))/i;
 
-export function withoutExamples(description: string): string {
+function withoutExamples(description: string): string {
   return description.replace(EXAMPLES, " ");
 }
 
@@ -78,11 +76,11 @@ function kindOf(shape: Shape, terms: string[], outside: string[]): Kind {
   if (shape.types.length > 0 && shape.types.every((type) => /object|array/.test(type))) {
     return "json";
   }
-  const counts = last === "number" &&
-    (terms.length === 1 ? !outside.length : /^page/.test(terms[0]!));
+  const counts = last === "number" && (terms.length > 1 ? terms[0] === "pag" : !outside.length);
   const saysId = /^([\w'-]+ ){0,3}(id|identifier|uuid|code|symbol)\b(?! or)/.test(description);
   if ((ID_WORDS.has(last) && !counts) || (saysId && !description.includes("name"))) return "id";
   if (numeric) return "number";
+  if (/\biana\b/.test(description)) return "zone";
   if (/yyyy|iso.?8601/.test(description)) return "date";
   const opening = termsOf(description).slice(0, 3).map((term) => KIND_OF_WORD.get(term));
   return KIND_OF_FORMAT.get(shape.format) ?? KIND_OF_WORD.get(last) ??
@@ -101,7 +99,7 @@ function examplesOf(schema: unknown, shape: Shape): unknown[] {
 }
 
 /** The leaves of an input schema. `nouns` are those of the tool's name. */
-export function parametersOf(root: unknown, nouns: string[], summary: string): Parameter[] {
+export function parametersOf(root: unknown, nouns: string[], searches: boolean): Parameter[] {
   const parameters: Parameter[] = [];
   const visit = (parent: Shape, above: Parameter["path"], needed: boolean): void => {
     for (const [name, schema] of parent.properties) {
@@ -116,7 +114,14 @@ export function parametersOf(root: unknown, nouns: string[], summary: string): P
         continue;
       }
       const terms = wordsOf(name).map(stem);
-      const kind = kindOf(shape, terms, nouns);
+      const named = kindOf(shape, terms, nouns);
+      // The query of a tool that does not search is code, which is never pieced together.
+      const isCode = named === "query" && (!searches || /\bSQL\b/.test(shape.description ?? ""));
+      const examples = examplesOf(schema, shape);
+      // Values that a description lists, and not as examples, are the only ones allowed.
+      const isClosed = named === "name" &&
+        /'\w+'.* or .*'\w+'/.test(withoutExamples(shape.description ?? ""));
+      const kind = isCode ? "text" : isClosed ? "option" : named;
       const own = terms.filter((term) => !ID_WORDS.has(term) && !/^(nam|ful|displai)$/.test(term));
       parameters.push({
         path: [...above, name],
@@ -128,8 +133,7 @@ export function parametersOf(root: unknown, nouns: string[], summary: string): P
         terms,
         about: termsOf(withoutExamples(shape.description ?? "")),
         subject: own.length > 0 ? own : nouns,
-        owner: own.length > 0 ? [] : termsOf(shape.description ?? OWNER.exec(summary)?.[1] ?? ""),
-        examples: examplesOf(schema, shape),
+        examples,
       });
     }
   };

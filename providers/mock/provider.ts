@@ -1,15 +1,15 @@
 /** A stand-in for a model: a planner with no state, no clock and no knowledge of any server. */
 import { isObject, tryParseJson } from "../../protocol/json.ts";
-import type { Message, ModelReply, ToolMessage, ToolSpec } from "../../trace/conversation.ts";
+import type { Message, ModelReply, ToolSpec } from "../../trace/conversation.ts";
 import type { ProviderFactory } from "../provider.ts";
-import type { Ending } from "./endings.ts";
-import { type Exchange, REMEMBERED_CALLS } from "./memory.ts";
-import { type Move, pursue, type Turn } from "./pursue.ts";
-import { continued, type Question, readQuestion, requestsIn } from "./question.ts";
+import type { Exchange } from "./candidates.ts";
+import { continued, type Request, requestsIn } from "./request.ts";
 import { readResult } from "./results.ts";
+import { answer, type Outcome, type Run, type Turn } from "./run.ts";
 import { type Toolbox, toolboxOf } from "./tools.ts";
 
 const MAX_QUESTION = 4000;
+const REMEMBERED_CALLS = 8;
 const REMEMBERED_QUESTIONS = 4;
 
 function exchangesIn(messages: readonly Message[], { tools }: Toolbox): Exchange[] {
@@ -18,35 +18,39 @@ function exchangesIn(messages: readonly Message[], { tools }: Toolbox): Exchange
   return results.slice(-REMEMBERED_CALLS).flatMap(({ callId, name, text, isError }) => {
     const tool = tools.find((each) => each.name === name);
     const sent = tryParseJson(calls.findLast(({ id }) => id === callId)?.arguments ?? "");
-    return tool && isObject(sent) && !isError ? [{ tool, sent, reading: readResult(text) }] : [];
+    return tool && isObject(sent) && !isError ? [{ tool, sent, result: readResult(text) }] : [];
   });
 }
 
 /** The last question, completed from those before it if it is a fragment or a reply. */
-function requestsOf(messages: readonly Message[], { tools }: Toolbox): Question[] {
-  const known = new Set(tools.flatMap(({ nameTerms, verbs }) => [...nameTerms, ...verbs]));
+function requestsOf(messages: readonly Message[], toolbox: Toolbox): Request[] {
   const asked = messages.flatMap((message, at) =>
     message.role === "user" ? [{ ...message, at }] : []
   );
-  let requests: Question[] = [];
+  let requests: Request[] = [];
   for (const { text, at } of asked.slice(-REMEMBERED_QUESTIONS)) {
     const previous = requests.at(-1);
     const isReply = messages[at - 1]?.text.endsWith("?") ?? false;
-    requests = requestsIn(text.slice(0, MAX_QUESTION)).map((each) => readQuestion(each, known))
-      .map((question, index) =>
-        previous && index === 0 ? continued(question, previous, isReply) : question
-      );
+    requests = requestsIn(text.slice(0, MAX_QUESTION), toolbox);
+    if (previous) requests[0] = continued(requests[0]!, previous, isReply);
   }
   return requests;
 }
 
-function* answer(requests: Question[], turn: Turn): Generator<Move, Ending[], ToolMessage> {
-  const endings: Ending[] = [];
-  for (const request of requests) {
-    endings.push(yield* pursue(request, turn));
-    if (endings.at(-1)!.failed) break;
+/** Stops at the first request that is not met, and names each part that was left undone. */
+function* answerAll(requests: Request[], turn: Omit<Turn, "later">): Run<Outcome> {
+  const texts: string[] = [];
+  let last: Outcome | undefined;
+  for (const [at, request] of requests.entries()) {
+    if (last?.failed) {
+      texts.push(`I did not go on to "${request.text}".`);
+      continue;
+    }
+    last = yield* answer(request, { ...turn, later: requests.slice(at + 1) });
+    const isPart = last.failed && requests.length > 1;
+    texts.push(isPart ? `${last.text}\nSo I did not carry out "${request.text}".` : last.text);
   }
-  return endings;
+  return { text: texts.join("\n\n"), reason: last?.reason ?? "there is no question" };
 }
 
 /** Plans the turn afresh, feeds the plan the results that it has had, and gives its next move. */
@@ -58,15 +62,13 @@ export function nextReply(messages: readonly Message[], tools: readonly ToolSpec
   }
   const toolbox = toolboxOf(tools);
   const memory = exchangesIn(messages.slice(0, start), toolbox);
-  const pursuit = answer(requestsOf(messages, toolbox), { toolbox, memory, fresh: new Map() });
-  let next = pursuit.next();
+  const requests = requestsOf(messages, toolbox);
+  const run = answerAll(requests, { toolbox, memory });
+  let next = run.next();
   for (const message of messages.slice(start + 1)) {
-    if (message.role === "tool" && !next.done) next = pursuit.next(message);
+    if (message.role === "tool" && !next.done) next = run.next(message);
   }
-  if (next.done) {
-    const text = [...new Set(next.value.map((ending) => ending.text))].join("\n\n");
-    return { text, calls: [], reason: next.value.at(-1)?.reason };
-  }
+  if (next.done) return { ...next.value, calls: [] };
   const { tool, sent, reason } = next.value;
   const call = { id: `call_${messages.length}`, name: tool, arguments: JSON.stringify(sent) };
   return { text: "", calls: [call], reason };

@@ -17,7 +17,7 @@ export interface Row {
   source?: string;
 }
 
-export interface Reading {
+export interface Result {
   rows: Row[];
   /** The result, if it was not JSON. */
   prose?: string;
@@ -110,7 +110,7 @@ function jsonIn(text: string): unknown {
   return tryParseJson(body) ?? tryParseJson(`[${body.replace(/\}\n+\{/g, "},{")}]`);
 }
 
-export function readResult(text: string): Reading {
+export function readResult(text: string): Result {
   const value = jsonIn(text);
   const [opening = ""] = text.split("\n", 1);
   if (value === undefined && isObject(tryParseJson(opening))) {

@@ -23,6 +23,8 @@ export interface Token {
   stems: string[];
   /** A word that carries meaning. */
   telling: boolean;
+  /** It follows a negation in its clause. */
+  negated: boolean;
   start: number;
 }
 
@@ -38,11 +40,12 @@ const NUMERAL = `(?:${[...ONES, ...TENS, ...Object.keys(SCALES)].join("|")})\\b`
 /** "One" is no number in "the one", "that one" and "one of". */
 const PRONOUN = String
   .raw`(?<=\b(?:the|which|that|this|no|any)(?: \w{1,20}){0,3} )(?<!(?:of|for|and|plus|to|by) )one\b|one of\b`;
+const NEGATION = /^(not|no|never|without|none|nothing|cannot|dont|\w+n['’]t)$/;
 const UNIT = "(?:[kcm]?m|mi|ft|[km]?g|lbs?|oz|ml|m?s|min|h|[kmg]b|px|am|pm)";
 
 const PIECE = new RegExp(
   [
-    String.raw`(?<quoted>"[^"]*"|“[^“”]*”|‘[^‘’]*’|\x60[^\x60]*\x60|(?<!\S)'[^']*'(?!\w))`,
+    String.raw`(?<quoted>"[^"]*"|“[^“”]*”|‘[^‘’]*’|\x60[^\x60]*\x60|(?<![^\s(])'[^']*'(?!\w))`,
     String.raw`(?<json>\{"[^]{0,9999}\}|\[["\d{][^]{0,9999}\])`,
     String.raw`(?<url>[a-z][a-z+]{1,15}://[^\s"<>]*[^\s"<>.,;:?!)])`,
     String.raw`(?<date>(?:${MONTH} ${DAY}|${DAY} (?:of )?${MONTH})\b(?:,? \d{4}\b)?)`,
@@ -113,18 +116,17 @@ function read(text: string, groups: Record<string, string | undefined>): [Token[
 
 export function tokenize(text: string): Token[] {
   const hasLowerCase = /\p{Ll}/u.test(text);
+  let negated = false;
   return [...text.matchAll(PIECE)].map((match) => {
     const [form, value] = read(match[0], match.groups!);
     const isWord = form === "word";
     const shouted = hasLowerCase && /^\p{Lu}{2,}$/u.test(match[0]);
-    return {
-      form,
-      text: match[0],
-      value,
-      stems: isWord ? stemsOf(match[0]) : [],
-      telling: isWord &&
-        (shouted || !isFiller(value.replace(/^won['’]t/, "will").replace(/['’].*/, ""))),
-      start: match.index,
-    };
+    const telling = isWord && !NEGATION.test(value) &&
+      (shouted || !isFiller(value.replace(/['’].*/, "")));
+    if (form === "mark" || (isWord && /^(and|but)$/.test(value))) negated = false;
+    const stems = isWord ? stemsOf(match[0]) : [];
+    const token = { form, text: match[0], value, stems, telling, negated, start: match.index };
+    negated ||= isWord && NEGATION.test(value);
+    return token;
   });
 }

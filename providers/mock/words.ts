@@ -35,7 +35,7 @@ export function stemSet(words: string): ReadonlySet<string> {
 }
 
 const FILLER = new Set(wordsOf(
-  `a about above after again all also am among an and any anybody anyone anything are aren around as
+  `a about above across after again against inside all also am among an and any anybody anyone anything are aren around as
   at be been before being below between both but by can cannot could d did didn do does doesn doing don each either else ever every everything for
   from had has hasn have haven he her here hers hey hi him his how i if in into is isn it its just
   kindly least less fewer more most let like ll m many may me might mine much must my no none nor not nothing now of off on
@@ -58,16 +58,16 @@ export function termsOf(text: string): string[] {
 export const LIGHT = stemSet(
   `get got give given show tell know see look lookup find fetch retrieve display return check list
   search need want use using go going come say exist currently current today available info
-  information detail data thing work belong own call name happen mean exactly
+  information detail data thing work belong own called named happen mean exactly
   first second third last next same other kind sort take took keep kept went came made bring
   live wonder curious interested possible able try please quick quickly actually already always
-  whole full entire ago result pull grab dig identify figure`,
+  whole full entire ago result grab print latest newest oldest recent`,
 );
 
 export const READING = stemSet(
   `get list search find read fetch lookup look query show view describe retrieve return check count
   browse inspect calculate compute convert translate compare validate estimate preview resolve
-  summarize analyze explain echo provide give report select status info detail history summary
+  summarize analyze explain provide give report select status info detail history summary
   stats`,
 );
 
@@ -78,42 +78,18 @@ export const CHANGING = stemSet(
   enable disable turn mark pay transfer refund submit install uninstall invite revoke grant lock
   unlock complete finish change replace overwrite make register subscribe unsubscribe reserve buy
   increment truncate forget remember switch renew sell enroll ban
-  block mute activate deactivate suspend retire`,
+  block mute activate deactivate suspend retire undo revert`,
 );
 
-const PEOPLE = stemSet(
-  `person people user member employee staff contact customer client owner patient student guest
-  author player driver passenger tenant patron artist doctor teacher actor`,
-);
+export const isVerb = (term = ""): boolean =>
+  READING.has(term) || CHANGING.has(term) || LIGHT.has(term);
 
-export const isPeople = (terms: string[]): boolean => terms.some((term) => PEOPLE.has(term));
-
-const GROUPS = `
-  create add new make insert register|delete remove erase drop destroy forget
-  update edit modify change set patch replace adjust turn switch mark make rename|write save put store
-  move rename relocate transfer|send post mail email message notify|cancel abort revoke delete
-  complete finish done close resolve|start begin launch run trigger execute|stop halt kill end
-  book reserve reservation schedule|buy purchase order|toggle turn switch enable disable
-  search find look lookup locate|read open content contain say view print|echo repeat say
-  directory folder dir|info information detail metadata|repository repo|document doc page
-  sum add plus total addition|subtract minus difference|multiply times product|divide quotient
-  average mean|count number|convert conversion exchange|calculate compute evaluate
-  price cost expensive cheap fee worth charge|size big large byte|quantity amount qty|stock inventory left
-  person people user member employee staff contact|customer client buyer
-  author wrote written writer creator|assignee assigned owner owns responsible|manager boss manage
-  location position where place city address town|date when day time|status state progress
-  weather temperature rain forecast hot cold warm sunny snow windy cloudy
-  coordinate latitude longitude|temperature degree celsius|actor act cast star
-  schema column field structure|history log past|balance remaining left money|image picture photo logo|email mail
-  issue ticket bug|task todo|event meeting appointment calendar|comment reply remark
-  error failure fail|pass succeed success green|first top head|last bottom tail|latest recent newest last|tiny small little
-  allow permit access accessible|environment env|config configuration setting|database db
-  multiple several|duration long length|define definition meaning|delivery deliver arrive ship
-  minimum min|maximum max|description desc|statistics stats|tag label|category type kind genre
-  kilometer kilometre km|meter metre m|mile mi|foot feet ft|kilogram kilo kg|pound lb|gram g
-  weight heavy weigh|height tall|age old|distance far|speed fast|rating score rate|phone telephone
-  salary pay earn|total overall|expire expiry expiration due deadline|free vacant empty
-  celsius c|fahrenheit f|second sec|minute min|hour hr|ascending asc|descending desc`;
+/** Everyday English only. The vocabulary of a trade or a server does not belong here. */
+const GROUPS = `search find look lookup locate|read open content contain say|directory folder
+  info information detail|sum add plus total|subtract minus|multiply times|average mean
+  price cost fee fare|size big large|quantity amount|width wide|height high tall|age old
+  distance far|person people user member employee|author wrote writer|location place city
+  status state|category type kind|minimum min|maximum max|kilometer kilometre km|kilogram kg`;
 
 const SYNONYMS = new Map<string, string[]>();
 for (const group of GROUPS.split(/[|\n]/).map(stemsOf)) {
@@ -122,12 +98,18 @@ for (const group of GROUPS.split(/[|\n]/).map(stemsOf)) {
 
 /** What "director" shares with "directed", and "availability" with "available". */
 function root(term: string): string {
-  return term.replace(/(?<=.{5})(abiliti|abl|iti|ment|[eo]r|li|at|(?<=.{6})e)$|(?<=.{4})al$/, "");
+  return term.replace(
+    /(?<=.{5})(abiliti|abl|iti|ment|ness|[eo]r|li|at|(?<=.{6})e)$|(?<=.{4})al$/,
+    "",
+  );
 }
 
 export function alike(a: string, b: string): boolean {
   return a === b || (SYNONYMS.get(a)?.includes(b) ?? false) || root(a) === root(b);
 }
+
+export const overlap = (a: readonly string[], b: readonly string[]): boolean =>
+  a.some((term) => b.some((other) => alike(term, other)));
 
 /** The weight that a bag gives to a term, or to its best synonym. */
 export function weightIn(bag: Bag, term: string): number {

@@ -1,4 +1,4 @@
-/** A file of labelled questions, and the class that an answer falls in. docs/mock.md has both. */
+/** A file of labelled questions, and the class that an answer falls in. score.ts has the format. */
 import { parse } from "yaml";
 import { z } from "zod";
 

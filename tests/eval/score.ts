@@ -1,4 +1,30 @@
-/** Scores the mock through the real `mcplab ask`: `deno task eval:mock [FILE...]`. */
+/**
+ * Scores the mock through the real `mcplab ask`: `deno task eval:mock [FILE...]`.
+ *
+ * A file is YAML that maps each server to its questions:
+ *
+ *     shop:
+ *       - ask: Which orders has Priya Nair placed?
+ *         calls: [search_customers, list_orders: { customer_id: C-17, status: null }]
+ *         or: [[search_customers]]   # optional: other sequences that are also right
+ *         says: "5001"               # optional: a right answer without it is shown as poor
+ *
+ * A server is `lab`, `filesystem` or `everything` (the reference servers), the name of a module in
+ * ./servers/, or the path of a `.ts` module, relative to the file. `$DIR` stands for the folder of
+ * `filesystem`, which holds FILES. Mark the tools of a new module `readOnly` where they only read.
+ *
+ * `calls` is the whole sequence in order, and `[]` means no call. Only the arguments that a call
+ * lists are compared. Case is ignored, `/text/` is a regular expression, and `null` means absent.
+ *
+ * Each question gets one class:
+ * - right: the calls are one of the labelled sequences.
+ * - wrong write: a tool that may write got a call that is not labelled.
+ * - declined: there was no call, or only labelled calls and the answer says that it stopped.
+ * - wrong call: anything else.
+ *
+ * It exits with 1 for any wrong write, or for more than one wrong call in ten questions.
+ * `MCPLAB_BIN` selects a built executable.
+ */
 import { dirname, resolve } from "node:path";
 import { z } from "zod";
 import { mcplab, ROOT, scratch, testEnv } from "../support/process.ts";

@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { parse } from "yaml";
 import assets from "../../server/examples/assets/server.ts";
 import kb from "../../server/examples/kb/server.ts";
 import release from "../../server/examples/release/server.ts";
+import { readQuestions } from "../eval/questions.ts";
 import { ROOT } from "../support/process.ts";
 import { converse, type LocalTool, toolsOf } from "./mock-bench.ts";
 
@@ -30,6 +30,18 @@ Deno.test("the inventory's questions are answered in any order of the tools", as
     ),
     { seed: 1, numRuns: 5, examples: [[lab]] },
   );
+});
+
+Deno.test("no description in the lab holds an id from its data", () => {
+  const data = ["users", "devices"].map((name) =>
+    Deno.readTextFileSync(`${ROOT}server/examples/assets/${name}.csv`)
+  );
+  const ids = data.flatMap((text) =>
+    text.trim().split("\n").slice(1).map((row) => row.split(",")[0])
+  );
+  const words = new Set(JSON.stringify(lab).match(/[\w-]+/g));
+  assert.ok(ids.includes("U7") && words.has("find_user"));
+  assert.deepEqual(ids.filter((id) => words.has(id!)), []);
 });
 
 Deno.test("they are answered with the domain's nouns renamed", async () => {
@@ -122,11 +134,9 @@ Deno.test("the providers and the agent know nothing of any example", async () =>
       [, key],
     ) => key!);
   const read = (path: string) => Deno.readTextFileSync(path);
-  const cases = ["tuning", "held-out"].flatMap((set) =>
-    Object.values<{ ask: string; calls: (string | object)[] }[]>(
-      parse(read(`${ROOT}tests/eval/${set}.yaml`)),
-    ).flat()
-  );
+  const cases = [...sources(`${ROOT}tests/eval`)].filter((path) => path.endsWith(".yaml")).flatMap(
+    readQuestions,
+  ).map(({ question }) => question);
   const data = ["users", "devices"].map((name) =>
     read(`${ROOT}server/examples/assets/${name}.csv`)
   );
@@ -137,9 +147,7 @@ Deno.test("the providers and the agent know nothing of any example", async () =>
   const banned = [
     ...tools.flatMap((tool) => [tool.name, ...keys(tool.inputSchema), ...keys(tool.outputSchema)])
       .filter(isCompound),
-    ...cases.flatMap(({ calls }) => calls).flatMap((call) =>
-      typeof call === "string" ? call : Object.keys(call)
-    ).filter(isCompound),
+    ...cases.flatMap(({ calls }) => calls).map(({ name }) => name).filter(isCompound),
     ...cases.map(({ ask }) => ask).filter((ask) => ask.length > 15),
     ...all(/\b\p{Lu}\p{Ll}+ \p{Lu}\p{Ll}+|\b[A-Z]{2,3}-\d+/gu, [...data, ...servers.map(read)]),
     ..."Anna Keller Laura Miller ThinkPad laptop device department VPN checklist snippet".split(

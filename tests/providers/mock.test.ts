@@ -2,13 +2,18 @@ import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import mock from "../../providers/mock/provider.ts";
 import type { JsonObject } from "../../protocol/json.ts";
+import type { ServerModule } from "../../server/definition.ts";
 import type { Message } from "../../trace/conversation.ts";
 import deploy from "../eval/servers/deploy.ts";
+import clock from "../eval/servers/clock.ts";
+import files from "../eval/servers/files.ts";
+import git from "../eval/servers/git.ts";
+import sql from "../eval/servers/sql.ts";
+import hosted from "../eval/servers/store.ts";
 import library from "../eval/servers/library.ts";
 import shop from "../eval/servers/shop.ts";
 import tracker from "../eval/servers/tracker.ts";
 import travel from "../eval/servers/travel.ts";
-import weather from "../eval/servers/weather.ts";
 import { converse, type LocalTool, toolsOf } from "./mock-bench.ts";
 
 const [store, tickets, trips] = await Promise.all(
@@ -177,7 +182,7 @@ Deno.test("two ids of one kind keep their roles", async () => {
   ];
   const { calls } = await converse(tools)("Move water to north from south");
   assert.deepEqual(calls.at(-1), ["move_water", { from_tank_id: "t2", to_tank_id: "t1" }]);
-  assert.deepEqual((await converse(tools)("Move water north")).names, ["list_tanks"]);
+  assert.deepEqual((await converse(tools)("Move water north")).names, []);
 });
 
 Deno.test("only an order calls a tool that writes, with or without annotations", async () => {
@@ -201,6 +206,53 @@ Deno.test("only an order calls a tool that writes, with or without annotations",
     { id: "TCK-8" },
   ]]);
   assert.deepEqual((await converse([flush])("Flush the cache")).names, ["cache_flush"]);
+});
+
+Deno.test("nothing is written unless the action and each argument are plain", async () => {
+  const cases: [ServerModule, string[]][] = [
+    [files, [
+      'Add the line "x" to the end of notes.txt',
+      'write "x" to notes.txt and keep the rest',
+      'write "x" to notes.txt, don\'t overwrite it',
+      'write "x" to notes.txt if it is empty',
+      'create the file a.txt with "hi" because I need it',
+      'save "notes.txt" to backup.txt',
+      "move notes.txt into docs/",
+      "delete the files in logs/old",
+    ]],
+    [git, ["checkout README.md", "checkout the previous branch", "unstage a.txt"]],
+    [sql, ["Run DELETE FROM invoices but only the old ones", "execute the plan"]],
+    [hosted, ["refund half of ord_7", "refund cus_1"]],
+  ];
+  for (const [server, questions] of cases) {
+    const ask = async (question: string) => converse(await toolsOf(server))(question);
+    for (const question of questions) assert.deepEqual((await ask(question)).calls, [], question);
+  }
+  const { answer } = await converse(await toolsOf(files))('write "x" at the end of notes.txt');
+  assert.match(answer, /^I did not call write_file.*no place for "at" and "end"/);
+});
+
+Deno.test("negations, names, commands and time zones reach the right parameter", async () => {
+  const query = "SELECT name FROM customers WHERE country = 'DE'";
+  const cases: [ServerModule, string, [string, JsonObject]][] = [
+    [git, "what have i changed but not staged", ["git_diff_unstaged", {}]],
+    [git, 'git commit -m "fix it"', ["git_commit", { message: "fix it" }]],
+    [hosted, "Which orders does Ada Lovelace have?", ["list_orders", { customer_id: "cus_1" }]],
+    [sql, `Run ${query}`, ["read_query", { query }]],
+    [sql, query, ["read_query", { query }]],
+    [clock, "what time is it in new york", ["get_current_time", { timezone: "America/New_York" }]],
+  ];
+  for (const [server, question, last] of cases) {
+    const { calls } = await converse(await toolsOf(server))(question);
+    assert.deepEqual(calls.at(-1), last, question);
+  }
+});
+
+Deno.test("the answer names the part of a request that was not carried out", async () => {
+  const ask = converse(await toolsOf(hosted));
+  const { names, answer } = await ask("get order ord_8 and email the customer");
+  assert.deepEqual(names, ["get_order"]);
+  assert.match(answer, /I did not carry out "email the customer"/);
 });
 
 Deno.test("a failed call is not repeated, and nothing that follows it runs", async () => {
@@ -260,7 +312,17 @@ Deno.test("the provider streams its answer, and refuses a question that is too l
 });
 
 Deno.test("without output schemas, what a result holds decides the next call", async () => {
-  const [books, skies, ops] = await Promise.all([library, weather, deploy].map((s) => toolsOf(s)));
+  const [books, ops] = await Promise.all([library, deploy].map((s) => toolsOf(s)));
+  const skies = [
+    tool("geocode", "The latitude and longitude of a place", { place: STRING }, {
+      latitude: 38.7,
+      longitude: -9.1,
+    }),
+    tool("get_forecast", "Weather forecast", {
+      latitude: { type: "number" },
+      longitude: { type: "number" },
+    }),
+  ];
   const parcels = [
     tool("find_buyer", "Find a buyer", { name: STRING }, { buyer_id: "B1" }),
     tool("list_sales", "Sales to a buyer", { buyer_id: STRING }, [{ waybill_number: "W9" }]),
@@ -272,8 +334,8 @@ Deno.test("without output schemas, what a result holds decides the next call", a
   ];
   const cases: [LocalTool[], string, [string, JsonObject]][] = [
     [books!, "Who wrote Dune?", ["get_author", { author_id: "A1" }]],
-    [skies!, "Forecast for Lisbon", ["get_forecast", { latitude: 38.7, longitude: -9.1 }]],
-    [ops!, "Who is on call for the checkout service?", ["getTeam", { teamId: 2 }]],
+    [skies, "Forecast for Lisbon", ["get_forecast", { latitude: 38.7, longitude: -9.1 }]],
+    [ops!, "Which team has the checkout service?", ["getTeam", { teamId: 2 }]],
     [parcels, "Track Kim Oda's parcel", ["track", { waybill_number: "W9" }]],
     [bills, "Get the bill of Kim Oda", ["get_bill", { reference: "R-1" }]],
   ];

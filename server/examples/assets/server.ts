@@ -40,7 +40,7 @@ export default async (
       .describe("Whatever else the inventory records, by column name."),
   });
   const byUserId = z.object({
-    user_id: z.string().min(1).describe("The user's id, such as U7. find_user gives it."),
+    user_id: z.string().min(1).describe("The user's id, as find_user gives it."),
   });
   const userFound = z.boolean().describe("Whether a user has this id.");
 
@@ -99,7 +99,7 @@ export default async (
         description: "Get the details of one device, by device id: its model, its type " +
           "and who has it.",
         input: z.object({
-          device_id: z.string().min(1).describe("The id on the asset tag, such as PH-2001."),
+          device_id: z.string().min(1).describe("The id on the asset tag, such as AB-0000."),
         }),
         output: z.object({
           found: z.boolean().describe("Whether a device has this id."),
