@@ -87,3 +87,12 @@ Deno.test("each library with a single job has a single user", () => {
   assert.deepEqual(filesMatching(/registerHooks\(/), ["system/import-module.ts"]);
   assert.deepEqual(filesMatching(/"eventsource-parser/), ["system/event-stream.ts"]);
 });
+
+Deno.test("the release's Windows job skips each test that sends a signal", () => {
+  const unguarded = [...Deno.readDirSync(`${ROOT}tests/e2e`)].filter(({ isFile }) => isFile)
+    .flatMap(({ name }) =>
+      Deno.readTextFileSync(`${ROOT}tests/e2e/${name}`).split("Deno.test(").slice(1)
+    )
+    .filter((test) => /\.kill\((?!"SIGKILL")/.test(test) && !/SENDS_SIGNALS|ignore: /.test(test));
+  assert.deepEqual(unguarded.map((test) => test.trim().split("\n")[0]), []);
+});

@@ -22,6 +22,8 @@ jobs:
       run:
         shell: bash
     steps:
+      # The tests compare fixtures and docs byte by byte.
+      - run: git config --global core.autocrlf false
       - uses: actions/checkout@v5
       - uses: denoland/setup-deno@v2
         with:

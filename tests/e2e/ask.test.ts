@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { apiError, modelStandIn, type Step } from "../support/model-stand-in.ts";
-import { mcplab, ROOT, scratch, start } from "../support/process.ts";
+import { mcplab, ROOT, scratch, SENDS_SIGNALS, start } from "../support/process.ts";
 
 const LAPTOP = "Which laptop is assigned to Anna Keller?";
 const TWO_CALLS: Step[] = [
@@ -112,7 +112,7 @@ Deno.test("a model that goes round in circles is exit 1, and a cut stream exit 6
   assert.deepEqual([broken.code, broken.stdout], [6, ""]);
 });
 
-Deno.test("--stream prints text as it comes, and Ctrl-C is exit 130", async () => {
+Deno.test("--stream prints text as it comes, and Ctrl-C is exit 130", SENDS_SIGNALS, async () => {
   await using model = modelStandIn({ text: "So far", ending: "stall" });
   await using run = start([
     "ask",

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { ECHO } from "../support/plain-replies.ts";
-import { MCPLAB, mcplab, scratch, start, testEnv } from "../support/process.ts";
+import { MCPLAB, mcplab, scratch, SENDS_SIGNALS, start, testEnv } from "../support/process.ts";
 import { HAS_PTY, KEYS, onTerminal } from "../support/pty.ts";
 import { httpServer, stdioServer } from "../support/scripted-server.ts";
 
@@ -270,21 +270,25 @@ Deno.test("--root offers a folder", async () => {
   }]);
 });
 
-Deno.test("progress and logs show live, and Ctrl-C cancels on the wire", async () => {
-  const server = stdioServer({
-    "tools/call": `(m, io) => {
+Deno.test(
+  "progress and logs show live, and Ctrl-C cancels on the wire",
+  SENDS_SIGNALS,
+  async () => {
+    const server = stdioServer({
+      "tools/call": `(m, io) => {
       io.send({ jsonrpc: "2.0", method: "notifications/message", params: { level: "info", data: "warming up" } });
       io.send({ jsonrpc: "2.0", method: "notifications/progress", params: { progressToken: m.params._meta.progressToken, progress: 1, total: 4 } });
     }`,
-    "notifications/cancelled": "() => Deno.writeTextFileSync('cancelled', '')",
-  });
-  const cwd = scratch();
-  await using run = start(["call", "echo", "--", ...server], { cwd });
-  await run.waitFor("stderr", /\[info\] warming up\nprogress 1\/4\n/);
-  run.kill("SIGINT");
-  assert.equal((await run.done).code, 130);
-  assert.ok(Deno.statSync(`${cwd}/cancelled`).isFile);
-});
+      "notifications/cancelled": "() => Deno.writeTextFileSync('cancelled', '')",
+    });
+    const cwd = scratch();
+    await using run = start(["call", "echo", "--", ...server], { cwd });
+    await run.waitFor("stderr", /\[info\] warming up\nprogress 1\/4\n/);
+    run.kill("SIGINT");
+    assert.equal((await run.done).code, 130);
+    assert.ok(Deno.statSync(`${cwd}/cancelled`).isFile);
+  },
+);
 
 Deno.test("read, read --watch and prompt", async () => {
   const server = stdioServer({

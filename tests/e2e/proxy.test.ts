@@ -3,7 +3,7 @@ import { exchangesOf } from "../../trace/exchanges.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { connect } from "../client/connect.ts";
 import { GIVEN, oauthStandIn } from "../support/oauth-stand-in.ts";
-import { listen, MCPLAB, mcplab, scratch, start } from "../support/process.ts";
+import { listen, MCPLAB, mcplab, scratch, SENDS_SIGNALS, start } from "../support/process.ts";
 import { httpServer, stdioServer } from "../support/scripted-server.ts";
 
 const LIST = '{"jsonrpc":"2.0","id":0,"method":"tools/list"}\n';
@@ -32,7 +32,7 @@ Deno.test("on stdio every byte passes, and the exit status is the server's", asy
   assert.partialDeepStrictEqual(events.at(-1), { type: "exit", code: 7 });
 });
 
-Deno.test("SIGTERM ends a server that ignores the end of its input", async () => {
+Deno.test("SIGTERM ends a server that ignores the end of its input", SENDS_SIGNALS, async () => {
   await using run = start([
     "proxy",
     ...onDeno("console.log(Deno.pid); setInterval(() => {}, 1e3)"),

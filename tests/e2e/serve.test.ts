@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Client as OldClient } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport as OldTransport } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import { INITIALIZE, messagesOf, modern, rpc, until } from "../server/hosting.ts";
-import { listen, mcplab, scratch, start } from "../support/process.ts";
+import { listen, mcplab, scratch, SENDS_SIGNALS, start } from "../support/process.ts";
 
 const TOOLS = `
 import process from "node:process";
@@ -32,32 +32,36 @@ const call = (name: string, args = {}, id: string | number = 1) =>
 const resultOf = async (response: Promise<Response>) =>
   (await messagesOf(await response)).at(-1).result;
 
-Deno.test("serve hosts the lab on loopback, guarded, for clients of both eras", async () => {
-  await using server = await listen(["serve"], { cwd: scratch({ ".env": "MCP_PATH=lab" }) });
-  assert.match(server.url, /^http:\/\/127\.0\.0\.1:\d+\/lab$/);
-  const anna = call("find_user", { name: "Anna Keller" });
-  const found = await resultOf(fetch(`${server.url}/`, { ...anna, redirect: "error" }));
-  assert.equal(found.structuredContent.user_id, "U1");
-  const foreign = await fetch(server.url, {
-    ...anna,
-    headers: { ...anna.headers, origin: "https://page.example" },
-  });
-  assert.match((await foreign.json()).error.message, /--allow-origin/);
+Deno.test(
+  "serve hosts the lab on loopback, guarded, for clients of both eras",
+  SENDS_SIGNALS,
+  async () => {
+    await using server = await listen(["serve"], { cwd: scratch({ ".env": "MCP_PATH=lab" }) });
+    assert.match(server.url, /^http:\/\/127\.0\.0\.1:\d+\/lab$/);
+    const anna = call("find_user", { name: "Anna Keller" });
+    const found = await resultOf(fetch(`${server.url}/`, { ...anna, redirect: "error" }));
+    assert.equal(found.structuredContent.user_id, "U1");
+    const foreign = await fetch(server.url, {
+      ...anna,
+      headers: { ...anna.headers, origin: "https://page.example" },
+    });
+    assert.match((await foreign.json()).error.message, /--allow-origin/);
 
-  const client = new OldClient({ name: "old", version: "1" });
-  await client.connect(new OldTransport(new URL(server.url)));
-  assert.equal((await client.listTools()).tools.length, 7);
-  const hits = await client.callTool({ name: "search_kb", arguments: { query: "vpn" } });
-  assert.match(JSON.stringify(hits.structuredContent), /VPN/);
+    const client = new OldClient({ name: "old", version: "1" });
+    await client.connect(new OldTransport(new URL(server.url)));
+    assert.equal((await client.listTools()).tools.length, 7);
+    const hits = await client.callTool({ name: "search_kb", arguments: { query: "vpn" } });
+    assert.match(JSON.stringify(hits.structuredContent), /VPN/);
 
-  const second = await mcplab(["serve", "release", "--port", new URL(server.url).port]);
-  assert.match(second.stderr, /Port \d+ on 127\.0\.0\.1 is already in use/);
-  server.kill();
-  const { code, stdout, stderr } = await server.done;
-  await client.close();
-  assert.deepEqual([second.code, code, stdout], [2, 0, ""]);
-  assert.doesNotMatch(stderr, /Deno|Waiting/);
-});
+    const second = await mcplab(["serve", "release", "--port", new URL(server.url).port]);
+    assert.match(second.stderr, /Port \d+ on 127\.0\.0\.1 is already in use/);
+    server.kill();
+    const { code, stdout, stderr } = await server.done;
+    await client.close();
+    assert.deepEqual([second.code, code, stdout], [2, 0, ""]);
+    assert.doesNotMatch(stderr, /Deno|Waiting/);
+  },
+);
 
 Deno.test("serve refuses wrong flags and settings before it listens", async () => {
   const cases: [string[], RegExp, Record<string, string>?][] = [
@@ -73,54 +77,68 @@ Deno.test("serve refuses wrong flags and settings before it listens", async () =
   }));
 });
 
-Deno.test("a token is required, and the log has each call but no argument or secret", async () => {
-  const token = "open-sesame";
-  await using server = await listen(["serve", "tools.ts", "--json"], {
-    cwd,
-    env: { MCP_TOKEN: token },
-  });
-  const init = call("leaky", { note: "private words" }, "a\nb");
-  const refused = await fetch(server.url, init);
-  await refused.text();
-  assert.equal(refused.status, 401);
-  const result = await resultOf(
-    fetch(server.url, { ...init, headers: { ...init.headers, authorization: `Bearer ${token}` } }),
-  );
-  server.kill();
-  const { stderr, json } = await server.done;
-  const [fault, line] = stderr.match(/^\{.*/gm)!.map((text) => JSON.parse(text));
-  assert.deepEqual(json, { url: server.url });
-  assert.ok(result.content[0].text.includes(fault.reference));
-  assert.match(fault.error, /bad token \[redacted\]/);
-  assert.deepEqual([line.id, line.tool, line.outcome, typeof line.ms], [
-    "a b",
-    "leaky",
-    "failed",
-    "number",
-  ]);
-  assert.doesNotMatch(stderr, /sesame|private words/);
-});
+Deno.test(
+  "a token is required, and the log has each call but no argument or secret",
+  SENDS_SIGNALS,
+  async () => {
+    const token = "open-sesame";
+    await using server = await listen(["serve", "tools.ts", "--json"], {
+      cwd,
+      env: { MCP_TOKEN: token },
+    });
+    const init = call("leaky", { note: "private words" }, "a\nb");
+    const refused = await fetch(server.url, init);
+    await refused.text();
+    assert.equal(refused.status, 401);
+    const result = await resultOf(
+      fetch(server.url, {
+        ...init,
+        headers: { ...init.headers, authorization: `Bearer ${token}` },
+      }),
+    );
+    server.kill();
+    const { stderr, json } = await server.done;
+    const [fault, line] = stderr.match(/^\{.*/gm)!.map((text) => JSON.parse(text));
+    assert.deepEqual(json, { url: server.url });
+    assert.ok(result.content[0].text.includes(fault.reference));
+    assert.match(fault.error, /bad token \[redacted\]/);
+    assert.deepEqual([line.id, line.tool, line.outcome, typeof line.ms], [
+      "a b",
+      "leaky",
+      "failed",
+      "number",
+    ]);
+    assert.doesNotMatch(stderr, /sesame|private words/);
+  },
+);
 
-Deno.test("a caller that leaves cancels its call, and SIGTERM lets the others finish", async () => {
-  await using server = await listen(["serve", "./tools.ts"], { cwd });
-  const leave = new AbortController();
-  const left = fetch(server.url, { ...call("slow", { ms: 60_000 }), signal: leave.signal });
-  await server.waitFor("stderr", /started/);
-  leave.abort();
-  await assert.rejects(left);
-  await server.waitFor("stderr", /aborted[^]*call id=1 tool=slow outcome=cancelled ms=\d/);
+Deno.test(
+  "a caller that leaves cancels its call, and SIGTERM lets the others finish",
+  SENDS_SIGNALS,
+  async () => {
+    await using server = await listen(["serve", "./tools.ts"], { cwd });
+    const leave = new AbortController();
+    const left = fetch(server.url, { ...call("slow", { ms: 60_000 }), signal: leave.signal });
+    await server.waitFor("stderr", /started/);
+    leave.abort();
+    await assert.rejects(left);
+    await server.waitFor("stderr", /aborted[^]*call id=1 tool=slow outcome=cancelled ms=\d/);
 
-  const listening = await fetch(server.url, modern("subscriptions/listen", { notifications: {} }));
-  const running = resultOf(fetch(server.url, call("slow", { ms: 300 }, 2)));
-  await server.waitFor("stderr", /started[^]*started/);
-  server.kill();
-  assert.equal((await running).content[0].text, "finished");
-  await listening.text();
-  const { code, stderr } = await server.done;
-  assert.equal(code, 0);
-  assert.match(stderr, /id=2 tool=slow outcome=ok/);
-  assert.doesNotMatch(stderr, /Deno|aborted[^]*aborted/);
-});
+    const listening = await fetch(
+      server.url,
+      modern("subscriptions/listen", { notifications: {} }),
+    );
+    const running = resultOf(fetch(server.url, call("slow", { ms: 300 }, 2)));
+    await server.waitFor("stderr", /started[^]*started/);
+    server.kill();
+    assert.equal((await running).content[0].text, "finished");
+    await listening.text();
+    const { code, stderr } = await server.done;
+    assert.equal(code, 0);
+    assert.match(stderr, /id=2 tool=slow outcome=ok/);
+    assert.doesNotMatch(stderr, /Deno|aborted[^]*aborted/);
+  },
+);
 
 Deno.test("under --stdio only messages reach stdout, and running calls outlive stdin", async () => {
   const messages = [
@@ -172,21 +190,25 @@ Deno.test("--watch reloads a module and what it imports, and keeps the last good
   await until(async () => await say() === "two!");
 });
 
-Deno.test("Ctrl-C ends a command whose module hangs, or spins for ever", async () => {
-  const folder = scratch({
-    "hangs.ts": 'console.log("stuck"); await new Promise(() => {});',
-    "spins.ts": 'await new Promise((r) => setTimeout(r, 400)); console.log("stuck"); for (;;);',
-  });
-  const codes = await Promise.all(["./hangs.ts", "./spins.ts"].map(async (module) => {
-    const run = start(["inspect", "--server", module], { cwd: folder });
-    await run.waitFor("stderr", /stuck/);
-    const again = setInterval(() => module === "./spins.ts" && run.kill("SIGINT"), 200);
-    const failSafe = setTimeout(() => run.kill("SIGQUIT"), 20_000);
-    run.kill("SIGINT");
-    const { code } = await run.done;
-    clearInterval(again);
-    clearTimeout(failSafe);
-    return code;
-  }));
-  assert.deepEqual(codes, [130, 137]);
-});
+Deno.test(
+  "Ctrl-C ends a command whose module hangs, or spins for ever",
+  SENDS_SIGNALS,
+  async () => {
+    const folder = scratch({
+      "hangs.ts": 'console.log("stuck"); await new Promise(() => {});',
+      "spins.ts": 'await new Promise((r) => setTimeout(r, 400)); console.log("stuck"); for (;;);',
+    });
+    const codes = await Promise.all(["./hangs.ts", "./spins.ts"].map(async (module) => {
+      const run = start(["inspect", "--server", module], { cwd: folder });
+      await run.waitFor("stderr", /stuck/);
+      const again = setInterval(() => module === "./spins.ts" && run.kill("SIGINT"), 200);
+      const failSafe = setTimeout(() => run.kill("SIGQUIT"), 20_000);
+      run.kill("SIGINT");
+      const { code } = await run.done;
+      clearInterval(again);
+      clearTimeout(failSafe);
+      return code;
+    }));
+    assert.deepEqual(codes, [130, 137]);
+  },
+);

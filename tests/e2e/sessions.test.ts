@@ -5,7 +5,7 @@ import { readRecord, sessionNames } from "../../app/sessions/store.ts";
 import { LineSocket } from "../../system/line-socket.ts";
 import { sleep } from "../../system/timers.ts";
 import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
-import { mcplab, ROOT, scratch, start } from "../support/process.ts";
+import { mcplab, ROOT, scratch, SENDS_SIGNALS, start } from "../support/process.ts";
 import { workspaceWith } from "../support/workspace.ts";
 
 /** A user with a home and a project. Most callers run in this process, which is quicker. */
@@ -49,45 +49,49 @@ async function until(condition: () => unknown) {
   }
 }
 
-Deno.test("a session keeps its state, and each caller has its own trace, answers and Ctrl-C", async () => {
-  await using me = user();
-  const { pid } = await me.open("--record", "all.jsonl", "--", ...COUNTER);
-  assert.equal(Deno.statSync(`${me.settings.configFolder}/sessions`).mode! & 0o777, 0o700);
-  await using waiting = start(["call", "hang", "--session", "s", "--trace"], me);
-  await waiting.waitFor("stderr", /progress 1 begun/);
-  assert.deepEqual([await me.call("count"), await me.call("count")], ["1", "2"]);
+Deno.test(
+  "a session keeps its state, and each caller has its own trace, answers and Ctrl-C",
+  SENDS_SIGNALS,
+  async () => {
+    await using me = user();
+    const { pid } = await me.open("--record", "all.jsonl", "--", ...COUNTER);
+    assert.equal(Deno.statSync(`${me.settings.configFolder}/sessions`).mode! & 0o777, 0o700);
+    await using waiting = start(["call", "hang", "--session", "s", "--trace"], me);
+    await waiting.waitFor("stderr", /progress 1 begun/);
+    assert.deepEqual([await me.call("count"), await me.call("count")], ["1", "2"]);
 
-  const [greeted, failed] = await Promise.all([
-    me.run("call", "greet", "--session", "s", "--answer", "name=Ada"),
-    mcplab(["call", "fail"], { env: { ...me.env, MCPLAB_SESSION: "s" } }),
-  ]);
-  assert.deepEqual([greeted.code, greeted.stdout], [0, "Hello Ada\n"]);
-  assert.equal(failed.code, 1);
-  assert.match(failed.stderr, /stderr:\n {2}Traceback:\n {4}line 3\n {2}KeyError: x\n/);
-  waiting.kill("SIGINT");
-  const { code, stderr } = await waiting.done;
-  assert.equal(code, 130);
-  assert.match(stderr, /tools\/call.*hang/);
-  assert.doesNotMatch(stderr, /tools\/call.*(?:count|greet)|Hello Ada/);
-  assert.equal(await me.call("count"), "3");
+    const [greeted, failed] = await Promise.all([
+      me.run("call", "greet", "--session", "s", "--answer", "name=Ada"),
+      mcplab(["call", "fail"], { env: { ...me.env, MCPLAB_SESSION: "s" } }),
+    ]);
+    assert.deepEqual([greeted.code, greeted.stdout], [0, "Hello Ada\n"]);
+    assert.equal(failed.code, 1);
+    assert.match(failed.stderr, /stderr:\n {2}Traceback:\n {4}line 3\n {2}KeyError: x\n/);
+    waiting.kill("SIGINT");
+    const { code, stderr } = await waiting.done;
+    assert.equal(code, 130);
+    assert.match(stderr, /tools\/call.*hang/);
+    assert.doesNotMatch(stderr, /tools\/call.*(?:count|greet)|Hello Ada/);
+    assert.equal(await me.call("count"), "3");
 
-  const { sessions } = (await me.run("session", "list", "--json")).json;
-  const listed = {
-    name: "s",
-    pid,
-    state: "open",
-    server: "counter",
-    protocolVersion: "2025-11-25",
-  };
-  assert.deepEqual(sessions, [{ ...listed, idleSeconds: sessions[0].idleSeconds }]);
-  const server = await me.call("pid");
-  assert.equal((await me.run("session", "close", "--all")).code, 0);
-  assert.deepEqual([isRunning(pid), isRunning(server), me.files()], [false, false, []]);
-  const recording = Deno.readTextFileSync(`${me.cwd}/all.jsonl`);
-  assert.equal(recording.match(/"tools\/call","params":\{"name":"count"/g)?.length, 3);
-  assert.match(recording, /"type":"stderr".*"cancelled"/);
-  await assert.rejects(me.call("count"), { code: "usage", message: /no session called s/ });
-});
+    const { sessions } = (await me.run("session", "list", "--json")).json;
+    const listed = {
+      name: "s",
+      pid,
+      state: "open",
+      server: "counter",
+      protocolVersion: "2025-11-25",
+    };
+    assert.deepEqual(sessions, [{ ...listed, idleSeconds: sessions[0].idleSeconds }]);
+    const server = await me.call("pid");
+    assert.equal((await me.run("session", "close", "--all")).code, 0);
+    assert.deepEqual([isRunning(pid), isRunning(server), me.files()], [false, false, []]);
+    const recording = Deno.readTextFileSync(`${me.cwd}/all.jsonl`);
+    assert.equal(recording.match(/"tools\/call","params":\{"name":"count"/g)?.length, 3);
+    assert.match(recording, /"type":"stderr".*"cancelled"/);
+    await assert.rejects(me.call("count"), { code: "usage", message: /no session called s/ });
+  },
+);
 
 Deno.test("a session of 2026-07-28 passes input requests to the caller", async () => {
   await using me = user();
@@ -125,28 +129,32 @@ Deno.test("a crashed server is reported, and starts again only when told to or s
   assert.ok(!isRunning(before));
 });
 
-Deno.test("of two starts in a race one wins, and a killed holder leaves no server for long", async () => {
-  await using me = user();
-  const open = () => me.run("session", "open", "s", "--", ...COUNTER, "stubborn");
-  const [won, lost] = (await Promise.all([open(), open()])).sort((a, b) => a.code - b.code);
-  assert.deepEqual([won!.code, lost!.code], [0, 2]);
-  assert.match(lost!.stderr, /open already/);
+Deno.test(
+  "of two starts in a race one wins, and a killed holder leaves no server for long",
+  SENDS_SIGNALS,
+  async () => {
+    await using me = user();
+    const open = () => me.run("session", "open", "s", "--", ...COUNTER, "stubborn");
+    const [won, lost] = (await Promise.all([open(), open()])).sort((a, b) => a.code - b.code);
+    assert.deepEqual([won!.code, lost!.code], [0, 2]);
+    assert.match(lost!.stderr, /open already/);
 
-  const { pid, address, child } = readRecord(me.settings, "s")!;
-  let reply = "";
-  const other = LineSocket.connect(address, (line) => reply = line);
-  other.write('{"mcplab":"attach","version":"9.9.9"}');
-  await other.closed;
-  assert.match(reply, /this is 9\.9\.9.*session close s/);
+    const { pid, address, child } = readRecord(me.settings, "s")!;
+    let reply = "";
+    const other = LineSocket.connect(address, (line) => reply = line);
+    other.write('{"mcplab":"attach","version":"9.9.9"}');
+    await other.closed;
+    assert.match(reply, /this is 9\.9\.9.*session close s/);
 
-  Deno.kill(pid, "SIGKILL");
-  await until(() => !isRunning(pid));
-  assert.equal((await listSessions(me.settings))[0]!.state, "dead");
-  await assert.rejects(me.call("count"), { code: "unreachable", message: /has ended/ });
-  await until(() => !isRunning(child!.pid));
-  await me.open("--", ...COUNTER);
-  assert.equal(await me.call("count"), "1");
-});
+    Deno.kill(pid, "SIGKILL");
+    await until(() => !isRunning(pid));
+    assert.equal((await listSessions(me.settings))[0]!.state, "dead");
+    await assert.rejects(me.call("count"), { code: "unreachable", message: /has ended/ });
+    await until(() => !isRunning(child!.pid));
+    await me.open("--", ...COUNTER);
+    assert.equal(await me.call("count"), "1");
+  },
+);
 
 Deno.test("an idle session ends, and one that cannot start leaves nothing", async () => {
   await using me = user();

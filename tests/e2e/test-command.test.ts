@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { listen, MCPLAB, mcplab, ROOT, scratch, start } from "../support/process.ts";
+import { listen, MCPLAB, mcplab, ROOT, scratch, SENDS_SIGNALS, start } from "../support/process.ts";
 import { httpServer } from "../support/scripted-server.ts";
 
 const EXAMPLES = `${ROOT}examples`;
@@ -130,21 +130,25 @@ Deno.test("each file has its own servers, beside it, and no key brings in a mode
   assert.doesNotMatch(stdout + stderr, /t0p-s3cret/);
 });
 
-Deno.test("--watch runs again when a file that the server imports is saved", async () => {
-  const cwd = scratch({
-    "counter.ts": COUNTER,
-    "state.ts": STATE,
-    "a.mcp.yaml": suite("server: ./counter.ts", ADD),
-  });
-  await using watching = start(["test", "--watch"], { cwd });
-  await watching.waitFor("stdout", /1 passed/);
-  Deno.writeTextFileSync(`${cwd}/state.ts`, STATE.replace("0", "41"));
-  await watching.waitFor("stdout", /actual +42/);
-  Deno.writeTextFileSync(`${cwd}/a.mcp.yaml`, "test: []");
-  await watching.waitFor("stderr", /Unknown key test[^]*Waiting/);
-  watching.kill("SIGINT");
-  assert.equal((await watching.done).code, 130);
-});
+Deno.test(
+  "--watch runs again when a file that the server imports is saved",
+  SENDS_SIGNALS,
+  async () => {
+    const cwd = scratch({
+      "counter.ts": COUNTER,
+      "state.ts": STATE,
+      "a.mcp.yaml": suite("server: ./counter.ts", ADD),
+    });
+    await using watching = start(["test", "--watch"], { cwd });
+    await watching.waitFor("stdout", /1 passed/);
+    Deno.writeTextFileSync(`${cwd}/state.ts`, STATE.replace("0", "41"));
+    await watching.waitFor("stdout", /actual +42/);
+    Deno.writeTextFileSync(`${cwd}/a.mcp.yaml`, "test: []");
+    await watching.waitFor("stderr", /Unknown key test[^]*Waiting/);
+    watching.kill("SIGINT");
+    assert.equal((await watching.done).code, 130);
+  },
+);
 
 Deno.test("--from keeps a command and a model, wherever the file is put", async () => {
   const cwd = scratch({

@@ -8,6 +8,9 @@ export const MCPLAB = Deno.env.get("MCPLAB_BIN")
   ? [Deno.env.get("MCPLAB_BIN")!]
   : [Deno.execPath(), "run", "-A", "--quiet", `--config=${ROOT}deno.json`, `${ROOT}main.ts`];
 
+/** The options of a test that sends a signal. On Windows that ends a child at once, with no handler run. */
+export const SENDS_SIGNALS = { ignore: Deno.build.os === "windows" };
+
 const scratchRoot = Deno.makeTempDirSync({ prefix: "mcplab-test-" });
 addEventListener("unload", () => Deno.removeSync(scratchRoot, { recursive: true }));
 
@@ -32,6 +35,8 @@ export function testEnv(env: Record<string, string> = {}) {
   return {
     PATH: Deno.env.get("PATH") ?? "",
     HOME: scratch(),
+    // Windows opens no socket without it.
+    ...Deno.build.os === "windows" && { SYSTEMROOT: Deno.env.get("SYSTEMROOT") ?? "" },
     DENO_DIR: denoDir,
     DENO_NO_UPDATE_CHECK: "1",
     DENO_NO_PACKAGE_JSON: "1",
