@@ -171,7 +171,8 @@ async function forwardHttp(scope: Scope, target: HttpTarget, listener: Listener)
   });
   const { url, label: server } = target;
   const headers = Object.fromEntries(Object.keys(target.headers).map((name) => [name, REDACTED]));
-  const text = `Requests go on to ${target.inProcess ? server : url}.`;
+  // No URL in the text: a script may take the first one on stderr for the proxy's own.
+  const text = `Requests go on to ${server}.`;
   scope.trace.emit({ type: "note", server, text, upstream: { url, headers } });
   await listen(scope, listener, server, forwarder);
 }
