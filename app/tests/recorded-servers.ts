@@ -115,7 +115,7 @@ function sourceOf(label: string, to: Destination, recording: string = "."): stri
   );
   if (!file || other) {
     to.warnings.add(
-      `The recording does not say which file the server "${label}" is. Check "server", or add --server FILE.`,
+      `The recording does not say which file the server "${label}" is. Check "server", or add --server FILE or, after --session, the target of that session.`,
     );
   }
   return pathFrom(to.folder, file ? relative(".", file) : `${label}.ts`);
