@@ -1,6 +1,6 @@
 /** Fills a tool's parameters from the words of the request, and from nothing else. */
 import { tryParseJson } from "../../protocol/json.ts";
-import type { Kind, Parameter } from "./parameters.ts";
+import { isPlace, type Kind, type Parameter } from "./parameters.ts";
 import { indexesOf, type Request, type Span, textOf } from "./request.ts";
 import { formOf, tokenize } from "./tokens.ts";
 import type { Tool } from "./tools.ts";
@@ -116,6 +116,9 @@ function suitability(request: Request, span: Span, parameter: Parameter, tool: T
   const { form, value } = span;
   if (form === "json" && isList) return 4;
   if (kind === "date" && !(format === "date-time" ? /T/ : /^\d{4}-/).test(value)) return 0;
+  if (
+    kind === "name" && parameter.terms.includes("nam") && /^[/~]/.test(value) && form === "path"
+  ) return 0;
   if (form === "command" && hasProse(value)) return 0;
   if (leadOf(request, span).endsWith("because") && !overlap(parameter.terms, [...REASON])) return 0;
   if (kind === "text" && tool.keywords && !tool.keywords.test(value)) return 0;
@@ -149,6 +152,13 @@ function labelling(request: Request, span: Span, parameter: Parameter, tool: Too
   const isMeasured = span.form !== "number" &&
     /^(number|time)$/.test(tokens[span.from - 1]?.form ?? "");
   const counts = isCount(request, span) && !COMPARING.test(lead);
+  // Beside a name, a path is where to act: it is not what the new thing is called.
+  if (
+    isPlace(parameter) && tool.parameters.some((other) => other.required && other !== parameter)
+  ) {
+    if (/\b(called|named)$/.test(lead)) return -9;
+    if (/\bin$/.test(lead) && span.form === "path") return 2;
+  }
   const isMoney = /^[$€£]$/.test(tokens[span.from - 1]?.text ?? "");
   const isOpposite = roles.includes(AGENT) && span.form === "name"
     ? !has(AGENT) && !terms.includes("nam")

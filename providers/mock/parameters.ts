@@ -98,6 +98,11 @@ function examplesOf(schema: unknown, shape: Shape): unknown[] {
   ];
 }
 
+/** It takes the path of a place to work in, such as a project, and not that of a file. */
+export const isPlace = ({ kind, terms }: Parameter): boolean =>
+  kind === "path" && terms.length > 1 && terms.at(-1) === "path" &&
+  !/^(fil|sourc|destinat|input|output|target)$/.test(terms[0]!);
+
 /** The leaves of an input schema. `nouns` are those of the tool's name. */
 export function parametersOf(root: unknown, nouns: string[], searches: boolean): Parameter[] {
   const parameters: Parameter[] = [];

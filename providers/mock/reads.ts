@@ -37,14 +37,21 @@ function isSupported(plan: Step, request: Request, evidence: Evidence): boolean 
   const hasValue = values.length + plan.recalled.length > 0;
   if (matched.length > 0) {
     // Words that no tool has may be a name, or be passed over, but not both in one request.
-    const allowance = guessed > 0 && !isHelp ? 0 : matched.length + (hasValue ? 1 : -1);
+    // The word after "what" is not passed over, since the result is to answer it.
+    const isAsked = stray[0] === tokens[1] && /^(what|which)\b/.test(outline) &&
+      evidence.stated.every(({ isLabelled }) => isLabelled);
+    const allowance = guessed > 0 && !isHelp
+      ? Number(isAsked)
+      : matched.length + (hasValue ? 1 : -1);
     return doubtful <= allowance || (plan.missing.length > 0 && stray.length <= 2);
   }
   // "What is Kim's height?" and "How tall is Kim?" are about Kim, whatever else they say.
   const [only] = plan.lookups.length === 0 && values.length === 1 ? values : [];
   const isSubject = !!only && /^(name|code|path|option)$/.test(only.form) && stray.length <= 1 &&
     (isPossessive(tokens[only.to - 1]) ||
-      /^(is|was|does|has)$/.test(tokens[only.from - 1]?.value ?? ""));
+      (only.form === "code" ? /^(is|was|does|has|of)$/ : /^(is|was|does|has|about)$/).test(
+        tokens[only.from - 1]?.value ?? "",
+      ));
   const isInFile = only?.form === "path" && hints.includes("fil") && verbAt === undefined &&
     stray.length <= 2;
   const isObject = plan.tool.nameTerms.includes(verb) && only?.from === verbAt! + 1;
@@ -85,9 +92,10 @@ export function mayAnswer(plan: Step, request: Request): boolean {
 
 /** Nothing speaks for the plan except that its tool takes a name. */
 export function isVague(plan: Step, request: Request): boolean {
-  const { values, matched, isHelp } = evidenceFor(plan, request);
+  const { values, matched, stray, isHelp } = evidenceFor(plan, request);
   return matched.length === 0 && request.hints.length === 0 && !isHelp &&
     values.every(({ form, value }) =>
-      /^(name|phrase|quoted)$/.test(form) && !(isPlural(value) && plan.tool.givesMany)
+      (stray.length > 0 || /^(name|phrase|quoted)$/.test(form)) &&
+      !(isPlural(value) && plan.tool.givesMany)
     );
 }

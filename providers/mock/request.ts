@@ -164,7 +164,8 @@ function split(text: string, verbs: ReadonlySet<string>): string[] {
       /^(the|an?|my|it|them)$/.test(next) && tokens[at]!.telling && word !== "include" ||
       (isVerb(stemsOf(word)[0]) || verbs.has(stemsOf(word)[0]!)) && /^(?!and$)\w/.test(next);
     return /^(what|which|who|where|when|how)\b(?! (should|do|can) (i|we) do)/.test(rest(at)) ||
-      PROHIBITION.test(rest(at)) || (isOrder && !/(ed|ing|s)$/.test(word));
+      PROHIBITION.test(rest(at)) ||
+      (isOrder && !/(ed|ing|s|^(first|last|latest|next))$/.test(word));
   };
   const parts: string[] = [];
   let from = 0;

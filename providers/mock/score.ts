@@ -18,10 +18,14 @@ import {
 
 /** These orders are met by reading if the tool's own words allow it. */
 const NEUTRAL = stemSet("run execute use");
+/** These show that a tool reads, but they are nouns, and so say what it reads. */
+const REPORTS = stemSet("status stats");
 
 const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 const isLight = ({ stems }: Token): boolean =>
-  stems.every((term) => LIGHT.has(term) || READING.has(term) || NEUTRAL.has(term));
+  stems.every((term) =>
+    LIGHT.has(term) || (READING.has(term) && !REPORTS.has(term)) || NEUTRAL.has(term)
+  );
 
 /** "Not staged" is matched as "unstaged", and so never by a tool for what is staged. */
 function worthOf(token: Token, tool: Tool): number {

@@ -2,7 +2,7 @@
 import { joined } from "./answer.ts";
 import { type Argument, leadOf, SOURCE, TARGET } from "./arguments.ts";
 import { isFile, outlineOf, type Request, type Span } from "./request.ts";
-import type { Parameter } from "./parameters.ts";
+import { isPlace, type Parameter } from "./parameters.ts";
 import { type Step, stepsOf, usedBy } from "./step.ts";
 import type { Tool, Toolbox } from "./tools.ts";
 import { CHANGING, isPlural, overlap, stemSet, stemsOf } from "./words.ts";
@@ -83,6 +83,12 @@ function isPlain(
       : isFile(span) && /^(name|text)$/.test(kind) && !isLabelled &&
         !parameter.terms.some((term) => SOURCE.has(term))
   ) return false;
+  const isFolder = kind === "path" && span.value.endsWith("/");
+  if (
+    isPlace(parameter)
+      ? isFile(span) || (isFolder && !isLabelled)
+      : isFolder && plan.stated.length > 1
+  ) return false;
   const isAfterPreposition = PREPOSITION.test(lead);
   if (isLabelled) return true;
   // In "delete the files in a/b" and "add a client for Acme", the value is not the thing itself.
@@ -122,10 +128,13 @@ export function doubtAbout(plan: Step, request: Request, { prefix }: Toolbox): s
     ...isSetting ? [] : ["more"],
     ...plan.stated.map(({ parameter }) => `-${parameter.name[0]}`),
   ];
+  const introduces = (at: number): boolean =>
+    /^(text 0|that says)/.test(outlineOf(tokens.slice(at, at + 2))) ||
+    (tokens[at]!.value === "says" && used.includes(at + 1));
   const left = tokens.filter(({ form, value, stems, negated }, at) =>
     (at > verbAt || form !== "word") && !used.includes(at) &&
     !(form !== "quoted" && HARMLESS.test(value)) &&
-    !passed.includes(value) &&
+    !passed.includes(value) && !introduces(at) &&
     (negated || form !== "word" ||
       !stems.every((term) => overlap([term], own) || plan.tool.verbs.includes(term)))
   );

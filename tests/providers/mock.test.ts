@@ -248,6 +248,12 @@ Deno.test("negations, names, commands and time zones reach the right parameter",
   }
 });
 
+Deno.test("a name with a slash and the path that it goes in are not swapped", async () => {
+  const create = tool("create_shelf", "", { store_path: STRING, shelf_name: STRING }, "ok", false);
+  const { calls } = await converse([create])("create a shelf called top/left in /srv/a");
+  assert.deepEqual(calls, [["create_shelf", { store_path: "/srv/a", shelf_name: "top/left" }]]);
+});
+
 Deno.test("the answer names the part of a request that was not carried out", async () => {
   const ask = converse(await toolsOf(hosted));
   const { names, answer } = await ask("get order ord_8 and email the customer");
