@@ -1,5 +1,6 @@
 import { Agent, type AgentOptions } from "../agent/agent.ts";
 import { approver } from "../agent/approval.ts";
+import type { Session } from "../client/session.ts";
 import { chooseProvider, defaultProvider, modelHost, type ModelOptions } from "./providers.ts";
 import type { ServerSpec } from "./server-spec.ts";
 import { resolveTargets } from "./targets.ts";
@@ -9,6 +10,8 @@ export interface AskOptions
   extends Pick<AgentOptions, "tools" | "system" | "maxSteps" | "maxTokens" | "maxResult"> {
   model?: ModelOptions;
   connect?: ConnectOptions;
+  /** A connection that is open already. It takes the place of the servers. */
+  session?: Session;
   /** Globs of the tools that may write without approval. */
   allow?: string[];
   /** Runs once the settings are known to be sound, before any server is spoken to. */
@@ -21,11 +24,11 @@ export async function startAgent(
   servers: ServerSpec[],
   options: AskOptions = {},
 ): Promise<Agent> {
-  const { model = {}, connect, allow = [], onReady, ...limits } = options;
+  const { model = {}, connect, allow = [], onReady, session, ...limits } = options;
   const { trace, interaction: { prompts } } = workspace;
   const name = model.provider ?? defaultProvider(workspace.settings, model);
   const loadProvider = await chooseProvider(workspace, model, name);
-  const targets = await resolveTargets(workspace, servers, connect);
+  const targets = session ? [] : await resolveTargets(workspace, servers, connect);
   await onReady?.();
   const starting = [workspace.openAll(targets, connect), loadProvider()] as const;
   // If one fails, the other must not go on to start something that nobody closes.
@@ -41,5 +44,11 @@ export async function startAgent(
     );
   }
   const approve = approver(allow, prompts && ((request) => prompts.approve(request)));
-  return new Agent({ ...limits, provider, servers: sessions, trace, approve });
+  return new Agent({
+    ...limits,
+    provider,
+    servers: session ? [session] : sessions,
+    trace,
+    approve,
+  });
 }

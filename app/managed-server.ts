@@ -13,6 +13,7 @@ export class ManagedServer implements AsyncDisposable {
   state: ServerState = "starting";
   /** Why it is dead. */
   failure: Failure | undefined;
+  isWatching = false;
   /** Known once the spec has been resolved. */
   target: ResolvedTarget | undefined;
   /** Runs whenever `state` has changed, with the session if it is open. */
@@ -71,6 +72,7 @@ export class ManagedServer implements AsyncDisposable {
     if (!this.canWatch) {
       throw usage("--watch is for a server that is a command or a module.", "Leave it out.");
     }
+    this.isWatching = true;
     this.#lasting.resources.use(watchSource(this.#sourcePaths(), () => {
       onSave();
       // The failure is kept in `failure`.

@@ -31,6 +31,11 @@ function textOrFile(written: string): string {
   return written.replace(/^\\@/, "@");
 }
 
+/** Text as the value of `key=value`, where it must not name a file. */
+export function valueText(text: string): string {
+  return text.replace(/^@/, "\\@");
+}
+
 export function parseAssignment(
   word: string,
   index: number = 0,

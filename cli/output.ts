@@ -16,6 +16,15 @@ function clearStatus(): void {
   output?.write("\r\x1b[2K");
 }
 
+let aroundWrite: ((write: () => void) => void) | undefined;
+
+/** While a line is being edited, `around` moves it out of the way of whatever else is written. */
+export function keepBelowOutput(around: (write: () => void) => void): Disposable {
+  clearStatus();
+  aroundWrite = around;
+  return { [Symbol.dispose]: () => aroundWrite = undefined };
+}
+
 /** One of the two output streams. What is written is written whole before the call returns. */
 class Output {
   readonly #stream: Stream;
@@ -39,6 +48,11 @@ class Output {
 
   write(content: string | Uint8Array): void {
     clearStatus();
+    if (aroundWrite) aroundWrite(() => this.#writeWhole(content));
+    else this.#writeWhole(content);
+  }
+
+  #writeWhole(content: string | Uint8Array): void {
     let rest = typeof content === "string" ? encoder.encode(content) : content;
     while (rest.length > 0) {
       try {
@@ -56,6 +70,7 @@ class Output {
 
   /** A line that, on a terminal, the next output replaces. */
   status(text: string): void {
+    if (aroundWrite) return;
     // Wrapping is turned off, because only one row is cleared, and some characters are two wide.
     this.write(this.isTerminal ? `\x1b[?7l${text}\x1b[?7h` : `${text}\n`);
     statusShownOn = this.isTerminal ? this : undefined;

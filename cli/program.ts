@@ -22,6 +22,9 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
   ["prompt", () => import("./commands/prompt.ts")],
   ["session", () => import("./commands/session.ts")],
   ["request", () => import("./commands/request.ts")],
+  ["shell", async () => ({
+    default: (await import("./commands/shell.ts")).shellCommand({ bare, build: buildProgram, run }),
+  })],
   ["servers", () => import("./commands/servers.ts")],
   ["ask", () => import("./commands/ask.ts")],
   ["test", () => import("./commands/test.ts")],
@@ -36,9 +39,8 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
   })],
 ]);
 
-/** The program with the command called `only`, or with all of them if there is no such command. */
-export async function buildProgram(invocation: Invocation, only: string = ""): Promise<Command> {
-  const program = new Command("mcplab")
+function bare(): Command {
+  return new Command("mcplab")
     .description("Build, debug and learn Model Context Protocol servers.")
     .version(VERSION)
     .enablePositionalOptions()
@@ -57,6 +59,11 @@ export async function buildProgram(invocation: Invocation, only: string = ""): P
         "serve ./tools.ts",
       ),
     );
+}
+
+/** The program with the command called `only`, or with all of them if there is no such command. */
+export async function buildProgram(invocation: Invocation, only: string = ""): Promise<Command> {
+  const program = bare();
   const named = COMMANDS.get(only);
   for (const load of named ? [named] : COMMANDS.values()) {
     const command = (await load()).default(invocation) as Command;
@@ -142,6 +149,23 @@ function windDownLimit(invocation: Invocation): Promise<never> {
   );
 }
 
+async function run(
+  invocation: Invocation,
+  words: string[],
+  build: () => Promise<Command>,
+): Promise<number> {
+  try {
+    const program = await build();
+    await Promise.race([program.parseAsync(words, { from: "user" }), windDownLimit(invocation)])
+      .finally(() => invocation.workspace.resources.disposeAsync());
+    return invocation.exitCode || invocation.sideExitCode;
+  } catch (error) {
+    if (stdoutClosed.aborted) return invocation.exitCode;
+    const showedHelp = error instanceof CommanderError && /help|version/.test(error.code);
+    return showedHelp ? 0 : reportFailure(error, invocation, words);
+  }
+}
+
 /** Runs one command line and gives its exit status. */
 export async function main(args: string[]): Promise<number> {
   // No command need be loaded for this.
@@ -156,7 +180,7 @@ export async function main(args: string[]): Promise<number> {
   const invocation = new Invocation(args.slice(split + 1));
   listenForSignals(invocation);
   bypassProxyForLoopback();
-  try {
+  return await run(invocation, words, () => {
     // Otherwise an empty "$COMMAND" would reach the default target.
     if (split === args.length - 1 && split > 0) {
       throw usage(
@@ -164,13 +188,6 @@ export async function main(args: string[]): Promise<number> {
         "Write it as -- COMMAND ARGS..., or leave out --.",
       );
     }
-    const program = await buildProgram(invocation, words[0]);
-    await Promise.race([program.parseAsync(words, { from: "user" }), windDownLimit(invocation)])
-      .finally(() => invocation.workspace.resources.disposeAsync());
-    return invocation.exitCode || invocation.sideExitCode;
-  } catch (error) {
-    if (stdoutClosed.aborted) return invocation.exitCode;
-    const showedHelp = error instanceof CommanderError && /help|version/.test(error.code);
-    return showedHelp ? 0 : reportFailure(error, invocation, words);
-  }
+    return buildProgram(invocation, words[0]);
+  });
 }

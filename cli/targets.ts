@@ -146,5 +146,9 @@ export async function oneTarget(
 }
 
 export async function connect(invocation: Invocation, flags: TargetFlags): Promise<Session> {
+  if (invocation.shellSession) {
+    await startTracing(invocation, flags);
+    return await invocation.shellSession(connectOptions(flags));
+  }
   return await invocation.workspace.open(await oneTarget(invocation, flags), connectOptions(flags));
 }

@@ -5,11 +5,19 @@ import { stderr } from "./output.ts";
 /** A log file can hold longer lines than a terminal. */
 const PIPED_WIDTH = 200;
 
-/** Prints the trace as it happens, until the returned function is called. */
+let unsubscribe: (() => void) | undefined;
+
+export function hideTrace(): void {
+  unsubscribe?.();
+}
+
+/** Prints the trace as it happens, until `hideTrace`, which it returns, is called. */
 export function showTrace(trace: Trace, { full }: { full: boolean }): () => void {
   const lines = new TraceLines(
     stderr.isTerminal ? stderr.look : { ...stderr.look, width: PIPED_WIDTH },
     full,
   );
-  return trace.subscribe((event) => stderr.line(lines.render(event)));
+  hideTrace();
+  unsubscribe = trace.subscribe((event) => stderr.line(lines.render(event)));
+  return hideTrace;
 }

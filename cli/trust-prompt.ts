@@ -1,7 +1,7 @@
 import type { TrustQuestion } from "../app/interaction.ts";
 import { Failure } from "../failure.ts";
 import { escapeControls } from "../report/text.ts";
-import { INTERRUPTED, readLine } from "./ask/line-reader.ts";
+import { INTERRUPTED, readLine } from "./line-reader.ts";
 import { stderr } from "./output.ts";
 
 /** Nothing is shortened, since what is cut off may be what matters. */

@@ -55,6 +55,7 @@ export class Session implements Handshake, AsyncDisposable {
   /** The sign-ins that are under way. */
   readonly #pauses = new Set<Promise<unknown>>();
   #connection!: Connection;
+  #defaults: RequestOptions = {};
   #tokens = 0;
   #waits = 0;
   #closing: Promise<void> | undefined;
@@ -101,6 +102,12 @@ export class Session implements Handshake, AsyncDisposable {
   /** False for a server whose stderr cannot be heard. */
   get mayHaveStderr(): boolean {
     return this.#target.kind !== "http";
+  }
+
+  /** For callers that take turns: until it is disposed of, every request has these options too. */
+  useDefaults(options: RequestOptions): Disposable {
+    this.#defaults = options;
+    return { [Symbol.dispose]: () => this.#defaults = {} };
   }
 
   /** The result as the server sent it. A JSON-RPC error is thrown as an `RpcFailure`. */
@@ -291,10 +298,11 @@ export class Session implements Handshake, AsyncDisposable {
     options: RequestOptions,
     work: (operation: Operation, token: number) => Promise<T>,
   ): Promise<T> {
-    const timeoutMs = options.timeoutMs ?? this.#options.timeoutMs ?? DEFAULT_TIMEOUT_MS;
+    const timeoutMs = options.timeoutMs ?? this.#defaults.timeoutMs ?? this.#options.timeoutMs ??
+      DEFAULT_TIMEOUT_MS;
     const stderr = (): string[] | undefined => this.#connection.transport.process?.lastStderr;
     const operation = new Operation(
-      { ...options, timeoutMs },
+      { handlers: this.#defaults.handlers, ...options, timeoutMs },
       () => new TimeoutFailure(what, timeoutMs, stderr()),
     );
     // A wait has no name. How many there are depends on timing, which must not show in the tokens.
@@ -306,6 +314,8 @@ export class Session implements Handshake, AsyncDisposable {
   }
 
   #signalsOf({ signal }: RequestOptions): AbortSignal[] {
-    return signal === null ? [] : [this.#options.signal ?? [], signal ?? []].flat();
+    return signal === null
+      ? []
+      : [this.#options.signal, this.#defaults.signal, signal].flatMap((one) => one ?? []);
   }
 }

@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
 import { asText, isObject, type JsonObject } from "../protocol/json.ts";
-import { finishesWithin } from "../system/timers.ts";
+import { abortable, finishesWithin } from "../system/timers.ts";
 import { SEE_TRACE } from "../transport/failures.ts";
 import { RpcFailure } from "./failures.ts";
 import type { RequestOptions } from "./operation.ts";
@@ -33,7 +33,8 @@ export async function subscribe(
     } else {
       await session.request("resources/subscribe", { uri }, options);
       accepted.resolve();
-      while (!await finishesWithin(PING_MS, session.whenEnded)) {
+      const stop = options.signal ?? undefined;
+      while (!await abortable(finishesWithin(PING_MS, session.whenEnded), stop)) {
         await session.request("ping", {}, options)
           .catch((error) => error instanceof RpcFailure || Promise.reject(error));
       }

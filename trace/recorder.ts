@@ -38,6 +38,16 @@ function fileFor(path: string, started: string): string {
   return Deno.statSync(real).isDirectory ? join(path, name) : path;
 }
 
+/** The first line of a recording. */
+export function headerJson(started: string): string {
+  return JSON.stringify({
+    format: RECORDING_FORMAT,
+    version: RECORDING_VERSION,
+    mcplab: VERSION,
+    started,
+  });
+}
+
 /** An event as a line of a recording, in which a message stands as it was sent. */
 export function eventJson(event: TraceEvent): string {
   if (event.type !== "message" || event.text === undefined) return JSON.stringify(event);
@@ -66,8 +76,7 @@ export function startRecording(trace: Trace, place: string, options: RecorderOpt
   const { overwrite, onFailure, warn } = options;
   const started = new Date().toISOString();
   const path = fileFor(place, started);
-  const header = { format: RECORDING_FORMAT, version: RECORDING_VERSION, mcplab: VERSION, started };
-  const waiting = [`${JSON.stringify(header)}\n`];
+  const waiting = [`${headerJson(started)}\n`];
   const begin = (): Deno.FsFile => beginFile(path, waiting.splice(0), { overwrite, mode: 0o600 });
   let file: Deno.FsFile | undefined;
   if (isFile(path) && !isStream(path)) checkWritable(path, { overwrite });

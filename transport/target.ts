@@ -34,6 +34,7 @@ export interface StdioTarget {
 /** A server that a lasting session holds. */
 export interface SessionTarget {
   kind: "session";
+  name: string;
   label: string;
   /** The path of its socket or named pipe. */
   address: string;

@@ -74,5 +74,5 @@ export function holderGone(name: string): Failure {
 
 export function sessionTarget({ settings, notice }: Scope, name: string): SessionTarget {
   const { label, address } = requireRecord(settings, name);
-  return { kind: "session", label, address, gone: holderGone(name), onNotice: notice };
+  return { kind: "session", name, label, address, gone: holderGone(name), onNotice: notice };
 }

@@ -1,7 +1,7 @@
 import type { ApprovalRequest, Consent } from "../../agent/approval.ts";
 import { escapeControls, indent, oneLine } from "../../report/text.ts";
 import { stderr } from "../output.ts";
-import { INTERRUPTED, readLine } from "./line-reader.ts";
+import { INTERRUPTED, readLine } from "../line-reader.ts";
 
 const REPLIES: [RegExp, Consent][] = [
   [/^(?:y|yes|o|once)$/i, "once"],

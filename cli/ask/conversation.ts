@@ -5,7 +5,7 @@ import { oneLine, plural } from "../../report/text.ts";
 import type { Invocation } from "../invocation.ts";
 import { notice, showFailure, stderr } from "../output.ts";
 import { showTrace } from "../trace-printer.ts";
-import { INTERRUPTED, readLine } from "./line-reader.ts";
+import { type Completions, INTERRUPTED, readLine } from "../line-reader.ts";
 import { type PrinterOptions, TurnPrinter } from "./turn-printer.ts";
 
 const COMMANDS = {
@@ -78,7 +78,10 @@ export async function converse(
 
   const tools = plural((await agent.toolbox()).size, "tool");
   notice(`${tools}. /help lists the commands; Ctrl-C stops a turn, and Ctrl-D leaves.`);
-  const editing = { signal, history: [], completions: Object.keys(COMMANDS) };
+  const complete = (typed: string): Completions => (
+    { typed, texts: Object.keys(COMMANDS).filter((name) => name.startsWith(typed)) }
+  );
+  const editing = { signal, history: [], complete };
   for (let wasInterrupted = false; !signal.aborted;) {
     stderr.line();
     const line = await readLine(paint.cyan("> "), editing);

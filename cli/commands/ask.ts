@@ -94,6 +94,7 @@ const ask: CommandFactory = (invocation) =>
         ...{ tools, allow, system, maxSteps, maxTokens, maxResult },
         model: modelOptions(flags),
         connect: connectOptions(flags),
+        session: await invocation.shellSession?.(connectOptions(flags)),
         onReady: () => startTracing(invocation, { record: flags.record, force: flags.force }),
       });
       const canAsk = workspace.interaction.prompts !== undefined;

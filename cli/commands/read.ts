@@ -34,7 +34,9 @@ const read: CommandFactory = (invocation) =>
       const uri = await resourceUri(session, written, values);
       if (!flags.watch) return deliver(await session.readResource(uri), renderResult, flags);
       let isFirst = true;
-      for await (const result of followResource(session, uri)) {
+      for await (
+        const result of followResource(session, uri, { signal: invocation.workspace.signal })
+      ) {
         if (isFirst) notice(`Watching ${uri}. Ctrl-C stops.`);
         isFirst = false;
         if (flags.json) stdout.line(escapeControls(JSON.stringify(result)));

@@ -1,0 +1,25 @@
+import { Command } from "@commander-js/extra-typings";
+import { collect, type CommandFactory, examples, type Program } from "../invocation.ts";
+import { MODEL_TIMEOUT, withModelFlags } from "../model-flags.ts";
+import { withTargetFlags } from "../target-flags.ts";
+
+export function shellCommand(program: Program): CommandFactory {
+  return (invocation) =>
+    withTargetFlags(
+      withModelFlags(
+        new Command("shell")
+          .description("Type commands at a prompt, or pipe them in, on one connection.")
+          .option("--watch", "restart the server when its source is saved")
+          .option("--allow <glob>", "let a model write with matching tools (repeatable)", collect),
+      ),
+      { timeout: MODEL_TIMEOUT },
+    )
+      .addHelpText(
+        "after",
+        examples("shell", "shell --watch -- python server.py", "shell --session db < steps.txt"),
+      )
+      .action(async (flags) => {
+        const { Shell } = await import("../shell/shell.ts");
+        await new Shell(invocation, program, flags).run();
+      });
+}
