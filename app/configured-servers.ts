@@ -5,11 +5,13 @@ import { withoutSecrets } from "../client/config/hiding.ts";
 import { launchOf } from "../client/config/launch.ts";
 import {
   type BrokenFile,
+  type Choice,
   chooseServer,
   type ConfiguredServer,
   readConfiguration,
 } from "../client/config/servers.ts";
 import type { Machine } from "../client/config/sources.ts";
+import type { ToolFilter } from "../transport/target.ts";
 import { originsOf, type Taken } from "./entry-origins.ts";
 import type { Scope } from "./scope.ts";
 import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
@@ -32,34 +34,56 @@ export function thisMachine(settings: Settings): Machine {
   return { os: Deno.build.os, cwd: resolve(settings.folder), home: homeFolder(settings), env };
 }
 
+export function chooseEntry(settings: Settings, name: string, config: string | undefined): Choice {
+  return chooseServer(
+    readConfiguration(thisMachine(settings), config),
+    name,
+    config === undefined ? BUILT_IN_SERVERS : [],
+    targetAdvice([name]),
+  );
+}
+
+/** Fills in the entry's references, and notes where each value came from. */
+export async function specOfEntry(
+  scope: Scope,
+  choice: Choice,
+  warn: (text: string) => void,
+): Promise<UrlSpec | CommandSpec> {
+  const { settings, trace, signal, interaction: { prompts } } = scope;
+  const machine = thisMachine(settings);
+  const taken: Taken = { variables: [], files: [] };
+  const launch = await launchOf(choice.server, {
+    machine,
+    secrets: trace.secrets,
+    ask: prompts && ((input) => prompts.input(choice.server.name, input, signal)),
+    warn,
+    onVariable: (variable) => taken.variables.push(variable),
+    onFile: (path) => taken.files.push(path),
+  });
+  return { ...launch, origins: originsOf(choice, launch, taken, machine) };
+}
+
 export async function configuredSpec(
   scope: Scope,
   name: string,
   config: string | undefined,
 ): Promise<UrlSpec | CommandSpec> {
-  const { settings, trace, signal, interaction: { prompts } } = scope;
-  const machine = thisMachine(settings);
-  const choice = chooseServer(
-    readConfiguration(machine, config),
-    name,
-    config === undefined ? BUILT_IN_SERVERS : [],
-    targetAdvice([name]),
-  );
-  const { server, shadowed } = choice;
-  const taken: Taken = { variables: [], files: [] };
+  const choice = chooseEntry(scope.settings, name, config);
+  const { server: { origin, entry: { tools } }, shadowed } = choice;
   const others = shadowed.map(({ origin }) => origin).join(", ");
-  scope.notice(`Using ${name} from ${server.origin}${others && `, not from ${others}`}.`);
-  const launch = await launchOf(server, {
-    machine,
-    secrets: trace.secrets,
-    ask: prompts && ((input) => prompts.input(name, input, signal)),
-    warn: (text) => scope.warn(`${name}: ${text}${text.endsWith("?") ? "" : "."}`),
-    onVariable: (variable) => taken.variables.push(variable),
-    onFile: (path) => taken.files.push(path),
-  });
+  scope.notice(`Using ${name} from ${origin}${others && `, not from ${others}`}.`);
+  if (tools) scope.notice(`The entry ${describeTools(tools)}.`);
+  const warn = (text: string): void =>
+    scope.warn(`${name}: ${text}${text.endsWith("?") ? "" : "."}`);
+  const { origins, ...spec } = await specOfEntry(scope, choice, warn);
   // To name the file is to consent to it.
-  if (config !== undefined) return launch;
-  return { ...launch, origins: originsOf(choice, launch, taken, machine) };
+  return config === undefined ? { ...spec, origins } : spec;
+}
+
+export function describeTools({ only, except = [] }: ToolFilter): string {
+  if (!only) return `turns off these tools: ${except.join(", ")}`;
+  const on = only.filter((name) => !except.includes(name));
+  return on.length === 0 ? "turns off every tool" : `turns on only these tools: ${on.join(", ")}`;
 }
 
 export type ListedServer = ConfiguredServer & { shadowedBy?: string };
@@ -81,7 +105,7 @@ export function listServers(settings: Settings, config?: string): ServerList {
       : winners.get(server.name);
     if (!shadowedBy) winners.set(server.name, server.origin);
     return server.entry
-      ? { ...server, shadowedBy, entry: withoutSecrets(server.entry) }
+      ? { ...server, shadowedBy, entry: withoutSecrets(server.entry, server.source.app) }
       : { ...server, shadowedBy };
   });
   return { servers, broken: found.filter((item) => "failure" in item), searched };

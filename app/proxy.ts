@@ -129,7 +129,7 @@ export async function proxyStreams(
   streams: ClientStreams,
   options: ProxyOptions,
 ): Promise<number> {
-  if (target.kind === "stdio" && !options.watch) {
+  if (target.kind === "stdio" && !options.watch && !target.tools) {
     const { pipeThrough } = await import("./pipe.ts");
     return await pipeThrough(
       scope,
@@ -222,7 +222,7 @@ export function proxyOnPort(
   listener: Listener,
   options: ProxyOptions,
 ): Promise<void> {
-  return target.kind === "http" && !options.watch
+  return target.kind === "http" && !options.watch && !target.tools
     ? forwardHttp(scope, target, listener)
     : relayToProcesses(scope, target, listener, options);
 }

@@ -1,4 +1,5 @@
 import type { OAuthSettings } from "../client/oauth/options.ts";
+import type { ToolFilter } from "../transport/target.ts";
 
 export type Variables = Record<string, string>;
 
@@ -46,6 +47,7 @@ export interface ServerOptions {
   cwd?: string;
   oauth?: OAuthSettings;
   tls?: TlsFiles;
+  tools?: ToolFilter;
   /** The config file that holds the entry called `name`. */
   config?: string;
   origins?: Origins;

@@ -45,7 +45,7 @@ export function commandLabel(command: string[]): string {
 /** Only the values in `typed` are traced. Those of the shell or a config file may be any secret. */
 function stdioTarget(
   scope: Scope,
-  { command, env: given = {}, cwd }: CommandSpec,
+  { command, env: given = {}, cwd, tools }: CommandSpec,
   typed: CommandSpec["env"] = given,
 ): StdioTarget {
   const { secrets } = scope.trace;
@@ -66,10 +66,22 @@ function stdioTarget(
     kind: "stdio",
     label,
     command,
-    env: childEnvironment(scope.settings, env),
+    env: childEnvironment(scope, command, env),
     tracedEnv,
     cwd,
+    tools,
   };
+}
+
+export function serverUrl({ trace }: Scope, typed: string): URL {
+  // A local address may be typed without its scheme.
+  const withScheme = URL.parse(`http://${typed}`);
+  const url = withScheme && !withScheme.username && isLoopback(withScheme.hostname)
+    ? withScheme
+    : URL.parse(typed);
+  trace.secrets.addUrl(url?.href ?? typed);
+  if (url && ["http:", "https:"].includes(url.protocol)) return url;
+  throw usage(`${typed} is not an http(s) URL.`, "Write it whole, as in https://example.com/mcp.");
 }
 
 /** `given` is the spec as the user wrote it, and `configured` the OAuth settings of its entry. */
@@ -81,18 +93,7 @@ function httpTarget(
   configured?: OAuthSettings,
 ): ResolvedTarget {
   const { secrets } = scope.trace;
-  // A local address may be typed without its scheme.
-  const withScheme = URL.parse(`http://${spec.url}`);
-  const url = withScheme && !withScheme.username && isLoopback(withScheme.hostname)
-    ? withScheme
-    : URL.parse(spec.url);
-  secrets.addUrl(url?.href ?? spec.url);
-  if (!url || !["http:", "https:"].includes(url.protocol)) {
-    throw usage(
-      `${spec.url} is not an http(s) URL.`,
-      "Write it whole, as in https://example.com/mcp.",
-    );
-  }
+  const url = serverUrl(scope, spec.url);
   const headers: Variables = {};
   if (url.username || url.password) {
     const credentials = percentDecoded(`${url.username}:${url.password}`);
@@ -118,6 +119,7 @@ function httpTarget(
     url: url.href,
     headers,
     sse: spec.sse,
+    tools: spec.tools,
     network: networkOptions(scope.settings, spec.tls),
     oauth,
     authorize: oauth && startOAuth(scope, oauth).authorize,
@@ -151,7 +153,10 @@ async function checkTrust(scope: Scope, given: ServerSpec, origins: Origins = {}
 const ENDPOINT_VARIABLES = ["MCP_HOST", "MCP_PORT", "MCP_PATH"];
 
 /** The server that `serve` would start under the same settings, if any are set. */
-function specFromSettings({ settings, notice }: Scope, given: NamedSpec): UrlSpec | undefined {
+export function specFromSettings(
+  { settings, notice }: Scope,
+  given: NamedSpec,
+): UrlSpec | undefined {
   if (!ENDPOINT_VARIABLES.some((name) => settings.get(name))) return undefined;
   const endpoint = settings.endpoint();
   const host = endpoint.host.replace(/^0\.0\.0\.0$/, "127.0.0.1").replace(/^::$/, "::1");

@@ -26,6 +26,7 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
     default: (await import("./commands/shell.ts")).shellCommand({ bare, build: buildProgram, run }),
   })],
   ["servers", () => import("./commands/servers.ts")],
+  ["config", () => import("./commands/config.ts")],
   ["ask", () => import("./commands/ask.ts")],
   ["test", () => import("./commands/test.ts")],
   ["view", () => import("./commands/view.ts")],

@@ -31,6 +31,12 @@ export async function connectorFor(
   trace: Trace,
   processTrace: Trace = trace,
 ): Promise<Connector> {
+  if (target.kind !== "session" && target.tools) {
+    const { filteringTools } = await import("./tool-filter.ts");
+    // The trace lies below the filter, and so shows what the server really sent.
+    const whole = await connectorFor({ ...target, tools: undefined }, trace, processTrace);
+    return filteringTools(whole, target.tools, target.label);
+  }
   if (target.kind === "stdio") {
     const { openStdio } = await import("./stdio.ts");
     return traced((receiver) => openStdio(target, processTrace, receiver), trace, target.label);

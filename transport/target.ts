@@ -6,6 +6,12 @@ import type { PauseTimeout } from "./transport.ts";
 /** Wraps `send` so that it carries credentials, and gets them when the server asks for them. */
 export type Authorizer = (send: HttpSend, pauseTimeout: PauseTimeout) => HttpSend;
 
+/** The tools that a config entry turns on and off. `except` wins. */
+export interface ToolFilter {
+  only?: string[];
+  except?: string[];
+}
+
 export interface HttpTarget {
   kind: "http";
   label: string;
@@ -16,6 +22,7 @@ export interface HttpTarget {
   sse?: boolean;
   authorize?: Authorizer;
   network?: NetworkOptions;
+  tools?: ToolFilter;
   /** A server in this process, which takes the place of the network. */
   inProcess?: HttpSend;
 }
@@ -29,6 +36,7 @@ export interface StdioTarget {
   /** The variables that it was given by name, as a trace may show them. */
   tracedEnv?: Record<string, string>;
   cwd?: string;
+  tools?: ToolFilter;
 }
 
 /** A server that a lasting session holds. */

@@ -1,5 +1,10 @@
 import { Command } from "@commander-js/extra-typings";
-import { type ListedServer, listServers, thisMachine } from "../../app/configured-servers.ts";
+import {
+  describeTools,
+  type ListedServer,
+  listServers,
+  thisMachine,
+} from "../../app/configured-servers.ts";
 import { BUILT_IN_SERVERS } from "../../app/server-names.ts";
 import type { Entry, Variables } from "../../client/config/entry.ts";
 import { shortPath } from "../../client/config/sources.ts";
@@ -47,6 +52,7 @@ function printServer(server: ListedServer, width: number): void {
   const remarks = [
     ...isDisabled ? ["disabled"] : [],
     ...shadowedBy ? [`shadowed by ${shadowedBy}; reach it with --config`] : [],
+    ...entry?.tools ? [describeTools(entry.tools)] : [],
     ...warnings,
   ];
   const lines = [
@@ -71,7 +77,9 @@ function printServers(servers: ListedServer[]): void {
 
 const servers: CommandFactory = ({ workspace: { settings } }) =>
   new Command("servers")
-    .description("List the servers that Claude, VS Code, Cursor and Codex are set up with.")
+    .description(
+      "List the servers that Claude, VS Code, Cursor, Codex and other hosts are set up with.",
+    )
     .option("--config <file>", "read only this file")
     .option("--json", "print one JSON value on stdout")
     .addHelpText(

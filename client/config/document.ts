@@ -46,6 +46,8 @@ function fromJson(text: string, label: string): unknown {
       const name = printParseErrorCode(code);
       const cause = /[^\S \t\r\n]/.test(text.charAt(offset))
         ? "a special space, as pasted from a web page, must be a plain one"
+        : text.startsWith("```", offset)
+        ? "the ``` lines of Markdown are no part of the file"
         : JSON_FAULTS[name] ?? name.replace(/\B[A-Z]/g, " $&").toLowerCase();
       throw syntaxFailure(label, line + 1, column + 1, cause);
     },
@@ -61,6 +63,13 @@ function fromToml(text: string, label: string): unknown {
     const cause = error.message.replace(/^Invalid TOML document: |\n.*/gs, "");
     throw syntaxFailure(label, error.line, error.column, cause);
   }
+}
+
+/** The value under a dotted path, which may also be one key, as in VS Code's settings. */
+export function valueAt(document: JsonObject, path: string): unknown {
+  return document[path] ??
+    path.split(".").reduce<unknown>((at, key) => isObject(at) ? at[key] : undefined, document) ??
+    undefined;
 }
 
 /** `label` names the file in a failure. */

@@ -2,7 +2,8 @@
 import * as z from "zod";
 import { editDistance } from "../../schema/nearest.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
-import type { App } from "./sources.ts";
+import type { ToolFilter } from "../../transport/target.ts";
+import { type App, type Host, HOSTS } from "./hosts.ts";
 
 export type Variables = Record<string, string>;
 
@@ -27,7 +28,7 @@ export interface UrlEntry {
   oauth?: { clientId?: string; clientSecret?: string; scope?: string; callbackPort?: number };
 }
 
-export type Entry = CommandEntry | UrlEntry;
+export type Entry = (CommandEntry | UrlEntry) & { tools?: ToolFilter };
 
 /** An entry or what is wrong with it, and what its owner should know either way. */
 export type Reading =
@@ -71,14 +72,19 @@ const FIELDS = z.object({
   env_http_headers: variables,
   bearer_token_env_var: text,
   scopes,
-  oauth: z.object({
-    clientId: text,
-    client_id: text,
-    clientSecret: text,
-    scopes,
-    callbackPort: port,
-    callback_port: port,
-  }, OBJECT).partial(),
+  oauth: z.preprocess(
+    (value) => value === false ? {} : value,
+    z.object({
+      clientId: text,
+      client_id: text,
+      clientSecret: text,
+      client_secret: text,
+      scope: scopes,
+      scopes,
+      callbackPort: port,
+      callback_port: port,
+    }, OBJECT).partial(),
+  ),
   auth: z.union([
     z.object({ CLIENT_ID: text, CLIENT_SECRET: text, scopes }).partial(),
     // Other apps name a method here.
@@ -95,16 +101,16 @@ const TRANSPORTS = new Map<string, Entry["transport"]>([
   ["stdio", "stdio"],
   ["local", "stdio"],
   ["http", "http"],
+  ["remote", "http"],
   ["streamablehttp", "http"],
   ["sse", "sse"],
 ]);
 
-function commandEntry(fields: Fields, app: App): Entry | string {
+function commandEntry(fields: Fields, host: Host): Entry | string {
   const { command = "", args = [], env = {}, env_vars, envFile, cwd } = fields;
   if (command.trim() === "") return 'it has no "command"';
   if (fields.sandboxEnabled) return "it is meant to run in VS Code's sandbox, and mcplab has none";
-  // Cursor's install links put a whole command line here.
-  const [program = command, ...first] = app === "Cursor" && /^[\w.-]+ /.test(command)
+  const [program = command, ...first] = host.commandAs === "line" && /^[\w.-]+ /.test(command)
     ? command.match(/(?:"[^"]*"|\S)+/g)!.map((word) => word.replaceAll('"', ""))
     : [];
   const envVars = env_vars?.map((item) => typeof item === "string" ? item : item.name);
@@ -117,8 +123,8 @@ function urlEntry(fields: Fields, transport: "http" | "sse", url: string = ""): 
   const { oauth: given, auth } = fields;
   const oauth = {
     clientId: given?.clientId ?? given?.client_id ?? auth?.CLIENT_ID,
-    clientSecret: given?.clientSecret ?? auth?.CLIENT_SECRET,
-    scope: given?.scopes ?? auth?.scopes ?? fields.scopes,
+    clientSecret: given?.clientSecret ?? given?.client_secret ?? auth?.CLIENT_SECRET,
+    scope: given?.scopes ?? given?.scope ?? auth?.scopes ?? fields.scopes,
     callbackPort: given?.callbackPort ?? given?.callback_port,
   };
   return {
@@ -131,19 +137,51 @@ function urlEntry(fields: Fields, transport: "http" | "sse", url: string = ""): 
   };
 }
 
+/** The settings under the keys that most hosts use. */
+function inUsualKeys(written: JsonObject, host: Host): JsonObject {
+  const nested = host.nestedIn && written[host.nestedIn];
+  const settings = { ...written, ...isObject(nested) && nested };
+  for (const key of Object.keys(host.ignores ?? {})) delete settings[key];
+  for (const [own, usual] of Object.entries(host.aliases ?? {})) {
+    settings[usual] = settings[own] ?? settings[usual] ?? null;
+  }
+  if (host.commandAs !== "list" || !Array.isArray(settings.command)) return settings;
+  const [command = "", ...args] = settings.command;
+  return { ...settings, command, args };
+}
+
 /** Text is the problem. */
-function entryOf(settings: JsonObject, app: App): Entry | string {
+function toolsOf(settings: JsonObject, host: Host): ToolFilter | string | undefined {
+  const filter: ToolFilter = {};
+  for (const [kind, key] of Object.entries(host.tools ?? {})) {
+    const { data: names, error } = z.array(z.string()).nullish().safeParse(settings[key]);
+    if (error) return `"${key}" must be a list of names`;
+    // Gemini CLI lets arguments follow a name.
+    const plain = names?.map((name) => name.replace(/\(.*/s, ""));
+    if (kind === "only" && plain && !plain.includes("*")) filter.only = plain;
+    if (kind === "except" && plain?.length) filter.except = plain;
+  }
+  return filter.only || filter.except ? filter : undefined;
+}
+
+/** Text is the problem. */
+function entryOf(settings: JsonObject, host: Host): Entry | string {
   const { data: fields, error } = FIELDS.safeParse(withoutNulls(settings));
   if (error) return `"${error.issues[0]!.path.join(".")}" ${error.issues[0]!.message}`;
   const url = fields.url ?? fields.serverUrl ?? fields.httpUrl;
   if (fields.type === undefined) {
     if (url && fields.command) return 'it has both "command" and "url", and no "type"';
-    if (!url && !fields.command) return 'it has neither "command" nor "url"';
+    if (!url && !fields.command) return host.withoutTarget ?? 'it has neither "command" nor "url"';
   }
-  const type = fields.type ?? (url ? "http" : "stdio");
+  const type = fields.type ?? (url ? host.untyped ?? "http" : "stdio");
   const transport = TRANSPORTS.get(type.toLowerCase().replace(/[-_ ]/g, ""));
   if (!transport) return `its "type" is "${type}", and mcplab speaks stdio, http and sse`;
-  return transport === "stdio" ? commandEntry(fields, app) : urlEntry(fields, transport, url);
+  const entry = transport === "stdio"
+    ? commandEntry(fields, host)
+    : urlEntry(fields, transport, url);
+  const tools = toolsOf(settings, host);
+  if (typeof entry === "string" || tools === undefined) return entry;
+  return typeof tools === "string" ? tools : { ...entry, tools };
 }
 
 /** Apps ignore keys that they do not know, so a slip in one is otherwise invisible. */
@@ -153,24 +191,45 @@ export function meantKey(key: string, known: string[]): string | undefined {
   return known.find((name) => editDistance(plain(key), plain(name)) <= 1);
 }
 
-function warningsOf(settings: JsonObject, app: App): string[] {
+/** Keys whose meaning mcplab does not carry out. */
+const UNSUPPORTED = new Map([
+  ["headersHelper", "is not run; give its headers with -H"],
+  ["authProviderType", "is not followed; sign in with mcplab login, or give a token with -H"],
+]);
+
+function warningsOf(settings: JsonObject, host: Host): string[] {
+  const ignored = new Map(Object.entries(host.ignores ?? {}));
+  const known = [
+    ...Object.keys({ ...FIELDS.shape, ...host.aliases }),
+    ...Object.values(host.tools ?? {}),
+  ];
   return Object.keys(settings).flatMap((key) => {
-    if (key === "headersHelper") return ['"headersHelper" is not run; give its headers with -H'];
-    const meant = app === "Codex" && key === "headers"
-      ? "http_headers"
-      : meantKey(key, Object.keys(FIELDS.shape));
+    if (UNSUPPORTED.has(key)) return [`"${key}" ${UNSUPPORTED.get(key)}`];
+    const meant = ignored.get(key) ?? meantKey(key, known);
     return meant ? [`"${key}" is ignored; did you mean "${meant}"?`] : [];
   });
+}
+
+/** They are passed on, as the app would pass them, but are hard to see. */
+function straySpaces(entry: Entry): string[] {
+  if (entry.transport === "stdio") {
+    return entry.command === entry.command.trim() ? [] : ['"command" begins or ends with a space'];
+  }
+  return Object.keys(entry.headers).filter((name) => /[^\S \t\r\n]/.test(entry.headers[name]!))
+    .map((name) => `the header ${name} holds a special space, as pasted from a web page`);
 }
 
 export function readEntry(settings: unknown, app: App): Reading {
   if (!isObject(settings)) {
     return { problem: "it is not an object", isDisabled: false, warnings: [] };
   }
-  const entry = entryOf(app === "Codex" ? { ...settings, headers: null } : settings, app);
+  const entry = entryOf(inUsualKeys(settings, HOSTS[app]), HOSTS[app]);
   return {
     ...typeof entry === "string" ? { problem: entry } : { entry },
     isDisabled: settings.disabled === true || settings.enabled === false,
-    warnings: warningsOf(settings, app),
+    warnings: [
+      ...warningsOf(settings, HOSTS[app]),
+      ...typeof entry === "string" ? [] : straySpaces(entry),
+    ],
   };
 }

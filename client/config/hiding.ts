@@ -1,29 +1,27 @@
 /** An entry as `servers` shows it. */
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
 import type { Entry, Variables } from "./entry.ts";
-import { REFERENCE } from "./variables.ts";
+import { referencesOf } from "./variables.ts";
+import type { App } from "./hosts.ts";
 
 /** A reference says where a secret comes from, not what it is. */
-function holdsOnlyReferences(value: string): boolean {
-  return value.includes("${") &&
-    /^(?:(?:Bearer|Basic|Token) )?$/i.test(value.replace(REFERENCE, "")) &&
-    !value.includes(":-");
+function holdsOnlyReferences(value: string, app: App): boolean {
+  // A password may begin with a dollar sign, too.
+  const rest = value.replace(referencesOf(app), (found) => /^\$\w*[a-z]/.test(found) ? found : "");
+  return rest !== value && /^(?:(?:Bearer|Basic|Token) )?$/i.test(rest) && !value.includes(":-");
 }
 
-function hideValue(value: string): string {
+function withoutLiterals(value: string, app: App): string {
   const bare = value.replace(/(\$\{[\w:]+):-[^{}]*\}/g, "$1}");
-  if (value === "" || holdsOnlyReferences(value)) return value;
-  return holdsOnlyReferences(bare) ? value.replace(/:-[^{}]+\}/g, `:-${REDACTED}}`) : REDACTED;
-}
-
-function hideValues(values: Variables): Variables {
-  return Object.fromEntries(
-    Object.entries(values).map(([name, value]) => [name, hideValue(value)]),
-  );
+  if (value === "" || holdsOnlyReferences(value, app)) return value;
+  return holdsOnlyReferences(bare, app) ? value.replace(/:-[^{}]+\}/g, `:-${REDACTED}}`) : REDACTED;
 }
 
 /** Any variable, header or query parameter may be a secret, so none shows its value. */
-export function withoutSecrets(entry: Entry): Entry {
+export function withoutSecrets(entry: Entry, app: App = "other"): Entry {
+  const hideValue = (value: string): string => withoutLiterals(value, app);
+  const hideValues = (values: Variables): Variables =>
+    Object.fromEntries(Object.entries(values).map(([name, value]) => [name, hideValue(value)]));
   const secrets = new Secrets();
   const hideQuery = (word: string): string =>
     word.replace(/([?&#][\w.-]+=)([^&#\s"']+)/g, (_, name, value) => name + hideValue(value));

@@ -3,12 +3,17 @@ import { delimiter, resolve } from "node:path";
 import { Dotenv } from "../../system/dotenv.ts";
 import type { CommandEntry, UrlEntry, Variables } from "./entry.ts";
 import type { Choice } from "./servers.ts";
-import { isEditor, type Source } from "./sources.ts";
-import { Expander, type ExpansionContext } from "./variables.ts";
+import type { Source } from "./sources.ts";
+import { HOSTS } from "./hosts.ts";
+import type { ToolFilter } from "../../transport/target.ts";
+import { Expander, type ExpansionContext, withHome } from "./variables.ts";
 
 export type Launch =
-  | { url: string; headers: Variables; sse: boolean; oauth?: UrlEntry["oauth"] }
-  | { command: string[]; env: Variables; cwd: string };
+  & { tools?: ToolFilter }
+  & (
+    | { url: string; headers: Variables; sse: boolean; oauth?: UrlEntry["oauth"] }
+    | { command: string[]; env: Variables; cwd: string }
+  );
 
 /** One value after another, because each may ask a question. */
 async function expandAll(values: Variables, expand: Expander["expand"]): Promise<Variables> {
@@ -20,31 +25,33 @@ async function expandAll(values: Variables, expand: Expander["expand"]): Promise
 async function commandLaunch(
   entry: CommandEntry,
   { app, folder, startIn }: Source,
-  { machine, onFile }: ExpansionContext,
+  { machine, onFile, standIn }: ExpansionContext,
   expander: Expander,
 ): Promise<Launch> {
-  const withHome = (path: string): string => path.replace(/^~(?=$|[/\\])/, () => machine.home);
+  const { folderVariable, appendsPath, expandsHome } = HOSTS[app];
   const pathOf = async (text: string): Promise<string> =>
-    resolve(folder, withHome(await expander.expand(text)));
-  const env: Variables = app === "Claude Code" ? { CLAUDE_PROJECT_DIR: folder } : {};
+    resolve(folder, withHome(await expander.expand(text), machine));
+  const env: Variables = folderVariable && !standIn ? { [folderVariable]: folder } : {};
   for (const name of entry.envVars ?? []) {
-    const value = expander.lookUp(name);
+    const value = expander.optional(name);
     if (value !== undefined) env[name] = value;
   }
   if (entry.envFile) {
     const path = await pathOf(entry.envFile);
     const file = new Dotenv(path);
     onFile?.(path);
-    for (const name of file.names) if (!Object.hasOwn(entry.env, name)) env[name] = file.get(name)!;
+    for (const name of file.names) {
+      if (!Object.hasOwn(entry.env, name)) env[name] = standIn?.(name) ?? file.get(name)!;
+    }
   }
   Object.assign(env, await expandAll(entry.env, (text) => expander.expand(text)));
-  if (app === "VS Code" && entry.env.PATH && machine.env.has("PATH")) {
+  if (appendsPath && entry.env.PATH && machine.env.has("PATH")) {
     env.PATH = machine.env.get("PATH") + delimiter + env.PATH;
   }
   const command: string[] = [];
   for (const text of [entry.command, ...entry.args]) {
     const word = await expander.expand(text, { own: env });
-    command.push(isEditor(app) ? withHome(word) : word);
+    command.push(expandsHome ? withHome(word, machine) : word);
   }
   return { command, env, cwd: entry.cwd ? await pathOf(entry.cwd) : startIn };
 }
@@ -59,7 +66,7 @@ async function urlLaunch(
   const url = (await expander.expand(place) + await secret(query)).trim();
   const headers = await expandAll(entry.headers, secret);
   for (const [header, name] of Object.entries(entry.envHeaders ?? {})) {
-    const value = expander.lookUp(name);
+    const value = expander.optional(name);
     if (value?.trim()) context.secrets.add(headers[header] = value);
     else context.warn(`${name} is not set, so the header ${header} is left out, as Codex does`);
   }
@@ -86,5 +93,5 @@ export async function launchOf(
     : await urlLaunch(entry, context, expander);
   if ("url" in launch) context.secrets.addUrl(launch.url);
   else context.secrets.addCommand(launch.command);
-  return launch;
+  return entry.tools ? { ...launch, tools: entry.tools } : launch;
 }

@@ -1,9 +1,12 @@
 /** Reads the config files, and finds the entry that a name stands for. */
+import { basename } from "node:path";
 import { Failure, usage } from "../../failure.ts";
 import { suggestion } from "../../schema/nearest.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { readTextFile } from "../../system/text-file.ts";
-import { parseDocument } from "./document.ts";
+import { parseDocument, valueAt } from "./document.ts";
+import { appOfContent, HOSTS } from "./hosts.ts";
+import { registryEntries } from "./registry.ts";
 import { meantKey, readEntry, type Reading } from "./entry.ts";
 import {
   isProjectFile,
@@ -15,14 +18,13 @@ import {
 } from "./sources.ts";
 
 export const MAX_FILE_MB = 100;
-const SECTIONS = ["mcpServers", "servers", "mcp_servers"];
 
 export type ConfiguredServer = Reading & {
   name: string;
   source: Source;
   /** The file, as a message names it. */
   origin: string;
-  /** VS Code's descriptions of each `${input:id}`. */
+  /** The descriptions of each `${input:id}`. */
   inputs: unknown;
 };
 
@@ -47,41 +49,66 @@ function projectIn(document: unknown, folder: string): JsonObject {
   return { ...objectAt(projects, folder.replaceAll("\\", "/")), ...objectAt(projects, folder) };
 }
 
-function entriesIn(holder: JsonObject, origin: string): [string, unknown][] {
-  const sections = SECTIONS.filter((key) => (holder[key] ?? null) !== null);
-  for (const key of sections.length > 0 ? [] : Object.keys(holder)) {
-    const meant = isObject(holder[key]) && meantKey(key, SECTIONS);
+function entriesIn(holder: JsonObject, { app, path }: Source, origin: string): [string, unknown][] {
+  const { sections, sectionsIn, otherKeys = [] } = HOSTS[app];
+  const known = sectionsIn?.[basename(path)] ?? sections;
+  const present = known.filter((key) => valueAt(holder, key) !== undefined);
+  for (const key of present.length > 0 ? [] : Object.keys(holder)) {
+    const meant = isObject(holder[key]) && meantKey(key, known);
     if (meant) throw usage(`${origin}: "${key}" is not read.`, `Did you mean "${meant}"?`);
   }
-  return sections.flatMap((key) => {
-    if (isObject(holder[key])) return Object.entries(holder[key]);
+  return present.flatMap((key) => {
+    const section = valueAt(holder, key);
+    if (isObject(section)) {
+      return Object.entries(section).filter(([name]) => !otherKeys.includes(name));
+    }
     throw usage(`${origin}: "${key}" is not an object.`, 'Write it as {"NAME": {"command": "…"}}.');
   });
 }
 
-export function serversIn(document: JsonObject, source: Source, file: string): ConfiguredServer[] {
-  const isSettings = source.app === "VS Code" && source.path.endsWith("settings.json");
-  const inSettings = { servers: document["mcp.servers"], ...objectAt(document, "mcp") };
-  const holder: JsonObject = source.isPerProject
-    ? projectIn(document, source.folder)
-    : isSettings || inSettings.servers
-    ? inSettings
-    : document;
-  const origin = source.isPerProject ? `${file} (for this project)` : file;
-  let entries = entriesIn(holder, origin);
-  // A plugin's .mcp.json has its entries at the top.
-  const mayBeBare = source.app === "other" || source.path.endsWith(".mcp.json");
-  if (entries.length === 0 && holder === document && mayBeBare) {
-    entries = Object.entries(document).filter(([, value]) =>
-      isObject(value) && typeof (value.command ?? value.url) === "string"
-    );
+/** Whether a value has a command or a URL, in the spelling of any host. */
+export function looksLikeEntry(value: unknown): boolean {
+  return isObject(value) &&
+    (Array.isArray(value.command) ||
+      ["command", "command.path", "url", "serverUrl", "httpUrl", "transport.type"]
+        .some((key) => typeof valueAt(value, key) === "string"));
+}
+
+/** A file that has a name of its own describes a package, and its `repository` is no server. */
+function bareEntries(document: JsonObject): [string, unknown][] {
+  if (typeof document.name === "string") return [];
+  return Object.entries(document).filter(([, value]) => looksLikeEntry(value));
+}
+
+export function serversIn(
+  document: JsonObject,
+  source: Source,
+  file: string,
+  mayBeBare: boolean = Boolean(HOSTS[source.app].mayBeBare) && source.scope !== "user",
+): ConfiguredServer[] {
+  const { app, isPerProject } = source;
+  const origin = isPerProject ? `${file} (for this project)` : file;
+  if (HOSTS[app].isManifest) {
+    return registryEntries(document, file).map(({ name, settings, inputs }) => ({
+      ...typeof settings === "string"
+        ? { problem: settings, isDisabled: false, warnings: [] }
+        : readEntry(settings, app),
+      name,
+      source,
+      origin,
+      inputs,
+    }));
   }
+  const holder = isPerProject ? projectIn(document, source.folder) : document;
+  let entries = entriesIn(holder, source, origin);
+  if (entries.length === 0 && !isPerProject && mayBeBare) entries = bareEntries(document);
+  const inputs = valueAt(holder, "mcp.inputs") ?? holder.inputs;
   return entries.map(([name, settings]) => ({
-    ...readEntry(settings, source.app),
+    ...readEntry(settings, app),
     name,
     source,
     origin,
-    inputs: holder.inputs,
+    inputs,
   }));
 }
 
@@ -102,40 +129,67 @@ function readDocument({ path, app }: Source, file: string): JsonObject {
       "Move the entry to a file of its own.",
     );
   }
-  return parseDocument(readTextFile(path), app === "Codex" ? "toml" : "json", file);
+  return parseDocument(readTextFile(path), HOSTS[app].format ?? "json", file);
 }
 
-/** Claude Code notes in its own file which servers are turned off in a project. */
-function turnedOff(project: JsonObject): unknown[] {
-  return [project.disabledMcpServers, project.disabledMcpjsonServers].flat();
+/** Says whether a list of names, outside the entries, turns a server off. */
+type Switch = (server: ConfiguredServer) => boolean;
+
+function projectSwitch(document: JsonObject, { app, folder }: Source): Switch {
+  const project = projectIn(document, folder);
+  const names = new Set(HOSTS[app].perProject!.except.flatMap((key) => project[key]));
+  return ({ name, source }) => source.app === app && names.has(name);
+}
+
+function settingsSwitch(document: JsonObject, { app }: Source): Switch {
+  const { except, only, file } = HOSTS[app].switches!;
+  const [off, on] = [except, only].map((key) =>
+    new Set([key && valueAt(document, key) || []].flat())
+  );
+  return ({ name, source }) =>
+    source.app === app && (!file || basename(source.path) === file) &&
+    (off!.has(name) || on!.size > 0 && !on!.has(name));
 }
 
 /** A file that was named must be sound. Otherwise a broken one is noted, and the rest are read. */
 export function readConfiguration(machine: Machine, named?: string): Configuration {
   const sources = named === undefined ? knownSources(machine) : sourcesOf(named, machine);
   const documents = new Map<string, JsonObject>();
-  const disabled = new Set<unknown>();
+  const switches: Switch[] = [];
   const found: Configuration["found"] = [];
-  for (const source of sources) {
+  const read = (
+    source: Source,
+    use: (document: JsonObject, file: string) => void,
+    brokenAt: number = found.length,
+  ): void => {
     const { path } = source;
-    if (named === undefined && sizeOf(path) === undefined) continue;
+    if (named === undefined && sizeOf(path) === undefined) return;
     const file = shortPath(path, machine);
+    const whole = sources.findLast((other) => other.path === path) ?? source;
     try {
-      const document = documents.get(path) ??
-        readDocument(sources.findLast((other) => other.path === path)!, file);
-      documents.set(path, document);
-      if (source.isPerProject) {
-        for (const name of turnedOff(projectIn(document, source.folder))) disabled.add(name);
-      }
-      for (const server of serversIn(document, source, file)) {
-        server.isDisabled ||= source.app === "Claude Code" && disabled.has(server.name);
-        found.push(server);
-      }
+      use(documents.getOrInsertComputed(path, () => readDocument(whole, file)), file);
     } catch (failure) {
       if (named !== undefined || !(failure instanceof Failure)) throw failure;
       const isKnown = found.some((item) => "failure" in item && item.source.path === path);
-      if (!isKnown) found.push({ source, failure });
+      if (!isKnown) found.splice(brokenAt, 0, { source, failure });
     }
+  };
+  for (const source of sources) {
+    read(source, (document, file) => {
+      if (source.isPerProject) switches.push(projectSwitch(document, source));
+      const app = source.app === "other" && appOfContent(document, ["mark"]) || source.app;
+      for (const server of serversIn(document, { ...source, app }, file)) found.push(server);
+    });
+  }
+  for (const source of knownSources(machine, (app) => HOSTS[app].switches ?? {})) {
+    const first = found.findIndex((item) => item.source.app === source.app);
+    const isWanted = named === undefined || source.path === sources[0]!.path;
+    if (source.isPerProject || first < 0 || !isWanted) continue;
+    // A broken file may turn a server off, so it stands before the app's entries.
+    read(source, (document) => switches.push(settingsSwitch(document, source)), first);
+  }
+  for (const item of found) {
+    if ("name" in item) item.isDisabled ||= switches.some((isOff) => isOff(item));
   }
   return { found, searched: [...new Set(sources.map(({ path }) => path))] };
 }

@@ -1,15 +1,7 @@
 /** Where the apps keep their servers, in the order in which a name is looked for. */
-import { basename, dirname, join, resolve } from "node:path";
+import { dirname, join, resolve } from "node:path";
 import { infoOf } from "../../system/file-info.ts";
-
-export type App =
-  | "Claude Code"
-  | "Claude Desktop"
-  | "Codex"
-  | "Copilot"
-  | "Cursor"
-  | "VS Code"
-  | "other";
+import { type App, APPS, HOSTS, type Places, type UserFile } from "./hosts.ts";
 
 export interface Machine {
   os: typeof Deno.build.os;
@@ -26,17 +18,9 @@ export interface Source {
   folder: string;
   /** Where a server without a `cwd` runs. */
   startIn: string;
-  /** The entries are those that Claude Code's own file keeps for `folder`. */
+  /** The entries are those that the app's own file keeps for `folder`. */
   isPerProject?: true;
 }
-
-const IN_PROJECT: [App, string][] = [
-  ["Claude Code", ".mcp.json"],
-  ["VS Code", ".vscode/mcp.json"],
-  ["VS Code", ".vscode/settings.json"],
-  ["Cursor", ".cursor/mcp.json"],
-  ["Codex", ".codex/config.toml"],
-];
 
 /** The working folder and those above it, up to the repository's root. */
 function projectFolders({ os, cwd, home }: Machine): string[] {
@@ -51,36 +35,35 @@ function projectFolders({ os, cwd, home }: Machine): string[] {
   return folders;
 }
 
-function claudeFile({ env, home }: Machine): string {
-  return resolve(env.get("CLAUDE_CONFIG_DIR") || home, ".claude.json");
-}
-
-function userFiles(machine: Machine): [App, string][] {
-  const { os, home, env } = machine;
-  const appData = os === "darwin"
-    ? join(home, "Library", "Application Support")
-    : os === "windows"
+function dataFolder({ os, home, env }: Machine): string {
+  if (os === "darwin") return join(home, "Library", "Application Support");
+  return os === "windows"
     ? env.get("APPDATA") || join(home, "AppData", "Roaming")
     : env.get("XDG_CONFIG_HOME") || join(home, ".config");
-  return [
-    ["Claude Code", claudeFile(machine)],
-    ["Claude Desktop", resolve(appData, "Claude", "claude_desktop_config.json")],
-    ...["Code", "Code - Insiders"].flatMap((edition): [App, string][] => [
-      ["VS Code", resolve(appData, edition, "User", "mcp.json")],
-      ["VS Code", resolve(appData, edition, "User", "settings.json")],
-    ]),
-    ["Copilot", resolve(env.get("COPILOT_HOME") || join(home, ".copilot"), "mcp-config.json")],
-    ["Cursor", join(home, ".cursor", "mcp.json")],
-    ["Codex", resolve(env.get("CODEX_HOME") || join(home, ".codex"), "config.toml")],
-  ];
+}
+
+function pathOf(file: UserFile, machine: Machine): string | undefined {
+  for (const written of file) {
+    const [, os = machine.os, name, rest] = /^(?:(\w+) )?(?:~|\$(\w+))(.*)$/.exec(written)!;
+    const start = name === "DATA"
+      ? dataFolder(machine)
+      : name
+      ? machine.env.get(name)
+      : machine.home;
+    if (os === machine.os && start) return resolve(machine.cwd, start + rest);
+  }
+}
+
+export function userPaths({ userFiles = [] }: Places, machine: Machine): string[] {
+  return userFiles.flatMap((file) => pathOf(file, machine) ?? []);
 }
 
 function inProject(path: string, app: App, folder: string): Source {
   return { path, app, scope: "project", folder, startIn: folder };
 }
 
-function perProject(path: string, folder: string): Source {
-  return { ...inProject(path, "Claude Code", folder), isPerProject: true };
+function perProject(path: string, app: App, folder: string): Source[] {
+  return HOSTS[app].perProject ? [{ ...inProject(path, app, folder), isPerProject: true }] : [];
 }
 
 /** Whether the file came with the project, and so may be a stranger's. */
@@ -88,25 +71,32 @@ export function isProjectFile({ scope, isPerProject }: Source): boolean {
   return scope === "project" && !isPerProject;
 }
 
-export function isEditor(app: App): boolean {
-  return app === "VS Code" || app === "Cursor";
-}
-
 /** The project's files, nearest folder first, and then the user's. They need not exist. */
-export function knownSources(machine: Machine): Source[] {
+export function knownSources(
+  machine: Machine,
+  placesOf: (app: App) => Places = (app) => HOSTS[app],
+): Source[] {
   const folders = projectFolders(machine);
-  const workspace =
-    folders.find((folder) => [".git", ".vscode", ".cursor"].some((n) => infoOf(join(folder, n)))) ??
-      machine.cwd;
-  const user = userFiles(machine).map(([app, path]): Source => {
-    const folder = isEditor(app) ? workspace : machine.cwd;
-    return { path, app, scope: "user", folder, startIn: folder };
-  });
-  const project = folders.flatMap((folder) => [
-    perProject(claudeFile(machine), folder),
-    ...IN_PROJECT.map(([app, name]) => inProject(join(folder, name), app, folder))
-      .filter(({ path }) => !user.some((source) => source.path === path)),
-  ]);
+  const marks = [".git", ...APPS.flatMap((app) => HOSTS[app].workspaceMark ?? [])];
+  const workspace = folders.find((folder) => marks.some((mark) => infoOf(join(folder, mark)))) ??
+    machine.cwd;
+  const user = APPS.flatMap((app) =>
+    userPaths(placesOf(app), machine).map((path): Source => {
+      const folder = HOSTS[app].workspaceMark ? workspace : machine.cwd;
+      return { path, app, scope: "user", folder, startIn: folder };
+    })
+  );
+  const project = folders.flatMap((folder) =>
+    APPS.flatMap((app) => [
+      ...userPaths(placesOf(app), machine).slice(0, 1).flatMap((path) =>
+        perProject(path, app, folder)
+      ),
+      ...(placesOf(app).projectFiles ?? []).map((name) =>
+        inProject(join(folder, name), app, folder)
+      )
+        .filter(({ path }) => !user.some((source) => source.path === path)),
+    ])
+  );
   return [...project, ...user];
 }
 
@@ -115,18 +105,17 @@ export function sourcesOf(file: string, machine: Machine): Source[] {
   const path = resolve(machine.cwd, file);
   const known = knownSources(machine).filter((source) => source.path === path);
   if (known.length > 0) return known;
-  for (const [app, name] of IN_PROJECT) {
-    const folder = resolve(path, ...name.split("/").map(() => ".."));
-    if (join(folder, name) === path) return [inProject(path, app, folder)];
+  for (const app of APPS) {
+    for (const name of HOSTS[app].projectFiles?.toReversed() ?? []) {
+      const folder = resolve(path, ...name.split("/").map(() => ".."));
+      if (join(folder, name) === path) return [inProject(path, app, folder)];
+    }
   }
-  const name = basename(path).toLowerCase();
-  const app = name.endsWith(".toml")
-    ? "Codex"
-    : name === "claude_desktop_config.json"
-    ? "Claude Desktop"
-    : "other";
+  const app = APPS.find((one) => HOSTS[one].fileName?.test(path)) ?? "other";
   return [
-    ...projectFolders(machine).map((folder) => perProject(path, folder)),
+    ...projectFolders(machine).flatMap((folder) =>
+      APPS.flatMap((one) => perProject(path, one, folder))
+    ),
     { path, app, scope: "named", folder: dirname(path), startIn: machine.cwd },
   ];
 }

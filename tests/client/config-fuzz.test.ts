@@ -4,7 +4,7 @@ import { parseDocument } from "../../client/config/document.ts";
 import { withoutSecrets } from "../../client/config/hiding.ts";
 import { launchOf } from "../../client/config/launch.ts";
 import { serversIn } from "../../client/config/servers.ts";
-import type { App } from "../../client/config/sources.ts";
+import { type App, APPS } from "../../client/config/hosts.ts";
 import { Failure } from "../../failure.ts";
 import { Secrets } from "../../trace/secrets.ts";
 import { machineWith, SAMPLES } from "./config-setup.ts";
@@ -28,7 +28,7 @@ async function use(text: string, format: "json" | "toml", app: App) {
   }
 }
 
-const app = fc.constantFrom<App>("Claude Code", "Claude Desktop", "Codex", "Cursor", "VS Code");
+const app = fc.constantFrom(...APPS);
 const piece = fc.constantFrom(
   ...`{ } [ ] " ' , : = \\ / * # . \${ :- env: input: TOKEN ~ ? @ :// % 1e999 null __proto__`
     .split(" "),
@@ -68,7 +68,12 @@ Deno.test("an entry with any values loads or gives a clear failure", async () =>
       entry,
       any,
       app,
-      (x, inputs, app) => use(JSON.stringify({ servers: { x }, inputs }), "json", app),
+      (x, inputs, app) =>
+        use(
+          JSON.stringify({ mcpServers: { x }, mcp: { x }, context_servers: { x }, inputs }),
+          "json",
+          app,
+        ),
     ),
     RUNS,
   );

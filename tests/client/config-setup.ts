@@ -40,3 +40,10 @@ export async function load(
   });
   return { launch, origins: [server, ...shadowed].map(({ origin }) => origin), secrets, warnings };
 }
+
+export const HOST_SAMPLES = Object.fromEntries(
+  ["gemini", "opencode", "zed", "windsurf", "cline", "registry"].map((host) => [
+    host,
+    Deno.readTextFileSync(new URL(`fixtures/config/${host}.json`, import.meta.url)),
+  ]),
+);

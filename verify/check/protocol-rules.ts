@@ -52,6 +52,10 @@ export async function checkUnknownTool(
       unusual,
     );
   reportBarrier(server, "tools/call", reply);
+  // A config entry's list of tools keeps the call from being sent.
+  if (reply.kind === "moot" && reply.failure?.code === "usage") {
+    server.report("not-checked", "tools/call", `An unknown tool could not be tried. ${reply.text}`);
+  }
   if (reply.kind === "result") {
     const asToolError = "an isError result, where the specification has a JSON-RPC error.";
     if (reply.result.isError === true) report(asToolError, { severity: "note" });

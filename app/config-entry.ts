@@ -1,0 +1,198 @@
+/** The config entry by which a host reaches a server. Nothing is started, and no file is written. */
+import { basename, delimiter, join, resolve } from "node:path";
+import { type App, APPS, HOSTS } from "../client/config/hosts.ts";
+import { type Launch, launchOf } from "../client/config/launch.ts";
+import { type Machine, shortPath, userPaths } from "../client/config/sources.ts";
+import { standIn, withStandIns } from "../client/config/stand-ins.ts";
+import { writeEntry, type WrittenEntry } from "../client/config/writing.ts";
+import { usage } from "../failure.ts";
+import { suggestion } from "../schema/nearest.ts";
+import { infoOf, isFile } from "../system/file-info.ts";
+import { Secrets } from "../trace/secrets.ts";
+import { isInherited } from "./child-environment.ts";
+import { chooseEntry, thisMachine } from "./configured-servers.ts";
+import type { Scope } from "./scope.ts";
+import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
+import type { ServerSpec, Variables } from "./server-spec.ts";
+import { commandLabel, serverUrl, specFromSettings } from "./targets.ts";
+
+export const HOST_IDS: string[] = APPS.filter((app) => HOSTS[app].writes).map((app) =>
+  HOSTS[app].id
+);
+
+export interface ConfigEntry extends WrittenEntry {
+  host: App;
+  name: string;
+  /** Where the entry may go: the project's file, if the host reads one, and the user's. */
+  files: string[];
+  /** From each variable that the user must set to the place of the secret that it holds. */
+  variables: Variables;
+}
+
+export interface EntryOptions {
+  /** The command that starts mcplab. */
+  self: string[];
+  name?: string;
+}
+
+export function hostCalled(id: string): App {
+  const plain = (text: string): string => text.toLowerCase().replace(/[\s_-]/g, "");
+  const app = APPS.find((one) =>
+    HOSTS[one].writes && [one, HOSTS[one].id].map(plain).includes(plain(id))
+  );
+  if (app) return app;
+  const guess = suggestion(id, HOST_IDS);
+  throw usage(
+    `There is no host called ${id}.${guess ? ` Did you mean ${guess}?` : ""}`,
+    `Give one of ${HOST_IDS.join(", ")}.`,
+  );
+}
+
+/** The paths in their arguments may be those of another file system. */
+const RUNS_ELSEWHERE = /^(?:docker|podman|kubectl|ssh|wsl)(?:\.exe)?$/;
+
+/** A host starts a server in a folder of its own choice, so a relative path would lead nowhere. */
+function withWholePaths(command: string[], folder: string, { env }: Machine): string[] {
+  if (RUNS_ELSEWHERE.test(basename(command[0]!))) return command;
+  return command.map((word, index) => {
+    const [, flag = "", path = ""] = /^(--[\w-]+=)?(.*)$/s.exec(word)!;
+    const isProgram = index === 0 && !/[/\\]/.test(word);
+    if (isProgram) {
+      // A program of an activated virtual environment is on no other process's PATH.
+      const active = env.get("VIRTUAL_ENV");
+      const found = env.get("PATH")?.split(delimiter).map((at) => join(at, word)).find(isFile);
+      return active && found?.startsWith(active) ? found : word;
+    }
+    return /[./\\]/.test(path) && infoOf(resolve(folder, path))
+      ? flag + resolve(folder, path)
+      : word;
+  });
+}
+
+/** Another host's entry, with its references kept as references. */
+async function configuredLaunch(
+  scope: Scope,
+  name: string,
+  config: string | undefined,
+  machine: Machine,
+): Promise<Launch> {
+  const { server } = chooseEntry(scope.settings, name, config);
+  const launch = await launchOf(server, {
+    machine,
+    secrets: new Secrets(),
+    warn: (text) => scope.warn(`${name}: ${text}`),
+    standIn: (variable) => isInherited(variable) && machine.env.get(variable) || standIn(variable),
+  });
+  if ("url" in launch || "cwd" in server.entry && server.entry.cwd) return launch;
+  return { ...launch, command: withWholePaths(launch.command, launch.cwd, machine), cwd: "" };
+}
+
+/** The server without the options that `spec` adds to it, and a name for it. */
+async function plainLaunch(
+  scope: Scope,
+  spec: ServerSpec,
+  self: string[],
+  machine: Machine,
+): Promise<[string, Launch]> {
+  if ("session" in spec) {
+    throw usage(
+      "A session ends, so no entry can name it.",
+      "Give the target that it was opened with.",
+    );
+  }
+  if ("url" in spec) {
+    const url = serverUrl(scope, spec.url);
+    const name = /([a-z][\w-]*)\.[a-z]+$/.exec(url.hostname)?.[1] ?? "local";
+    return [name, { url: url.href, headers: spec.headers ?? {}, sse: Boolean(spec.sse) }];
+  }
+  if ("command" in spec) {
+    const name = commandLabel(new Secrets().redactCommand(spec.command));
+    const command = spec.cwd ? spec.command : withWholePaths(spec.command, machine.cwd, machine);
+    return [name, { command, env: {}, cwd: "" }];
+  }
+  const { name, config } = spec;
+  if (name !== undefined && (config !== undefined || !isServerSource(name))) {
+    return [name, await configuredLaunch(scope, name, config, machine)];
+  }
+  if (config !== undefined) {
+    throw usage(
+      "--config needs --server NAME.",
+      `mcplab servers --config ${config} lists the names.`,
+    );
+  }
+  const fromSettings = name === undefined && specFromSettings(scope, spec);
+  if (fromSettings) return plainLaunch(scope, fromSettings, self, machine);
+  const isFileName = name !== undefined && !BUILT_IN_SERVERS.includes(name);
+  const source = isFileName ? resolve(machine.cwd, name) : name;
+  if (isFileName && !isFile(source!.replace(/(?<=\.jsonl)#.*/i, ""))) {
+    throw usage(`There is no file called ${name}.`, "Check its path.");
+  }
+  const command = [...self, "serve", ...source === undefined ? [] : [source], "--stdio"];
+  return [basename(name ?? "lab").replace(/\..*/, ""), { command, env: {}, cwd: "" }];
+}
+
+function withOptions(scope: Scope, launch: Launch, spec: ServerSpec, { cwd }: Machine): Launch {
+  const isUsed = (values: object = {}): boolean =>
+    Object.values(values).some((one) => one !== undefined);
+  const { clientId, clientSecret, scope: scopes, callbackPort, ...others } = spec.oauth ?? {};
+  if (isUsed(others) || isUsed(spec.tls)) {
+    scope.warn(
+      "An entry holds no TLS files, and of OAuth only the client, the scopes and the port.",
+    );
+  }
+  const tools = spec.tools ?? launch.tools;
+  if ("url" in launch) {
+    if (isUsed(spec.env) || spec.cwd) {
+      throw usage(
+        "-e and --cwd are for a server that is started as a command.",
+        "Put the command after --.",
+      );
+    }
+    const given = Object.entries({ clientId, clientSecret, scope: scopes, callbackPort }).filter((
+      [, value],
+    ) => value);
+    const replaced = new Set(Object.keys(spec.headers ?? {}).map((name) => name.toLowerCase()));
+    const kept = Object.entries(launch.headers).filter(([name]) =>
+      !replaced.has(name.toLowerCase())
+    );
+    const headers = { ...Object.fromEntries(kept), ...spec.headers };
+    return { ...launch, tools, headers, oauth: { ...launch.oauth, ...Object.fromEntries(given) } };
+  }
+  if (isUsed(spec.headers) || isUsed(spec.oauth)) {
+    throw usage(
+      "-H and the OAuth flags are for a server at a URL.",
+      "Add --url, or pass a variable to a command with -e.",
+    );
+  }
+  const env = Object.entries(spec.env ?? {}).map(([name, value]) => [name, value ?? standIn(name)]);
+  return {
+    ...launch,
+    tools,
+    env: { ...launch.env, ...Object.fromEntries(env) },
+    cwd: spec.cwd ? resolve(cwd, spec.cwd) : launch.cwd,
+  };
+}
+
+/** It holds no secret's value, but the host's own way to name a variable. */
+export async function configEntry(
+  scope: Scope,
+  hostId: string,
+  spec: ServerSpec,
+  options: EntryOptions,
+): Promise<ConfigEntry> {
+  const host = hostCalled(hostId);
+  const machine = thisMachine(scope.settings);
+  const [usualName, launch] = await plainLaunch(scope, spec, options.self, machine);
+  const name = options.name ?? usualName;
+  const { server, variables } = withStandIns(
+    name,
+    withOptions(scope, launch, spec, machine),
+    machine.env,
+  );
+  const own = userPaths(HOSTS[host], machine);
+  const files = [
+    ...HOSTS[host].projectFiles?.slice(0, 1) ?? [],
+    shortPath(own.find(isFile) ?? own[0]!, machine),
+  ];
+  return { host, name, files, variables, ...writeEntry(host, name, server, options.self) };
+}
