@@ -3,10 +3,13 @@
  * modules of lazy/, and the other steps change only how the bundle's own files import each other.
  */
 import { pathToFileURL } from "node:url";
+import { pageFiles, PAGES } from "../ui/build-page.ts";
 import { type Chunks, withSmallChunksGathered } from "./gather.ts";
 import { run } from "./run.ts";
 
 const COMMANDER = "@commander-js/extra-typings";
+
+const PAGE_FILES = "mcplab/page-files";
 
 const lazy = (name: string): string => import.meta.resolve(`./lazy/${name}.ts`);
 
@@ -14,7 +17,7 @@ const lazy = (name: string): string => import.meta.resolve(`./lazy/${name}.ts`);
 function importMap(chunks: Chunks): object {
   const helpers = [...chunks.keys()].find((name) => chunks.get(name)!.includes("var __require = "));
   return {
-    imports: { [COMMANDER]: "./commander.js" },
+    imports: { [COMMANDER]: "./commander.js", [PAGE_FILES]: "./page-files.js" },
     scopes: {
       [`./${helpers}`]: { "node:module": lazy("module") },
       "./commander.js": {
@@ -47,16 +50,33 @@ function withLateImports(chunks: Chunks): Chunks {
   );
 }
 
+/** The module that takes the place of `ui/build-page.ts`, with the pages built already. */
+async function writePages(folder: string): Promise<void> {
+  const loaders = await Promise.all(PAGES.map(async (page) => {
+    await Deno.writeTextFile(
+      `${folder}/${page}.js`,
+      `export default ${JSON.stringify(await pageFiles(page))};`,
+    );
+    return `${page}: () => import("./${page}.js")`;
+  }));
+  await Deno.writeTextFile(
+    `${folder}/page-files.js`,
+    `export const pageFiles = async (page) => (await { ${loaders} }[page]()).default;`,
+  );
+}
+
 /** Writes the program into `folder` as JavaScript, split so that a command loads only its part. */
 export async function bundle(folder: string): Promise<void> {
   const draft = await Deno.makeTempDir({ prefix: "mcplab-draft-" });
   const splitInto = ["--code-splitting", "--outdir"];
+  const externals = [COMMANDER, PAGE_FILES].map((name) => `--external=${name}`);
   try {
     // An import map does not reach into npm packages, so it is applied to a first bundle of them.
-    await denoBundle("main.ts", `--external=${COMMANDER}`, ...splitInto, draft);
+    await denoBundle("main.ts", ...externals, ...splitInto, draft);
     const chunks = readChunks(draft);
     writeChunks(draft, withSmallChunksGathered(chunks, "call"));
     await denoBundle(import.meta.resolve(COMMANDER), "--output", `${draft}/commander.js`);
+    await writePages(draft);
     const map = pathToFileURL(`${draft}/imports.json`);
     await Deno.writeTextFile(map, JSON.stringify(importMap(chunks)));
     const flags = ["--no-config", `--import-map=${map}`, "--minify"];

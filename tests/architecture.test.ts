@@ -19,7 +19,8 @@ const MAY_IMPORT: Record<string, string[]> = {
   verify: ["agent", "client", MODEL, ...CORE],
   report: ["verify", "client/catalog.ts", "client/content.ts", "trace", "schema"],
   app: ["agent", "client", "providers", "report", "server", "verify", ...CORE],
-  cli: ["app", "report", "agent", "client", MODEL, "server", "verify", "trace", "schema"],
+  ui: ["app", "report", "agent", "client", "server", "verify", "trace", "schema"],
+  cli: ["app", "ui", "report", "agent", "client", MODEL, "server", "verify", "trace", "schema"],
 };
 const GROUND = ["protocol", "system", "failure.ts", "version.ts"];
 
@@ -72,10 +73,10 @@ Deno.test("only cli/ knows commander, prompts, the standard streams and the envi
   assert.deepEqual(users.filter((path) => !path.startsWith("cli/")), []);
 });
 
-Deno.test("cli/ opens no session, hosts no server and starts no agent by itself", () => {
+Deno.test("a front end opens no session, hosts no server and starts no agent by itself", () => {
   const pattern =
     /\bSession\.open\(|\bnew (?:Agent|Host|HttpEndpoint)\(|\b(?:checkServer|runSuite)\(/;
-  assert.deepEqual(filesMatching(pattern).filter((path) => path.startsWith("cli/")), []);
+  assert.deepEqual(filesMatching(pattern).filter((path) => /^(?:cli|ui)\//.test(path)), []);
 });
 
 Deno.test("each library with a single job has a single user", () => {

@@ -1,0 +1,69 @@
+/**
+ * Builds a page from its source. The executable holds the result in place of this module, so
+ * import it as "mcplab/page-files".
+ */
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { Failure } from "../failure.ts";
+import { foldersIn } from "../system/folders.ts";
+
+export const PAGES = ["workbench", "viewer"] as const;
+export type Page = typeof PAGES[number];
+/** Text by file name. Every page has `main.js` and `main.css`. */
+export type PageFiles = Record<string, string>;
+
+const ROOT = fileURLToPath(new URL("../", import.meta.url));
+/** The folders whose styles a page has. A later one may override an earlier one. */
+const STYLES: Record<Page, string[]> = {
+  workbench: ["base", "results", "timeline", "forms", "workbench"],
+  viewer: ["base", "results", "timeline", "viewer"],
+};
+
+function stylesOf(page: Page): string {
+  const all = [...foldersIn(join(ROOT, "ui/page"))].flatMap(([, files]) => files).filter((file) =>
+    file.endsWith(".css")
+  );
+  return STYLES[page].flatMap((folder) =>
+    all.filter((file) => file.startsWith(join(ROOT, "ui/page", folder)))
+  )
+    .map((file) => Deno.readTextFileSync(file)).join("\n");
+}
+
+/** Bundles `entry` for a browser. Without `isSplit`, what it imports on demand is in the one file. */
+export async function bundleForBrowser(entry: string, isSplit: boolean): Promise<PageFiles> {
+  const folder = await Deno.makeTempDir({ prefix: "mcplab-page-" });
+  try {
+    const output = isSplit
+      ? ["--code-splitting", "--outdir", folder]
+      : ["--output", join(folder, "main.js")];
+    const args = [
+      "bundle",
+      "--quiet",
+      "--config=deno.json",
+      "--platform=browser",
+      "--minify",
+      ...output,
+      entry,
+    ];
+    const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT })
+      .output();
+    if (!success) {
+      throw new Failure("usage", "The page could not be built from its source.", {
+        details: new TextDecoder().decode(stderr).trim().split("\n"),
+        hint: "Run it once with a network, or use the executable, which holds the built page.",
+      });
+    }
+    return Object.fromEntries(
+      [...Deno.readDirSync(folder)].map((
+        { name },
+      ) => [name, Deno.readTextFileSync(join(folder, name))]),
+    );
+  } finally {
+    await Deno.remove(folder, { recursive: true });
+  }
+}
+
+export async function pageFiles(page: Page): Promise<PageFiles> {
+  const scripts = await bundleForBrowser(`ui/page/${page}/main.tsx`, page === "workbench");
+  return { ...scripts, "main.css": stylesOf(page) };
+}

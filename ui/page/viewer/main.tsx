@@ -1,0 +1,4 @@
+import { render } from "preact";
+import { ThemeButton } from "../base/theme.tsx";
+
+render(<ThemeButton />, document.body);
