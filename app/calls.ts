@@ -105,6 +105,16 @@ export async function callTool(
   // Arguments are refused only by a schema that has just been listed.
   const [tool, values] = remembered && await prepare(remembered).catch(() => undefined) ||
     await prepare(await findTool(session, name, given, options));
+  return await sendCall(session, tool, values, options);
+}
+
+/** Calls a tool that has been listed, with arguments that are not checked again. */
+export async function sendCall(
+  session: Session,
+  tool: ToolInfo,
+  values: JsonObject,
+  options?: RequestOptions,
+): Promise<ToolCall> {
   using stderr = new StderrDuring(session);
   const result = await session.callTool(tool, values, options).catch(async (error) => {
     const lacksDetails = error instanceof Failure && error.details.length === 0 &&
@@ -112,7 +122,7 @@ export async function callTool(
     if (lacksDetails) error.details.push(...await stderr.lines());
     throw error;
   });
-  const problem = await outputProblem(tool, result, session.onSkipped(name, "output"));
+  const problem = await outputProblem(tool, result, session.onSkipped(tool.name, "output"));
   const lines = result.isError === true ? await stderr.lines() : stderr.soFar();
   return { tool, arguments: values, result, outputProblem: problem, stderr: lines };
 }

@@ -149,7 +149,10 @@ export async function listenerOf(
   return { endpoint, guards, sessions, drainSeconds: options.drain, onListening };
 }
 
-function bindFailure({ host, port }: Endpoint, error: unknown): Failure {
+export function bindFailure(
+  { host, port }: Pick<Endpoint, "host" | "port">,
+  error: unknown,
+): Failure {
   return error instanceof Deno.errors.AddrInUse
     ? new Failure("usage", `Port ${port} on ${host} is already in use.`, {
       hint: "Stop what listens there, or choose another with --port (0 picks a free one).",

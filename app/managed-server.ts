@@ -18,6 +18,8 @@ export class ManagedServer implements AsyncDisposable {
   target: ResolvedTarget | undefined;
   /** Runs whenever `state` has changed, with the session if it is open. */
   onChange: (session?: Session) => void = () => {};
+  /** Gives the label that it goes by, from the one that its spec suggests. */
+  rename: (label: string) => string = (label) => label;
   readonly #workspace: Workspace;
   readonly #spec: ServerSpec;
   readonly #options: ConnectOptions;
@@ -95,10 +97,11 @@ export class ManagedServer implements AsyncDisposable {
     // A server in this process is loaded anew. Any other is resolved once, since that may prompt.
     const isInProcess = runsInProcess(this.#spec);
     if (isInProcess || !this.target) {
-      this.target = await (isInProcess ? workspace : this.#lasting).resolve(
+      const target = await (isInProcess ? workspace : this.#lasting).resolve(
         this.#spec,
         this.#options,
       );
+      this.target = { ...target, label: this.target?.label ?? this.rename(target.label) };
     }
     const signal = AbortSignal.any([workspace.signal, stop]);
     return await workspace.open(this.target, { ...this.#options, signal });

@@ -1,35 +1,20 @@
 /** From a URI template and values to the URI of a resource. */
 import type { RequestOptions } from "../client/operation.ts";
 import type { Session } from "../client/session.ts";
+import { EXPRESSION, templateSchema } from "../client/uri-template.ts";
 import { usage } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { describeViolations, validateTyped } from "../schema/validate.ts";
 import { argumentAdvice } from "./argument-advice.ts";
 
-const EXPRESSION = /\{([+#./;?&]?)([^{}]+)\}/g;
-const TEXT = { type: "string" };
-const EXPLODED = { type: ["string", "array", "object"], items: TEXT, additionalProperties: TEXT };
-
-/** The variables of an RFC 6570 template. Those that bring their own separator may be left out. */
-export function templateSchema(template: string): JsonObject {
-  const variables = [...template.matchAll(EXPRESSION)].flatMap(([, operator, list]) =>
-    list!.split(",").map((variable) => ({
-      name: variable.replace(/\*$|:\d+$/, ""),
-      schema: variable.endsWith("*") ? EXPLODED : TEXT,
-      isRequired: operator === "" || operator === "+",
-    }))
-  );
-  return {
-    type: "object",
-    properties: Object.fromEntries(variables.map(({ name, schema }) => [name, schema])),
-    required: [...new Set(variables.filter((one) => one.isRequired).map(({ name }) => name))],
-  };
-}
-
-export async function expandTemplate(template: string, given: Assignment[]): Promise<string> {
+export async function expandTemplate(
+  template: string,
+  given: Assignment[],
+  whole?: JsonObject,
+): Promise<string> {
   const schema = templateSchema(template);
-  const values = assign(schema, given);
+  const values = assign(schema, given, whole);
   const violations = await validateTyped(schema, values);
   if (violations.length > 0) {
     throw usage(

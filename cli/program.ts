@@ -14,6 +14,7 @@ const WIND_DOWN_MS = 2000;
 
 // Start-up is mostly loading, so only the command that runs is imported.
 const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
+  ["ui", () => import("./commands/ui.ts")],
   ["init", () => import("./commands/init.ts")],
   ["serve", () => import("./commands/serve.ts")],
   ["inspect", () => import("./commands/inspect.ts")],

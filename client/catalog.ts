@@ -1,5 +1,6 @@
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
+import { templateSchema } from "./uri-template.ts";
 
 /** Items stay as the server sent them, so all but what names them may be missing or wrong. */
 export type ToolInfo = JsonObject & { name: string };
@@ -68,6 +69,13 @@ export function promptSchemaOf(prompt: PromptInfo): JsonObject {
     ),
     required: listed.filter((one) => one.required === true).map((one) => String(one.name)),
   };
+}
+
+/** What a use of any kind of item takes. */
+export function argumentSchemaOf({ kind, name, item }: Entry): JsonObject {
+  if (kind === "tools") return inputSchemaOf({ ...item, name });
+  if (kind === "prompts") return promptSchemaOf({ ...item, name });
+  return templateSchema(kind === "resources" ? "" : name);
 }
 
 /** Where an item departs from the specification in a way that stricter clients refuse. */

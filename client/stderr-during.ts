@@ -1,9 +1,9 @@
 import { sleep } from "../system/timers.ts";
+import { stderrExcerpt } from "../trace/stderr-excerpt.ts";
 import type { Session } from "./session.ts";
 
-const FIRST_LINES = 20;
-/** A stack trace ends with its root cause in Python, and begins with it in JavaScript. */
-const LAST_LINES = 80;
+/** Of more lines than this, the middle is dropped before the excerpt is made. */
+const KEPT_LINES = 2000;
 /** stderr is a pipe of its own, so its lines can arrive after the reply. */
 const QUIET_MS = 25;
 const MAX_WAITS = 8;
@@ -14,8 +14,8 @@ export class StderrDuring implements Disposable {
   readonly #lines: string[] = [];
   #dropped = 0;
   readonly #take = (line: string): void => {
-    if (this.#lines.push(line) <= FIRST_LINES + LAST_LINES) return;
-    this.#lines.splice(FIRST_LINES, 1);
+    if (this.#lines.push(line) <= KEPT_LINES) return;
+    this.#lines.splice(KEPT_LINES / 2, 1);
     this.#dropped++;
   };
 
@@ -26,7 +26,7 @@ export class StderrDuring implements Disposable {
 
   soFar(): string[] {
     const gap = this.#dropped > 0 ? [`[${this.#dropped} more lines]`] : [];
-    return this.#lines.toSpliced(FIRST_LINES, 0, ...gap);
+    return stderrExcerpt(this.#lines.toSpliced(KEPT_LINES / 2, 0, ...gap));
   }
 
   /** Waits a moment for the lines that are still on their way. */

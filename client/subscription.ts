@@ -47,3 +47,17 @@ export async function subscribe(
   await Promise.race([accepted.promise, following]);
   return { lost: following.catch((failure: Failure) => failure) };
 }
+
+/** From 2026-07-28 on, only a client that asks hears that a list has changed. */
+export function listenForListChanges(
+  session: Session,
+  lists: ("tools" | "prompts" | "resources")[],
+): void {
+  const changing = lists.filter((list) =>
+    isObject(session.capabilities[list]) && session.capabilities[list].listChanged
+  );
+  if (!session.isModern || changing.length === 0) return;
+  const notifications = Object.fromEntries(changing.map((list) => [`${list}ListChanged`, true]));
+  // Without it the lists still work, and are only less fresh.
+  session.request("subscriptions/listen", { notifications }).catch(() => {});
+}

@@ -24,6 +24,19 @@ function standsAlone(within: string, at: number, { text, offset }: Known): boole
     (offset > 0 || !JOINED_BEFORE.test(within.slice(Math.max(0, at - 3), at)));
 }
 
+function placesOf(secrets: Iterable<Known>, within: string): Span[] {
+  const spans: Span[] = [];
+  for (const known of secrets) {
+    const { text, offset, isBounded } = known;
+    if (text.length > within.length) continue;
+    for (let at = within.indexOf(text); at >= 0; at = within.indexOf(text, at + text.length)) {
+      if (isBounded && !standsAlone(within, at, known)) continue;
+      spans.push({ start: at + offset, end: at + text.length });
+    }
+  }
+  return spans;
+}
+
 export class KnownSecrets {
   readonly #values = new Map<string, Known>();
   /** Those that ordinary data holds too, such as the password `postgres`. */
@@ -54,15 +67,7 @@ export class KnownSecrets {
 
   /** In a server's log, which is never replayed, a word counts even with no label before it. */
   find(within: string, isLog: boolean = false): Span[] {
-    const spans: Span[] = [];
-    for (const known of this.#values.values()) {
-      const { text, offset, isBounded } = known;
-      if (text.length > within.length) continue;
-      for (let at = within.indexOf(text); at >= 0; at = within.indexOf(text, at + text.length)) {
-        if (isBounded && !standsAlone(within, at, known)) continue;
-        spans.push({ start: at + offset, end: at + text.length });
-      }
-    }
+    const spans = placesOf(this.#values.values(), within);
     if (this.#words.size === 0) return spans;
     for (const pattern of isLog ? [AFTER_CUE, WHOLE_WORD] : [AFTER_CUE]) {
       for (let found; (found = pattern.exec(within));) {
@@ -71,6 +76,11 @@ export class KnownSecrets {
       }
     }
     return spans;
+  }
+
+  /** Only those that were added, and none that was met in passing. */
+  findGiven(within: string): Span[] {
+    return placesOf(this.#values.values().filter(({ text }) => !this.#learned.has(text)), within);
   }
 
   /** As it is, and as a URL, a form and JSON write it. */

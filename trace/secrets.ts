@@ -113,6 +113,17 @@ export class Secrets {
     return this.#copy(value, "") as T;
   }
 
+  /** JSON text without the user's own keys and tokens. What a server made, such as a new token, stays. */
+  jsonWithoutGiven(value: unknown): string {
+    const text = JSON.stringify(value);
+    if (this.#known.findGiven(text).length === 0) return text;
+    return JSON.stringify(
+      value,
+      (_key, item: unknown) =>
+        typeof item === "string" ? withoutSpans(item, this.#known.findGiven(item)) : item,
+    );
+  }
+
   redactEvent(event: UntimedEvent): UntimedEvent {
     if (event.type === "message" && event.text !== undefined) {
       const { text, ...rest } = event;

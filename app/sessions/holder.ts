@@ -1,7 +1,8 @@
 /** The process that keeps one session open, and serves the commands that attach to it. */
 import type { Session } from "../../client/session.ts";
+import { listenForListChanges } from "../../client/subscription.ts";
 import { Failure, usage } from "../../failure.ts";
-import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { type Duplex, LineSocket, listenAt } from "../../system/line-socket.ts";
 import { replaceFile } from "../../system/new-file.ts";
 import { after } from "../../system/timers.ts";
@@ -180,7 +181,7 @@ export class Holder implements Held {
   }
 
   #onOpen(session: Session, address: string): void {
-    const { label, protocolVersion, capabilities, serverPid: pid } = session;
+    const { label, protocolVersion, serverPid: pid } = session;
     this.#protocolVersion = protocolVersion;
     this.forgetTools();
     const child = pid === undefined ? undefined : { pid, started: startTimeOf(pid) };
@@ -191,13 +192,7 @@ export class Holder implements Held {
       { overwrite: true, mode: 0o600 },
     );
     for (const caller of this.#callers) caller.notify("notifications/tools/list_changed", {});
-    if (!session.isModern || !isObject(capabilities.tools) || !capabilities.tools.listChanged) {
-      return;
-    }
-    // From 2026-07-28 on, only a client that asks hears of changes.
-    session.request("subscriptions/listen", { notifications: { toolsListChanged: true } }).catch(
-      () => {},
-    );
+    listenForListChanges(session, ["tools"]);
   }
 
   #onNotification(method: string, params: JsonObject): void {

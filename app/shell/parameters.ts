@@ -1,14 +1,14 @@
 /** What `call`, `prompt` and `read` take: for Tab to complete, and to ask for what is missing. */
 import { inputSchemaOf, type Listings, promptSchemaOf } from "../../client/catalog.ts";
+import type { Input } from "../../client/config/variables.ts";
 import type { RequestOptions } from "../../client/operation.ts";
 import type { Session } from "../../client/session.ts";
+import { templateSchema } from "../../client/uri-template.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { typeText } from "../../report/signature.ts";
 import { type Shape, shapeOf } from "../../schema/walk.ts";
 import { kindOfName } from "../../trace/secret-names.ts";
 import type { CompletionRequest } from "../completions.ts";
-import { templateSchema } from "../resources.ts";
-import type { Input } from "../../client/config/variables.ts";
 
 /** A schema may require itself. */
 const MAX_ASKED_DEPTH = 4;

@@ -25,7 +25,7 @@ const BODY_SECONDS = 30;
 const ADDRESS = /^(?:\d{1,3}(?:\.\d{1,3}){3}|\[[\da-f:.]+\])$/;
 
 /** A comparison that takes the same time wherever the two differ. */
-function secretMatcher(secret: string): (given: string) => boolean {
+export function secretMatcher(secret: string): (given: string) => boolean {
   // Loading this module is slow, and most servers have no token.
   const { timingSafeEqual } = process.getBuiltinModule("node:crypto");
   const encoder = new TextEncoder();

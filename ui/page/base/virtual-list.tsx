@@ -38,19 +38,21 @@ interface VirtualListProps extends Omit<HTMLAttributes<HTMLDivElement>, "childre
   rowHeight: number;
   /** A row that is scrolled into view whenever this changes. */
   reveal?: number;
+  /** It is also scrolled into view whenever this changes. */
+  revealKey?: unknown;
   /** Gives one element, with `style` and a key. */
   row(index: number, style: RowStyle): VNode;
 }
 
 /** Renders only the rows that can be seen. */
 export function VirtualList(
-  { count, rowHeight, reveal, row, class: name = "", ...rest }: VirtualListProps,
+  { count, rowHeight, reveal, revealKey, row, class: name = "", ...rest }: VirtualListProps,
 ): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer(scroller, count, rowHeight);
   useLayoutEffect(
     () => void (reveal !== undefined && reveal >= 0 && virtualizer.scrollToIndex(reveal)),
-    [reveal],
+    [reveal, revealKey],
   );
   return (
     <div ref={scroller} class={`virtual ${name}`} {...rest}>

@@ -1,0 +1,69 @@
+import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { untilStopped } from "../../app/draining.ts";
+import { namesServer, type ServerSpec } from "../../app/server-spec.ts";
+import { openInBrowser } from "../browser.ts";
+import { type CommandFactory, examples } from "../invocation.ts";
+import { modelOptions, withModelFlags } from "../model-flags.ts";
+import { notice, printJson, stderr } from "../output.ts";
+import { withTargetFlags } from "../target-flags.ts";
+import { connectOptions, serverSpecs } from "../targets.ts";
+import { startTracing } from "../trace-flags.ts";
+
+function port(text: string): number {
+  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  throw new InvalidArgumentError("It must be a port, from 0 to 65535.");
+}
+
+const ui: CommandFactory = (invocation) =>
+  withTargetFlags(
+    withModelFlags(
+      new Command("ui")
+        .description("Open the workbench: a local web page to try, debug and test servers.")
+        .argument("[target...]", "a URL, or a name that --server takes")
+        .option(
+          "--port <number>",
+          "listen here; 0 picks a free port (default: 6280, or a free one)",
+          port,
+        )
+        .option("--no-open", "print the address, and open no browser")
+        .option("--follow <path>", "show a recording, or a folder of them, as it grows"),
+    ),
+    { answers: false },
+  )
+    .addHelpText(
+      "after",
+      examples(
+        "ui",
+        "ui -- python server.py",
+        "ui https://example.com/mcp ./tools.ts",
+        "ui --follow recordings/",
+      ),
+    )
+    .action(async (words, flags) => {
+      const { workspace } = invocation;
+      // A word is the same as its flag, in front of all the others.
+      const placed = words.map((value, index) => ({ value, position: index - words.length }));
+      const isUrl = ({ value }: { value: string }): boolean =>
+        /^(?:https?:\/\/|(?:localhost|127\.0\.0\.1):\d)/i.test(value);
+      const named: ServerSpec[] = serverSpecs(invocation, {
+        ...flags,
+        url: [...placed.filter(isUrl), ...flags.url ?? []],
+        server: [...placed.filter((word) => !isUrl(word)), ...flags.server ?? []],
+      });
+      await startTracing(invocation, flags);
+      const { startWorkbench } = await import("../../ui/server/workbench.ts");
+      const { url, oneTimeUrl } = await startWorkbench(workspace, {
+        servers: flags.follow === undefined ? named : named.filter(namesServer),
+        connect: connectOptions(flags),
+        model: modelOptions(flags),
+        follow: flags.follow,
+        port: flags.port,
+      });
+      stderr.line(`The workbench is at ${url}`);
+      if (flags.json) printJson({ url });
+      notice("Whoever has that address can run commands as you. Ctrl-C stops.");
+      if (flags.open) openInBrowser(oneTimeUrl);
+      await untilStopped(workspace);
+    });
+
+export default ui;

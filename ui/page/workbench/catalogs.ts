@@ -1,0 +1,57 @@
+/** The catalog of each open server, fetched whenever it has changed. */
+import { effect, signal } from "@preact/signals";
+import { CatalogSearch } from "../../../app/catalog-search.ts";
+import { type Catalog, entriesOf, type Entry } from "../../../client/catalog.ts";
+import type { Review, ToolReview } from "../../../verify/check/review.ts";
+import { request } from "./api.ts";
+import { collection } from "./mirror.ts";
+
+export class PageCatalog {
+  readonly catalog: Catalog;
+  readonly entries: Entry[];
+  /** It follows the catalog, which need not wait for it. */
+  readonly review = signal<Review & { byName: Map<string, ToolReview> } | undefined>(undefined);
+  #search: CatalogSearch | undefined;
+
+  constructor(catalog: Catalog) {
+    this.catalog = catalog;
+    this.entries = entriesOf(catalog);
+  }
+
+  find(query: string): Entry[] {
+    return query.trim() === ""
+      ? this.entries
+      : (this.#search ??= new CatalogSearch(this.entries)).find(query);
+  }
+
+  reviewOf({ kind, name }: Entry): ToolReview | undefined {
+    return kind === "tools" ? this.review.value?.byName.get(name) : undefined;
+  }
+}
+
+/** By the server's id. */
+export const catalogs = signal<ReadonlyMap<string, PageCatalog>>(new Map());
+const versions = new Map<string, number>();
+
+async function load(id: string, version: number): Promise<void> {
+  const loaded = new PageCatalog(await request("catalog", { id }));
+  if (versions.get(id) !== version) return;
+  catalogs.value = new Map(catalogs.value).set(id, loaded);
+  const review = await request("review", { id });
+  loaded.review.value = {
+    ...review,
+    byName: new Map(review.tools.map((tool) => [tool.name, tool])),
+  };
+}
+
+effect(() => {
+  const servers = collection("servers").value;
+  for (const { id, catalogVersion } of servers.values()) {
+    if (catalogVersion === (versions.get(id) ?? 0)) continue;
+    versions.set(id, catalogVersion);
+    // The next change of the state tries again.
+    load(id, catalogVersion).catch(() => versions.delete(id));
+  }
+  const kept = [...catalogs.peek()].filter(([id]) => servers.has(id));
+  if (kept.length < catalogs.peek().size) catalogs.value = new Map(kept);
+});

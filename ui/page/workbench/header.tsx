@@ -1,0 +1,76 @@
+import type { VNode } from "preact";
+import { oneLine } from "../../../report/text.ts";
+import type { ServerView } from "../../state.ts";
+import { Icon, IconButton } from "../base/icon.tsx";
+import { ThemeButton } from "../base/theme.tsx";
+import { dialog, isTimelineShown, MODIFIER } from "./frame-state.ts";
+import { collection } from "./mirror.ts";
+import { currentServer, pane, showServer } from "./route.ts";
+
+const STATES = {
+  starting: { tone: "warning", words: "starting" },
+  open: { tone: "fine", words: "connected" },
+  dead: { tone: "error", words: "not connected" },
+};
+
+export function StateDot({ server }: { server: ServerView }): VNode {
+  const { tone, words } = STATES[server.state];
+  return (
+    <span
+      class={server.state === "starting" ? "spinner" : `dot ${tone}`}
+      role="img"
+      aria-label={words}
+    />
+  );
+}
+
+export function Header(): VNode {
+  return (
+    <header class="row">
+      <h1 class="brand">mcplab</h1>
+      <nav class="servers row" aria-label="Servers">
+        {[...collection("servers").value.values()].map((server) => (
+          <button
+            key={server.id}
+            type="button"
+            class="quiet"
+            aria-pressed={server === currentServer.value}
+            title={server.address}
+            onClick={() => (showServer(server.id), pane.value = "work")}
+          >
+            <StateDot server={server} />
+            <span class="clip">{oneLine(server.label, 60)}</span>
+          </button>
+        ))}
+      </nav>
+      <button
+        type="button"
+        class="quiet"
+        aria-label="Add a server"
+        onClick={() => dialog.value = "add-server"}
+      >
+        <Icon name="add" />
+        <span class="roomy">Add a server</span>
+      </button>
+      <span class="grow" />
+      <button
+        type="button"
+        class="palette-button"
+        onClick={() => dialog.value = "palette"}
+      >
+        <Icon name="search" />
+        <span class="words grow">Go to anything</span>
+        <kbd class="roomy">{MODIFIER} K</kbd>
+      </button>
+      <span class="roomy">
+        <IconButton
+          icon="timeline"
+          label="Show the timeline"
+          isPressed={isTimelineShown.value}
+          onClick={() => isTimelineShown.value = !isTimelineShown.value}
+        />
+      </span>
+      <ThemeButton />
+    </header>
+  );
+}

@@ -1,0 +1,15 @@
+/** The tabs of the work area. */
+import type { VNode } from "preact";
+import { ExploreView } from "./explore-view.tsx";
+
+export interface View {
+  id: string;
+  label: string;
+  /** A number to show on its tab. */
+  count?(): number | undefined;
+  render(): VNode;
+}
+
+export const VIEWS: View[] = [
+  { id: "explore", label: "Explore", render: () => <ExploreView /> },
+];

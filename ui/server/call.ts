@@ -1,0 +1,164 @@
+import { followResource } from "../../app/calls.ts";
+import { elicitFrom } from "../../app/elicitation.ts";
+import { uriOf, useItem } from "../../app/items.ts";
+import type { Entry } from "../../client/catalog.ts";
+import { RpcFailure } from "../../client/failures.ts";
+import { elicitationHandler, type Handler } from "../../client/handlers.ts";
+import type { RequestOptions } from "../../client/operation.ts";
+import { Failure, type FailureData } from "../../failure.ts";
+import { asText, type JsonObject, withDoubles } from "../../protocol/json.ts";
+import type { RpcError } from "../../protocol/jsonrpc.ts";
+import { oneLine } from "../../report/text.ts";
+import { abortable } from "../../system/timers.ts";
+import type { AskedQuestion } from "../../trace/exchanges.ts";
+import type { CallView } from "../state.ts";
+import type { Context } from "./context.ts";
+import type { OpenServer } from "./open-server.ts";
+
+const SUMMARY_LENGTH = 160;
+const MOST_LOG_MESSAGES = 200;
+
+export interface CallDetails {
+  arguments: JsonObject;
+  /** The resource that was read. */
+  uri?: string;
+  result?: JsonObject;
+  failure?: FailureData;
+  /** The JSON-RPC error, if that is what `failure` is. */
+  error?: RpcError;
+  outputProblem?: string;
+  stderr: string[];
+  logs: { level: string; text: string }[];
+  /** What the server asked on the way, with the answers. */
+  questions: AskedQuestion[];
+}
+
+/** One use of a tool, a prompt or a resource. It goes on whether or not a page is open. */
+export class Call {
+  readonly server: OpenServer;
+  readonly entry: Entry;
+  readonly view: CallView;
+  readonly details: CallDetails;
+  readonly #context: Context;
+  readonly #stop = new AbortController();
+  #isForgotten = false;
+
+  constructor(context: Context, server: OpenServer, entry: Entry, values: JsonObject) {
+    const summary = Object.entries(context.workspace.trace.secrets.redactValue(values))
+      .map(([key, value]) => `${key}=${oneLine(asText(value), SUMMARY_LENGTH)}`).join(" ");
+    this.#context = context;
+    this.server = server;
+    this.entry = entry;
+    this.details = { arguments: values, stderr: [], logs: [], questions: [] };
+    this.view = {
+      id: context.store.newId("call"),
+      serverId: server.view.id,
+      server: server.view.label,
+      kind: entry.kind,
+      name: entry.name,
+      summary: oneLine(summary, SUMMARY_LENGTH),
+      state: "running",
+      startedAt: Date.now(),
+      version: 0,
+    };
+  }
+
+  /** Never rejects. With `isFollowing`, a resource is read again at each update, until `cancel`. */
+  async run(isFollowing: boolean): Promise<void> {
+    const began = performance.now();
+    this.#update({});
+    const state = await this.#context.owners.workFor(this.view.id, () => this.#send(isFollowing))
+      .catch((error) => {
+        if (this.#stop.signal.aborted) return this.details.result ? "done" : "cancelled";
+        this.details.failure = this.#context.failureData(Failure.from(error));
+        if (error instanceof RpcFailure) this.details.error = error.error;
+        return "failed";
+      }) as CallView["state"];
+    this.#update({ state, ms: performance.now() - began, progress: undefined });
+  }
+
+  cancel(): void {
+    this.#stop.abort();
+  }
+
+  forget(): void {
+    this.#isForgotten = true;
+    this.cancel();
+    this.#context.store.remove("calls", this.view.id);
+  }
+
+  async #send(isFollowing: boolean): Promise<CallView["state"]> {
+    const { details, entry, view, server } = this;
+    await using workspace = this.#context.workspaceFor(view.id, { notice: () => {} });
+    const options: RequestOptions = {
+      signal: this.#stop.signal,
+      handlers: [this.#noting(elicitationHandler(elicitFrom(workspace, view.server)))],
+      onNotification: (method, params) => this.#onNotification(method, params),
+    };
+    const session = await abortable(server.managed.session(), this.#stop.signal);
+    // On stdio a log message does not say which call it is about.
+    const onLog = (method: string, params: JsonObject): unknown =>
+      method === "notifications/message" && this.#log(params);
+    session.listeners.add(onLog);
+    workspace.resources.defer(() => void session.listeners.delete(onLog));
+    details.uri = await uriOf(entry, details.arguments);
+    for await (
+      const result of isFollowing && details.uri
+        ? followResource(session, details.uri, options)
+        : []
+    ) {
+      details.result = result;
+      this.#update({ reads: (view.reads ?? 0) + 1 });
+    }
+    const { result, outputProblem, stderr = [] } = await useItem(
+      session,
+      entry,
+      details.arguments,
+      options,
+    );
+    Object.assign(details, { result, outputProblem, stderr: stderr.map(workspace.redact) });
+    return result.isError === true || outputProblem ? "error" : "done";
+  }
+
+  #noting(handler: Handler): Handler {
+    return {
+      ...handler,
+      handle: async (params, signal) => {
+        const question: AskedQuestion = { method: handler.method, params };
+        this.details.questions.push(question);
+        return question.answer = await handler.handle(params, signal);
+      },
+    };
+  }
+
+  #log({ level, data }: JsonObject): void {
+    const { logs } = this.details;
+    if (
+      logs.push({ level: asText(level), text: this.#context.workspace.redact(asText(data)) }) >
+        MOST_LOG_MESSAGES
+    ) logs.shift();
+    this.#update({});
+  }
+
+  #onNotification(method: string, params: JsonObject): void {
+    if (method !== "notifications/progress") return;
+    const { progress, total, message } = withDoubles(params) as JsonObject;
+    this.view.progress = {
+      done: Number(progress) || 0,
+      total: typeof total === "number" && total > 0 ? total : undefined,
+      message: typeof message === "string"
+        ? oneLine(this.#context.workspace.redact(message), SUMMARY_LENGTH)
+        : undefined,
+    };
+    this.#publish();
+  }
+
+  #update(fields: Partial<CallView>): void {
+    Object.assign(this.view, fields).version++;
+    this.#publish();
+  }
+
+  #publish(): void {
+    if (!this.#isForgotten) this.#context.store.set("calls", this.view);
+  }
+}

@@ -1,0 +1,85 @@
+/** Puts the workbench together, and serves it on loopback. */
+import { pageFiles } from "mcplab/page-files";
+import { bindFailure } from "../../app/listening.ts";
+import type { ModelOptions } from "../../app/providers.ts";
+import type { ServerSpec } from "../../app/server-spec.ts";
+import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
+import { Calls } from "./calls.ts";
+import { Context } from "./context.ts";
+import { newSecret } from "./guards.ts";
+import { Servers } from "./servers.ts";
+import { webApp } from "./web-app.ts";
+
+export interface WorkbenchOptions {
+  /** These are connected at once. */
+  servers: ServerSpec[];
+  connect: ConnectOptions;
+  model: ModelOptions;
+  /** A recording, or a folder of them, to show as it grows. */
+  follow?: string;
+  /** Without it, the usual port or else a free one. */
+  port?: number;
+}
+
+export interface Addresses {
+  /** It holds the secret. */
+  url: string;
+  /** It works once. Other users can read a browser's command line, so this is the one to put there. */
+  oneTimeUrl: string;
+}
+
+const HOST = "127.0.0.1";
+/** A browser keeps a page's settings for each port. */
+const USUAL_PORT = 6280;
+
+class Parts {
+  readonly servers: Servers;
+  readonly actions;
+
+  constructor(context: Context, options: WorkbenchOptions) {
+    const { resources } = context.workspace;
+    const servers = this.servers = resources.use(new Servers(context, options.connect));
+    const calls = new Calls(context, servers);
+    this.actions = {
+      ...context.prompts.actions,
+      ...servers.actions,
+      ...calls.actions,
+    };
+  }
+}
+
+export type Actions = Parts["actions"];
+
+function listen(
+  port: number | undefined,
+  handler: Deno.ServeHandler,
+  signal: AbortSignal,
+): Deno.HttpServer<Deno.NetAddr> {
+  try {
+    return Deno.serve(
+      { hostname: HOST, port: port ?? USUAL_PORT, signal, onListen: () => {} },
+      handler,
+    );
+  } catch (error) {
+    if (port === undefined) return listen(0, handler, signal);
+    throw bindFailure({ host: HOST, port }, error);
+  }
+}
+
+/** It runs until the workspace is disposed of. */
+export async function startWorkbench(
+  workspace: Workspace,
+  options: WorkbenchOptions,
+): Promise<Addresses> {
+  const files = pageFiles("workbench");
+  const context = new Context(workspace);
+  const { servers, actions } = new Parts(context, options);
+  const [secret, ticket, stop] = [newSecret(), newSecret(), new AbortController()];
+  const app = webApp(context, { files, actions, secret, ticket });
+  const { addr } = listen(options.port, (request) => app.fetch(request), stop.signal);
+  workspace.resources.defer(() => stop.abort());
+  for (const spec of options.servers) servers.open(spec);
+  await files;
+  const origin = `http://${HOST}:${addr.port}/`;
+  return { url: `${origin}#secret=${secret}`, oneTimeUrl: `${origin}#ticket=${ticket}` };
+}

@@ -1,0 +1,79 @@
+/** What the process holds and every open page mirrors. Large values are fetched, and are not here. */
+import type { TrustQuestion } from "../app/interaction.ts";
+import type { Listings } from "../client/catalog.ts";
+import type { Input } from "../client/config/variables.ts";
+import type { Elicitation } from "../client/handlers.ts";
+import type { FailureData } from "../failure.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import type { SignInStep } from "../trace/event.ts";
+import type { Change } from "../verify/diff/change.ts";
+
+export interface ServerView {
+  id: string;
+  label: string;
+  /** Its URL, its command or its name. */
+  address: string;
+  state: "starting" | "open" | "dead";
+  failure?: FailureData;
+  /** Grows whenever its catalog has been read. It is 0 before the first time. */
+  catalogVersion: number;
+  /** How the catalog differs from the one before, until that is dismissed. */
+  changes?: { why: "saved" | "restarted" | "announced"; list: Change[] };
+  isWatched: boolean;
+  canSignIn: boolean;
+  signInSteps: (SignInStep & { text: string })[];
+  /** The page at which the user is to sign in now. */
+  signInUrl?: string;
+  /** What mcplab has had to say about it, such as a fault that it worked around. */
+  warnings: string[];
+}
+
+export interface CallView {
+  id: string;
+  serverId: string;
+  server: string;
+  kind: keyof Listings;
+  name: string;
+  /** Its arguments, on one short line. */
+  summary: string;
+  /** "error" is a result that says so, or that breaks its schema. "failed" has no result. */
+  state: "running" | "done" | "error" | "failed" | "cancelled";
+  startedAt: number;
+  ms?: number;
+  progress?: { done: number; total?: number; message?: string };
+  /** For a subscription: how often the resource has been read. */
+  reads?: number;
+  /** Grows whenever its details change. */
+  version: number;
+}
+
+export type Question =
+  | { kind: "elicit"; server: string; request: Elicitation; given: JsonObject }
+  | { kind: "approve"; server: string; tool: string; arguments: JsonObject; isRepeat: boolean }
+  | { kind: "input"; server: string; input: Input }
+  | { kind: "trust"; question: TrustQuestion };
+
+/** `owner` is the id of the call, the turn or the server whose work waits for the answer. */
+export type PromptView = Question & { id: string; owner: string };
+
+export interface NoticeView {
+  id: string;
+  text: string;
+  isWarning: boolean;
+}
+
+export interface Collections {
+  servers: ServerView;
+  calls: CallView;
+  prompts: PromptView;
+  notices: NoticeView;
+}
+
+export type CollectionName = keyof Collections;
+
+/** An item's new value, or null if it is gone. */
+export type StateChange = [
+  name: CollectionName,
+  id: string,
+  value: Collections[CollectionName] | null,
+];
