@@ -1,5 +1,6 @@
 /** The tools of several servers, as one set under the names that a model sees. */
 import { globPattern } from "../system/glob.ts";
+import { isVisibleTo } from "../client/apps.ts";
 import {
   descriptionOf,
   inputSchemaOf,
@@ -133,7 +134,8 @@ export class ToolLists implements Disposable {
 
   /** True if the list is not what it was. */
   async #list(server: ToolServer, signal?: AbortSignal): Promise<boolean> {
-    const [old, now] = [this.#lists.get(server), await server.listTools({ signal })];
+    const old = this.#lists.get(server);
+    const now = (await server.listTools({ signal })).filter((tool) => isVisibleTo("model", tool));
     this.#lists.set(server, now);
     return JSON.stringify(old) !== JSON.stringify(now);
   }
