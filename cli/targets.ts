@@ -1,50 +1,17 @@
 /** From the target flags to the plain data that the application takes. */
-import type { ServerOptions, ServerSpec, Variables } from "../app/server-spec.ts";
+import type { ServerOptions, ServerSpec } from "../app/server-spec.ts";
 import type { ResolvedTarget } from "../app/targets.ts";
+import { parseHeaders, parseVariables, refuseTwice } from "../app/typed-spec.ts";
 import type { ConnectOptions } from "../app/workspace.ts";
 import type { PreparedAnswers } from "../client/answers.ts";
 import type { Session } from "../client/session.ts";
 import { usage } from "../failure.ts";
-import { HEADER_NAME } from "../protocol/headers.ts";
 import { parseAssignment } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Placed, TargetFlags } from "./target-flags.ts";
 import { startTracing } from "./trace-flags.ts";
 
 const ACTIONS = ["accept", "decline", "cancel"] as const;
-
-/** The later of two values for one name would replace the earlier in silence. */
-function refuseTwice(flag: string, names: string[]): void {
-  const seen = new Set<string>();
-  const twice = names.find((name) => seen.size === seen.add(name).size);
-  if (twice !== undefined) throw usage(`${flag} gives ${twice} twice.`, "Keep one of them.");
-}
-
-function parseHeaders(lines: Placed[] = []): Variables | undefined {
-  if (lines.length === 0) return undefined;
-  const headers = lines.map(({ value: line }) => {
-    const [, name = "", value = ""] = /^\s*([^:]*?)\s*:\s*(.*?)\s*$/s.exec(line) ?? [];
-    // The line itself is not shown, because it is likely to hold a secret.
-    if (!HEADER_NAME.test(name)) {
-      throw usage("A header has no name.", "Write it as -H 'Name: value'.");
-    }
-    return [name, value] as const;
-  });
-  refuseTwice("-H", headers.map(([name]) => name.toLowerCase()));
-  return Object.fromEntries(headers);
-}
-
-function parseVariable(word: string): [string, string | null] {
-  const [, name, value = null] = /^([^=]+)(?:=(.*))?$/s.exec(word) ?? [];
-  if (name === undefined) throw usage("A variable has no name.", "Write it as -e KEY=VALUE.");
-  return [name, value];
-}
-
-function parseVariables(words: string[]): ServerOptions["env"] {
-  const variables = words.map(parseVariable);
-  refuseTwice("-e", variables.map(([name]) => name));
-  return Object.fromEntries(variables);
-}
 
 function parseAnswers(words: string[]): PreparedAnswers {
   const actionIn = (word: string): PreparedAnswers["action"] =>
@@ -62,7 +29,9 @@ export function serverOptions(flags: TargetFlags): ServerOptions {
   const { scope, callbackPort, cacert, cert, key, cwd, config, url = [], server = [] } = flags;
   return {
     // With several servers, `serverSpecs` gives each its own.
-    headers: url.length + server.length > 1 ? undefined : parseHeaders(flags.header),
+    headers: url.length + server.length > 1
+      ? undefined
+      : parseHeaders(flags.header?.map(({ value }) => value)),
     env: flags.env && parseVariables(flags.env),
     cwd,
     config,
@@ -115,7 +84,7 @@ export function serverSpecs(
       : sessions.includes(one)
       ? { session: one.value }
       : { name: one.value },
-    headers: parseHeaders(header.filter((line) => ownerOf(line) === one)),
+    headers: parseHeaders(header.filter((line) => ownerOf(line) === one).map(({ value }) => value)),
   }));
   if (command.length > 0) specs.push({ ...options, command });
   return specs.length > 0 ? specs : [options];

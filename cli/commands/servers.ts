@@ -6,7 +6,7 @@ import {
   thisMachine,
 } from "../../app/configured-servers.ts";
 import { BUILT_IN_SERVERS } from "../../app/server-names.ts";
-import type { Entry, Variables } from "../../client/config/entry.ts";
+import { entryLines } from "../../client/config/entry-lines.ts";
 import { shortPath } from "../../client/config/sources.ts";
 import { oneLine } from "../../report/text.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
@@ -21,34 +21,10 @@ function asJson(
   return { name, file, app, scope, ...entry, disabled: isDisabled, shadowedBy, problem, warnings };
 }
 
-function pairs(values: Variables = {}, separator: string): string[] {
-  return Object.entries(values).map(([name, value]) => name + separator + value);
-}
-
-/** The command or URL, and then one line for each setting. */
-function linesOf(entry: Entry): string[] {
-  if (entry.transport !== "stdio") {
-    return [
-      entry.url,
-      ...pairs(entry.headers, ": "),
-      ...pairs(entry.envHeaders, ": $"),
-      ...entry.bearerVariable ? [`Authorization: Bearer $${entry.bearerVariable}`] : [],
-      ...entry.oauth?.clientId ? [`OAuth client ${entry.oauth.clientId}`] : [],
-    ];
-  }
-  return [
-    [entry.command, ...entry.args].map((word) => /\s|^$/.test(word) ? `'${word}'` : word).join(" "),
-    ...pairs(entry.env, "="),
-    ...entry.envVars?.map((name) => `${name}=$${name}`) ?? [],
-    ...entry.envFile ? [`variables from ${entry.envFile}`] : [],
-    ...entry.cwd ? [`in ${entry.cwd}`] : [],
-  ];
-}
-
 function printServer(server: ListedServer, width: number): void {
   const { paint } = stdout.look;
   const { name, entry, problem, isDisabled, shadowedBy, warnings } = server;
-  const [first, ...settings] = entry ? linesOf(entry).map((line) => oneLine(line)) : [];
+  const [first, ...settings] = entry ? entryLines(entry).map((line) => oneLine(line)) : [];
   const remarks = [
     ...isDisabled ? ["disabled"] : [],
     ...shadowedBy ? [`shadowed by ${shadowedBy}; reach it with --config`] : [],

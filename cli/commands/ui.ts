@@ -1,10 +1,12 @@
 import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { untilStopped } from "../../app/draining.ts";
 import { namesServer, type ServerSpec } from "../../app/server-spec.ts";
+import { looksLikeUrl } from "../../app/typed-spec.ts";
 import { openInBrowser } from "../browser.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { modelOptions, withModelFlags } from "../model-flags.ts";
 import { notice, printJson, stderr } from "../output.ts";
+import { selfCommand } from "../self-command.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connectOptions, serverSpecs } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
@@ -43,8 +45,7 @@ const ui: CommandFactory = (invocation) =>
       const { workspace } = invocation;
       // A word is the same as its flag, in front of all the others.
       const placed = words.map((value, index) => ({ value, position: index - words.length }));
-      const isUrl = ({ value }: { value: string }): boolean =>
-        /^(?:https?:\/\/|(?:localhost|127\.0\.0\.1):\d)/i.test(value);
+      const isUrl = ({ value }: { value: string }): boolean => looksLikeUrl(value);
       const named: ServerSpec[] = serverSpecs(invocation, {
         ...flags,
         url: [...placed.filter(isUrl), ...flags.url ?? []],
@@ -53,7 +54,12 @@ const ui: CommandFactory = (invocation) =>
       await startTracing(invocation, flags);
       const { startWorkbench } = await import("../../ui/server/workbench.ts");
       const { url, oneTimeUrl } = await startWorkbench(workspace, {
-        servers: flags.follow === undefined ? named : named.filter(namesServer),
+        // With only a config file or recordings to show, the default target is not wanted.
+        servers: (flags.follow ?? flags.config) === undefined
+          ? named
+          : named.filter((spec) => namesServer({ ...spec, config: undefined })),
+        config: flags.config,
+        self: selfCommand(),
         connect: connectOptions(flags),
         model: modelOptions(flags),
         follow: flags.follow,

@@ -7,12 +7,17 @@ import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
 import { Calls } from "./calls.ts";
 import { Context } from "./context.ts";
 import { newSecret } from "./guards.ts";
+import { ServerChoices } from "./server-choices.ts";
 import { Servers } from "./servers.ts";
 import { webApp } from "./web-app.ts";
 
 export interface WorkbenchOptions {
   /** These are connected at once. */
   servers: ServerSpec[];
+  /** The config file whose entries are offered, in place of all that are known. */
+  config?: string;
+  /** The command that starts mcplab. */
+  self: string[];
   connect: ConnectOptions;
   model: ModelOptions;
   /** A recording, or a folder of them, to show as it grows. */
@@ -43,6 +48,7 @@ class Parts {
     this.actions = {
       ...context.prompts.actions,
       ...servers.actions,
+      ...new ServerChoices(context, servers, options).actions,
       ...calls.actions,
     };
   }

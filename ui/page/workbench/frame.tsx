@@ -5,7 +5,7 @@ import { Failure } from "../../../failure.ts";
 import { FailureView } from "../base/failure-view.tsx";
 import { storedSignal } from "../base/stored.ts";
 import { Tabs } from "../base/tabs.tsx";
-import { AddServer } from "./add-server.tsx";
+import { AddServer } from "./add-server/dialog.tsx";
 import { CatalogPane } from "./catalog-pane.tsx";
 import { dialog, isTimelineShown } from "./frame-state.ts";
 import { Header } from "./header.tsx";

@@ -10,6 +10,7 @@ import { request } from "./api.ts";
 import { catalogs, type PageCatalog } from "./catalogs.ts";
 import { Findings } from "./findings.tsx";
 import { StateDot } from "./header.tsx";
+import { HostEntry } from "./host-entry.tsx";
 import { attempt } from "./notices.tsx";
 import { SignInSteps } from "./server-status.tsx";
 
@@ -112,6 +113,7 @@ export function ServerPage({ server }: { server: ServerView }): VNode {
       {warnings.map((text) => <p key={text} class="remark warning prose">{escapeControls(text)}
       </p>)}
       {loaded && <Facts loaded={loaded} server={server} />}
+      {loaded && <Fold title="Config entry for a host">{() => <HostEntry id={id} />}</Fold>}
       {signInSteps.length > 0 && !failure && !signInUrl && (
         <Fold title="Steps of the last sign-in">{() => <SignInSteps server={server} />}</Fold>
       )}
