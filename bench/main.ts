@@ -11,6 +11,7 @@ import { QUICK, reportFailure } from "./measure.ts";
 // Imported late, since they read MCPLAB_BIN as they load.
 const SECTIONS: Record<string, () => Promise<{ default: () => Promise<void> }>> = {
   clients: () => import("./clients.ts"),
+  sessions: () => import("./sessions.ts"),
   serve: () => import("./serve.ts"),
   ask: () => import("./ask.ts"),
   start: () => import("./start.ts"),

@@ -9,9 +9,17 @@ const SDK = ["@modelcontextprotocol/server@2.6.0", "@modelcontextprotocol/node@2
 
 export const { everything, filesystem, inspector } = PEERS;
 
-export async function mcporter(): Promise<string[]> {
-  const [node, ...preloads] = (await inspector()).slice(0, -1);
-  return [node!, ...preloads, (await npmCommand("mcporter@0.12.3", "mcporter")).script];
+/** On the same Node as Inspector, and kept to loopback in the same way. */
+async function onNode(pinnedPackage: string, command: string): Promise<string[]> {
+  return (await inspector()).with(-1, (await npmCommand(pinnedPackage, command)).script);
+}
+
+export const mcporter = (): Promise<string[]> => onNode("mcporter@0.12.3", "mcporter");
+export const mcpc = (): Promise<string[]> => onNode("@apify/mcpc@0.2.6", "mcpc");
+
+export async function mcpdo(): Promise<string[]> {
+  const command = await inspector();
+  return command.with(-1, `${dirname(command.at(-1)!)}/mcpdo`);
 }
 
 function interpreter(): Promise<string> {
