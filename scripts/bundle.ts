@@ -4,7 +4,7 @@
  */
 import { pathToFileURL } from "node:url";
 import { pageFiles, PAGES } from "../ui/build-page.ts";
-import { type Chunks, withSmallChunksGathered } from "./gather.ts";
+import { type Chunks, smallChunksOf, withChunksGathered } from "./gather.ts";
 import { run } from "./run.ts";
 
 const COMMANDER = "@commander-js/extra-typings";
@@ -13,14 +13,18 @@ const PAGE_FILES = "mcplab/page-files";
 
 const lazy = (name: string): string => import.meta.resolve(`./lazy/${name}.ts`);
 
-/** These modules take Deno 15 ms to load, and a command rarely calls them. */
-function importMap(chunks: Chunks): object {
+/** Node's modules take Deno 5 to 15 ms to load, and a command rarely calls them. */
+function importMap(chunks: Chunks, common: string[]): object {
+  const light = { "node:path": lazy("path"), "node:url": lazy("url"), "node:util": lazy("util") };
   const helpers = [...chunks.keys()].find((name) => chunks.get(name)!.includes("var __require = "));
   return {
     imports: { [COMMANDER]: "./commander.js", [PAGE_FILES]: "./page-files.js" },
     scopes: {
+      ...Object.fromEntries(common.map((name) => [`./${name}`, light])),
       [`./${helpers}`]: { "node:module": lazy("module") },
       "./commander.js": {
+        ...light,
+        "node:events": "./events.js",
         "node:child_process": lazy("child-process"),
         "node:fs": lazy("fs"),
         "node:process": lazy("process"),
@@ -74,11 +78,13 @@ export async function bundle(folder: string): Promise<void> {
     // An import map does not reach into npm packages, so it is applied to a first bundle of them.
     await denoBundle("main.ts", ...externals, ...splitInto, draft);
     const chunks = readChunks(draft);
-    writeChunks(draft, withSmallChunksGathered(chunks, "call"));
+    const common = smallChunksOf(chunks, "call");
+    writeChunks(draft, withChunksGathered(chunks, common));
+    await denoBundle(import.meta.resolve("./events.js"), "--output", `${draft}/events.js`);
     await denoBundle(import.meta.resolve(COMMANDER), "--output", `${draft}/commander.js`);
     await writePages(draft);
     const map = pathToFileURL(`${draft}/imports.json`);
-    await Deno.writeTextFile(map, JSON.stringify(importMap(chunks)));
+    await Deno.writeTextFile(map, JSON.stringify(importMap(chunks, common)));
     const flags = ["--no-config", `--import-map=${map}`, "--minify"];
     await denoBundle(`${draft}/main.js`, ...flags, ...splitInto, folder);
     writeChunks(folder, withLateImports(readChunks(folder)));

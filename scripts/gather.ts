@@ -9,8 +9,8 @@ const STATIC_IMPORT = /^(?:import|import .* from|\} from) "\.\/([\w-]+\.js)";$/g
 /** Code by file name. */
 export type Chunks = Map<string, string>;
 
-/** Makes every other chunk import the small ones that `command` needs. */
-export function withSmallChunksGathered(chunks: Chunks, command: string): Chunks {
+/** The names of the small chunks that `command` needs. */
+export function smallChunksOf(chunks: Chunks, command: string): string[] {
   const importsOf = (name: string): string[] =>
     [...chunks.get(name)!.matchAll(STATIC_IMPORT)].map((found) => found[1]!);
   const neededBy = (...names: string[]): Set<string> => {
@@ -21,9 +21,11 @@ export function withSmallChunksGathered(chunks: Chunks, command: string): Chunks
   const always = neededBy("main.js");
   const isCheap = (name: string): boolean => always.has(name) || chunks.get(name)!.length < SMALL;
   const entry = [...chunks.keys()].find((name) => name.startsWith(`${command}-`))!;
-  const gathered = [...neededBy("main.js", entry)].filter((name) =>
-    [name, ...neededBy(name)].every(isCheap)
-  );
+  return [...neededBy("main.js", entry)].filter((name) => [name, ...neededBy(name)].every(isCheap));
+}
+
+/** Makes every other chunk import those of `gathered`. */
+export function withChunksGathered(chunks: Chunks, gathered: string[]): Chunks {
   const imports = gathered.map((name) => `import "./${name}";\n`).join("");
   return new Map(
     [...chunks].map(([name, code]) => [name, gathered.includes(name) ? code : imports + code]),

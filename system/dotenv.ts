@@ -36,7 +36,7 @@ export class Dotenv {
   constructor(path: string, text: string = readTextFile(path)) {
     this.#path = path;
     this.#text = text.replace(/\r\n?/g, "\n");
-    this.unchecked = Object.assign(Object.create(null), parseEnv(this.#text));
+    this.unchecked = Object.assign(Object.create(null), text === "" ? {} : parseEnv(this.#text));
     for (const match of this.#text.matchAll(ASSIGNMENT)) this.#assignments.set(match[1]!, match);
   }
 

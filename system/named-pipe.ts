@@ -1,22 +1,31 @@
 import { once } from "node:events";
 import { connect, createServer, type Server, type Socket } from "node:net";
-import { Duplex } from "node:stream";
 
-type Streams = ReadableWritablePair<Uint8Array, Uint8Array>;
-
-function streamsOf(socket: Socket): Streams {
-  return Duplex.toWeb(socket) as Streams;
+export interface Duplex {
+  /** A chunk is valid until the next is asked for. */
+  chunks: AsyncIterable<Uint8Array>;
+  write(bytes: Uint8Array): Promise<void>;
+  close(): void;
 }
 
-export function connectToPipe(path: string): Streams {
-  return streamsOf(connect(path));
+function duplexOf(socket: Socket): Duplex {
+  return {
+    // An error also ends the chunks, which is where it is handled.
+    chunks: socket.on("error", () => {}),
+    write: (bytes) => new Promise((resolve) => socket.write(bytes, () => resolve())),
+    close: () => void socket.destroy(),
+  };
+}
+
+export function connectToPipe(path: string): Duplex {
+  return duplexOf(connect(path));
 }
 
 export async function listenOnPipe(
   path: string,
-  onConnection: (streams: Streams) => void,
+  onConnection: (connection: Duplex) => void,
 ): Promise<Server> {
-  const server = createServer((socket) => onConnection(streamsOf(socket))).listen(path);
+  const server = createServer((socket) => onConnection(duplexOf(socket))).listen(path);
   await once(server, "listening");
   return server;
 }

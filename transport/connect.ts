@@ -3,6 +3,7 @@ import type { Trace } from "../trace/trace.ts";
 import { followingRedirects, type HttpSend, keepingCookies } from "./http.ts";
 import { HttpTransport } from "./http-transport.ts";
 import { sendOverNetwork } from "./network.ts";
+import { openSessionSocket } from "./session-socket.ts";
 import type { HttpTarget, Target } from "./target.ts";
 import { traced, tracedHttp } from "./traced.ts";
 import type { Connector, PauseTimeout } from "./transport.ts";
@@ -42,7 +43,6 @@ export async function connectorFor(
     return traced((receiver) => openStdio(target, processTrace, receiver), trace, target.label);
   }
   if (target.kind === "session") {
-    const { openSessionSocket } = await import("./session-socket.ts");
     return (receiver) => openSessionSocket(target, trace, receiver);
   }
   const note = (text: string): void => trace.emit({ type: "note", server: target.label, text });

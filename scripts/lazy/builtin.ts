@@ -7,3 +7,11 @@ export function lazyBuiltin(name: string): object {
     has: (_, key) => key in real(),
   });
 }
+
+type Functions = Record<string, (...args: unknown[]) => unknown>;
+
+/** The same for functions that are imported by name. */
+export function lazyFunctions(name: string): Functions {
+  const module = lazyBuiltin(name) as Functions;
+  return new Proxy({}, { get: (_, key: string) => (...args: unknown[]) => module[key]!(...args) });
+}

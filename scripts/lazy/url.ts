@@ -1,0 +1,3 @@
+import { lazyFunctions } from "./builtin.ts";
+
+export const { fileURLToPath, pathToFileURL } = lazyFunctions("node:url");
