@@ -1,5 +1,6 @@
 import type { Session } from "../client/session.ts";
 import { Failure, usage } from "../failure.ts";
+import { closedFailure } from "../transport/failures.ts";
 import { isModule, isServerSource } from "./server-names.ts";
 import type { NamedSpec, ServerSpec } from "./server-spec.ts";
 import { sourcePathsOf, watchSource } from "./source-watch.ts";
@@ -27,6 +28,8 @@ export class ManagedServer implements AsyncDisposable {
   readonly #lasting: Workspace;
   #running: { workspace: Workspace; stop: AbortController; session: Promise<Session> } | undefined;
 
+  #isDisposed = false;
+
   constructor(workspace: Workspace, spec: ServerSpec, options: ConnectOptions = {}) {
     this.#workspace = workspace;
     this.#lasting = workspace.child();
@@ -48,6 +51,8 @@ export class ManagedServer implements AsyncDisposable {
 
   /** Starts the server, after ending it if it runs. */
   start(): Promise<Session> {
+    // A caller that still waits, or a file that is saved, must not start what nobody would end.
+    if (this.#isDisposed) return Promise.reject(closedFailure());
     const stopping = this.#stop();
     const [workspace, stop] = [this.#workspace.child(), new AbortController()];
     const session = stopping.then(() => this.#open(workspace, stop.signal));
@@ -83,6 +88,7 @@ export class ManagedServer implements AsyncDisposable {
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
+    this.#isDisposed = true;
     await this.#stop();
     await this.#lasting.resources.disposeAsync();
   }

@@ -9,6 +9,7 @@ import type { TlsFiles } from "../app/server-spec.ts";
 import type { ProtocolChoice } from "../client/handshake.ts";
 import type { OAuthSettings } from "../client/oauth/options.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
+import { LOG_LEVELS } from "../protocol/methods.ts";
 import { collect, positiveNumber } from "./invocation.ts";
 import { type TraceFlags, withTraceFlags } from "./trace-flags.ts";
 
@@ -52,17 +53,6 @@ export interface FlagGroups {
   /** What `--timeout` limits. */
   timeout?: string;
 }
-
-const LOG_LEVELS = [
-  "debug",
-  "info",
-  "notice",
-  "warning",
-  "error",
-  "critical",
-  "alert",
-  "emergency",
-];
 
 /** `--timeout 0` means no limit. */
 function seconds(text: string): number {

@@ -244,7 +244,9 @@ export class Session implements Handshake, AsyncDisposable {
         },
         within: (timeoutMs, work) =>
           this.#run("", { timeoutMs }, () => work).catch(() => undefined),
-        note: (text) => trace.emit({ type: "note", server: this.label, text }),
+        // The handshake with a lasting session says nothing about its server.
+        note: (text) =>
+          this.#target.kind === "session" || trace.emit({ type: "note", server: this.label, text }),
       }));
     Object.assign(this, found);
     // A probe that got no reply must not be taken for a request that waits.

@@ -16,3 +16,15 @@ export const LISTINGS = {
   },
   prompts: { method: "prompts/list", capability: "prompts", key: "name", noun: "prompt" },
 } as const;
+
+/** From the least severe to the most. */
+export const LOG_LEVELS: string[] = [
+  "debug",
+  "info",
+  "notice",
+  "warning",
+  "error",
+  "critical",
+  "alert",
+  "emergency",
+];

@@ -7,6 +7,7 @@ import { asText, type JsonObject } from "../../protocol/json.ts";
 import { classify, ErrorCode, type RequestId, type Rpc } from "../../protocol/jsonrpc.ts";
 import { createMessage } from "../../protocol/message.ts";
 import { metaOf, ONLY_KEY, SUBSCRIPTION_KEY } from "../../protocol/meta.ts";
+import { LOG_LEVELS } from "../../protocol/methods.ts";
 import { PendingRequests } from "../../protocol/pending.ts";
 import { toModernResult, unsupportedVersion } from "../../protocol/versions.ts";
 import type { LineSocket } from "../../system/line-socket.ts";
@@ -20,6 +21,10 @@ export interface Held {
   /** The tool from the last listing, if that may still be trusted. */
   findTool(name: string): Promise<JsonObject | undefined>;
   forgetTools(): void;
+  /** The level of a caller that has set none, once another caller has. */
+  readonly logLevel: string | undefined;
+  /** Has the server send every log message, so that each caller can have a level of its own. */
+  askForAllLogs(): Promise<JsonObject>;
 }
 
 type Request = Rpc & { kind: "request" };
@@ -53,6 +58,8 @@ export class Caller {
     { method, capabilities: {}, handle: (params, signal) => this.#ask(method, params, signal) }
   ));
   #questions = 0;
+  #hasSubscribed = false;
+  #logLevel: string | undefined;
 
   constructor(socket: LineSocket, held: Held) {
     this.#socket = socket;
@@ -70,7 +77,19 @@ export class Caller {
 
   /** The caller does not know the session's secrets, so what it may print is redacted here. */
   notify(method: string, params: JsonObject, own: JsonObject = {}): void {
+    const rank = LOG_LEVELS.indexOf(method === "notifications/message" ? asText(params.level) : "");
+    if (rank >= 0 && rank < LOG_LEVELS.indexOf(this.#logLevel ?? this.#held.logLevel ?? "")) return;
     this.#write({ method, params: { ...this.#held.secrets.redactValue(params), ...own } });
+  }
+
+  /** A subscription of before 2026-07-28 has no request that would fail with its server. */
+  endSubscriptions(): void {
+    if (!this.#hasSubscribed) return;
+    const failure = new Failure("unreachable", "The subscription ended with the server's state.", {
+      hint: "Run the command again.",
+    });
+    this.control({ mcplab: "failure", failure: failure.toData() });
+    this.close();
   }
 
   close(): void {
@@ -101,11 +120,10 @@ export class Caller {
       if (stop.signal.aborted) return;
       const { secrets } = this.#held;
       if (error instanceof RpcFailure) this.#write({ id, error: secrets.redactValue(error.error) });
-      else {this.control({
-          mcplab: "failure",
-          id,
-          failure: secrets.redactValue(Failure.from(error).toData()),
-        });}
+      else {
+        const failure = secrets.redactValue(Failure.from(error).toData());
+        this.control({ mcplab: "failure", id, failure });
+      }
     } finally {
       this.#running.remove(id);
     }
@@ -117,6 +135,12 @@ export class Caller {
     if (method === "initialize" || method === "server/discover") {
       return handshakeReply(session, request);
     }
+    if (method === "logging/setLevel" && LOG_LEVELS.includes(asText(params.level))) {
+      const result = await this.#held.askForAllLogs();
+      this.#logLevel = asText(params.level);
+      return { result };
+    }
+    this.#hasSubscribed ||= method === "resources/subscribe";
     const { progressToken, [ONLY_KEY]: only, ...meta } = metaOf(request);
     if (method === "tools/list") {
       if (typeof only === "string") {

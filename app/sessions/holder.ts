@@ -45,6 +45,7 @@ const MAX_NOTICES = 20;
 
 export class Holder implements Held {
   readonly secrets: Held["secrets"];
+  logLevel: string | undefined;
   readonly #workspace: Workspace;
   readonly #plan: SessionPlan;
   readonly #server: ManagedServer;
@@ -72,6 +73,7 @@ export class Holder implements Held {
         this.notice(
           "The server had forgotten its session, so a new one was opened. Its state is gone.",
         );
+        for (const caller of this.#callers) caller.endSubscriptions();
       },
     });
   }
@@ -161,6 +163,12 @@ export class Holder implements Held {
     return (await this.#tools.byName).get(name);
   }
 
+  async askForAllLogs(): Promise<JsonObject> {
+    const result = await (await this.session()).request("logging/setLevel", { level: "debug" });
+    this.logLevel = this.#plan.connect.logLevel ?? "info";
+    return result;
+  }
+
   forgetTools(): void {
     this.#tools = undefined;
   }
@@ -191,7 +199,10 @@ export class Holder implements Held {
       JSON.stringify(record),
       { overwrite: true, mode: 0o600 },
     );
-    for (const caller of this.#callers) caller.notify("notifications/tools/list_changed", {});
+    for (const caller of this.#callers) {
+      caller.notify("notifications/tools/list_changed", {});
+      caller.endSubscriptions();
+    }
     listenForListChanges(session, ["tools"]);
   }
 

@@ -37,7 +37,7 @@ export function sessionNames(settings: Settings): string[] {
   try {
     return [...Deno.readDirSync(sessionFolder(settings))].flatMap(({ name }) =>
       /^(.*)\.json$/.exec(name)?.[1] ?? []
-    ).sort();
+    ).filter((name) => NAME.test(name)).sort();
   } catch {
     return [];
   }

@@ -157,7 +157,7 @@ export class Shell {
       fitToShell(command as Command, invocation, this.#defaults);
     }
     for (const command of own) program.addCommand(command.copyInheritedSettings(program));
-    return program.name("");
+    return program;
   }
 
   async #allCommands(invocation: Invocation): Promise<Command[]> {

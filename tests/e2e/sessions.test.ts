@@ -1,10 +1,12 @@
 import assert from "node:assert/strict";
-import { callTool } from "../../app/calls.ts";
-import { closeSession, listSessions } from "../../app/sessions/control.ts";
+import { callTool, followResource } from "../../app/calls.ts";
+import { ManagedServer } from "../../app/managed-server.ts";
+import { closeSession, listSessions, restartSession } from "../../app/sessions/control.ts";
 import { readRecord, sessionNames } from "../../app/sessions/store.ts";
 import { LineSocket } from "../../system/line-socket.ts";
 import { sleep } from "../../system/timers.ts";
 import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
+import { browse, oauthStandIn } from "../support/oauth-stand-in.ts";
 import { mcplab, ROOT, scratch, SENDS_SIGNALS, start } from "../support/process.ts";
 import { workspaceWith } from "../support/workspace.ts";
 
@@ -172,6 +174,56 @@ Deno.test("an idle session ends, and one that cannot start leaves nothing", asyn
   assert.equal(code, 4);
   assert.match(stderr, /status 3.*\n {2}no\n/);
   assert.deepEqual(me.files(), []);
+});
+
+Deno.test("a token that expires during a session is refreshed, or else a new login is asked for", async () => {
+  await using server = oauthStandIn();
+  await using me = user();
+  const login = async () => {
+    const env = { ...me.env, BROWSER: `${me.cwd}/no-browser` };
+    await using run = start(["login", "--url", server.url, "--scope", "read write"], { env });
+    await browse((await run.waitFor("stderr", /http:\S+\/authorize\?\S+(?=\s)/))[0]);
+    assert.equal((await run.done).code, 0);
+  };
+  await login();
+  await me.open("--url", server.url);
+  assert.equal(await me.call("echo"), "{}");
+  server.dropAccessTokens();
+  assert.deepEqual(await Promise.all([me.call("echo"), me.call("echo")]), ["{}", "{}"]);
+  assert.deepEqual(server.grantTypes(), ["authorization_code", "refresh_token"]);
+
+  server.dropAccessTokens();
+  server.dropRefreshTokens();
+  await assert.rejects(me.call("echo"), { code: "unauthorized", hint: /mcplab login --url/ });
+  await login();
+  assert.equal(await me.call("echo"), "{}");
+});
+
+Deno.test("in 2025-11-25 a log level is one caller's own, and a restart ends a subscription", async () => {
+  await using me = user();
+  await me.open("--server", "everything", "--protocol", "legacy");
+  await using caller = workspaceWith({}, { env: me.env });
+  await callTool(
+    await caller.connect({ session: "s" }, { logLevel: "error" }),
+    "test_logging_tool",
+  );
+  await me.call("test_logging_tool");
+  assert.deepEqual([caller.said, me.said], [[], ["notifications/message"]]);
+  const updates = followResource(await caller.connect({ session: "s" }), "test://watched-resource");
+  await updates.next();
+  await me.call("touch_resource");
+  await updates.next();
+  await restartSession(me.settings, "s");
+  await assert.rejects(updates.next(), { message: /subscription ended/ });
+});
+
+Deno.test("a server that is being closed is not started again by a caller that waits", async () => {
+  await using workspace = workspaceWith();
+  const server = new ManagedServer(workspace, { name: "assets" });
+  server.start().catch(() => {});
+  const waiting = assert.rejects(server.session(), { code: "unreachable" });
+  await server[Symbol.asyncDispose]();
+  await waiting;
 });
 
 Deno.test("proxy --watch restarts the server under a client that stays", async () => {

@@ -42,7 +42,7 @@ for (const [protocol, version] of [["modern", "2026-07-28"], ["legacy", "2025-11
     }
     assert.equal((await command(["call", "total", "--json"])).json.structuredContent.result, 7);
     // The result says only "Error executing tool commit".
-    assert.match((await command(["call", "commit"], 1)).stderr, /no transaction is active/);
+    assert.match((await command(["call", "commit"], 1)).stderr, /no\s+transaction\s+is\s+active/);
     await command(["session", "close", "s"]);
     Deno.writeTextFileSync(
       `${me.cwd}/run.mcp.yaml`,
