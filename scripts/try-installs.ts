@@ -1,6 +1,7 @@
-/** Installs mcplab in each of the documented ways, outside the checkout, and asks it a question. */
+/** Installs mcplab in each of the documented ways, outside the checkout, asks it a question, and opens its workbench. */
 import { delimiter, dirname, join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { LOOPBACK_ONLY } from "../tests/interop/offline.ts";
 import { ROOT, run } from "./run.ts";
 
 const QUESTION = "Which laptop is assigned to Anna Keller?";
@@ -20,6 +21,7 @@ const WAYS: Record<string, (folder: string) => Promise<string>> = {
   },
   async "deno install -g"(folder): Promise<string> {
     const flags = ["-g", "-A", "--config", "deno.json", "-n", "mcplab", "--root", folder];
+    await run([Deno.execPath(), "run", "-A", "ui/build-page.ts"], { cwd: clone });
     await run([Deno.execPath(), "install", ...flags, "main.ts"], { cwd: clone });
     return join(folder, "bin", "mcplab");
   },
@@ -48,7 +50,19 @@ try {
     };
     const answer = await run([command, "ask", QUESTION], { cwd, clearEnv: true, env });
     if (!answer.includes("ThinkPad T14")) throw new Error(`${way} answered: ${answer}`);
-    console.log(`${way}: ${answer.trim()}`);
+    const script = [
+      Deno.execPath(),
+      "run",
+      "-A",
+      "--no-config",
+      join(ROOT, "scripts", "try-workbench.ts"),
+      command,
+    ];
+    const opened = await run([...LOOPBACK_ONLY, ...script], {
+      cwd,
+      env: { ...env, PATH: path + Deno.env.get("PATH") },
+    });
+    console.log(`${way}: ${answer.trim()} ${opened.trim()}`);
   }
 } finally {
   await Deno.remove(work, { recursive: true });

@@ -45,7 +45,11 @@ export async function bundleForBrowser(entry: string, isSplit: boolean): Promise
       ...output,
       entry,
     ];
-    const { success, stderr } = await new Deno.Command(Deno.execPath(), { args, cwd: ROOT })
+    const { success, stderr } = await new Deno.Command(Deno.execPath(), {
+      args,
+      cwd: ROOT,
+      env: { NO_COLOR: "1" },
+    })
       .output();
     if (!success) {
       throw new Failure("usage", "The page could not be built from its source.", {
@@ -67,3 +71,6 @@ export async function pageFiles(page: Page): Promise<PageFiles> {
   const scripts = await bundleForBrowser(`ui/page/${page}/main.tsx`, page === "workbench");
   return { ...scripts, "main.css": stylesOf(page) };
 }
+
+// Run by itself, it makes Deno download its bundler, so that later runs need no network.
+if (import.meta.main) await pageFiles("viewer");
