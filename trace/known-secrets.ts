@@ -78,6 +78,13 @@ export class KnownSecrets {
     return spans;
   }
 
+  /** Those that were added and that are no ordinary word, for another process to hide too. */
+  given(): string[] {
+    return [...this.#values.values()].filter(({ text, offset }) =>
+      offset === 0 && !this.#learned.has(text)
+    ).map(({ text }) => text);
+  }
+
   /** Only those that were added, and none that was met in passing. */
   findGiven(within: string): Span[] {
     return placesOf(this.#values.values().filter(({ text }) => !this.#learned.has(text)), within);

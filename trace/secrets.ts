@@ -60,6 +60,11 @@ export class Secrets {
     this.#addSpans(value, [{ start: 0, end: value.length }]);
   }
 
+  /** The values that `add` must be given, for another `Secrets` to hide them. */
+  given(): string[] {
+    return this.#known.given();
+  }
+
   /** For a variable or an input: hides what its name or its look marks as a secret. */
   addNamed(name: string, value: string): void {
     this.#addSpans(value, secretsInValue(name, value), `${name}=`);

@@ -19,6 +19,8 @@ export type CallerControl =
 
 export type HolderControl =
   | { mcplab: "event"; event: UntimedEvent }
+  /** What the caller must hide in its own events, such as a result that it passes to a model. */
+  | { mcplab: "secrets"; values: string[] }
   | { mcplab: "stderr" | "notice"; text: string }
   /** Without an id, it ends the connection. */
   | { mcplab: "failure"; id?: unknown; failure: FailureData };
@@ -39,7 +41,9 @@ export function openSessionSocket(
 
   function obey(control: HolderControl): void {
     if (control.mcplab === "event") trace.emit(control.event);
-    else if (control.mcplab === "failure") {
+    else if (control.mcplab === "secrets") {
+      control.values.forEach((value) => trace.secrets.add(value));
+    } else if (control.mcplab === "failure") {
       const failure = Failure.fromData(control.failure);
       if ("id" in control) waiting.remove(control.id)?.reject(failure);
       else end.resolve(failure);

@@ -115,7 +115,9 @@ export class Caller {
     const stop = new AbortController();
     this.#running.add(id, stop);
     try {
-      this.#write({ id, ...await this.#replyTo(request, stop.signal) });
+      const reply = await this.#replyTo(request, stop.signal);
+      if (this.isTraced) this.control({ mcplab: "secrets", values: this.#held.secrets.given() });
+      this.#write({ id, ...reply });
     } catch (error) {
       if (stop.signal.aborted) return;
       const { secrets } = this.#held;

@@ -242,3 +242,23 @@ Deno.test("proxy --watch restarts the server under a client that stays", async (
   await proxy.endInput();
   assert.equal((await proxy.done).code, 0);
 });
+
+Deno.test("a caller's recording hides a secret of the session that a result repeats", async () => {
+  await using me = user();
+  const tool = 'get_setting: () => text(`It is ${Deno.env.get("API_KEY")}`),';
+  Deno.writeTextFileSync(`${me.cwd}/counter.js`, COUNTER_SERVER.replace("// MORE TOOLS", tool));
+  await me.open("-e", "API_KEY=q8Lm2xZr7Tv4", "--", ...COUNTER.toSpliced(2, 0, "--allow-env"));
+  await me.run(
+    "ask",
+    "Call get_setting",
+    "--allow",
+    "*",
+    "--session",
+    "s",
+    "--record",
+    "run.jsonl",
+  );
+  const recording = Deno.readTextFileSync(`${me.cwd}/run.jsonl`);
+  assert.match(recording, /"model-request".*It is \[redacted\]/);
+  assert.doesNotMatch(recording, /q8Lm2xZr7Tv4/);
+});
