@@ -4,7 +4,7 @@ import { usage } from "../failure.ts";
 import { HEADER_NAME } from "../protocol/headers.ts";
 import { shellWord } from "../report/text.ts";
 import { isLoopback, percentDecoded } from "../system/urls.ts";
-import { secretsInValue } from "../trace/given-secrets.ts";
+import { isSetting, secretsInValue } from "../trace/given-secrets.ts";
 import { REDACTED } from "../trace/secrets.ts";
 import type { HttpTarget, SessionTarget, StdioTarget } from "../transport/target.ts";
 import { oauthOptions, startOAuth } from "./authorization.ts";
@@ -42,7 +42,7 @@ export function commandLabel(command: string[]): string {
   return names.find((name) => /^[\w.-]+$/.test(name) && !RUNNERS.test(name)) ?? names[0]!;
 }
 
-/** Only the values in `typed` are traced. Those of the shell or a config file may be any secret. */
+/** Only the settings in `typed` are traced. Those of the shell or a config file may be any secret. */
 function stdioTarget(
   scope: Scope,
   { command, env: given = {}, cwd, tools }: CommandSpec,
@@ -60,7 +60,9 @@ function stdioTarget(
   }
   const label = commandLabel(secrets.redactCommand(command));
   const tracedEnv = Object.fromEntries(
-    Object.keys(env).map((name) => [name, typed[name] ?? REDACTED]),
+    Object.entries(env).map((
+      [name, value],
+    ) => [name, typed[name] === value && isSetting(name, value) ? value : REDACTED]),
   );
   return {
     kind: "stdio",

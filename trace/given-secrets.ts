@@ -18,6 +18,11 @@ const SWITCH = /^(?:|true|false|none|null|yes|no|on|off|[01])$/i;
 const ISSUE_KEY = /^[A-Z][A-Z\d]{1,9}-\d{1,6}$/;
 const URL_START = /^[a-z][a-z\d+.:-]{0,30}:\/\//i;
 const HEADER_FLAG = /^(?:-H|--headers?)$/;
+/** `user:password@host` of MySQL's and Go's drivers, and `user/password@host` of Oracle's. */
+const DRIVER_LOGIN =
+  /^([\w.-]+:|jdbc:oracle:\w+:[\w$#]+\/)(?![\d:]+@)([^\s/@]+)@(?!sha\d)(?:\/\/)?[\w.-]*[:/(]/;
+const SETTING_NAME = /(?:^|_)(?:log|debug|env|environment|tz|timezone)$/i;
+const ORIGIN = /^[a-z]+:\/\/[\w.-]+(?::\d+)?\/?$/;
 export const PUBLIC_HEADER =
   /^(?:accept.*|content-.*|mcp-.*|user-agent|host|origin|www-authenticate|access-control-.*|keep-alive)$/i;
 
@@ -93,7 +98,11 @@ export function secretsInValue(name: string, value: string): Span[] {
     return [...whole(value), ...secretsInText(value)];
   }
   if (SCHEME.test(value) && !/ .* /.test(value)) return whole(value);
-  const spans = secretsInText(value);
+  const [, login, password] = DRIVER_LOGIN.exec(value) ?? [];
+  const spans = [
+    ...secretsInText(value),
+    ...password ? shifted(whole(password), login!.length) : [],
+  ];
   if (kind === "public") return spans;
   if (!/[\s"';]/.test(value)) return [...spans, ...keysIn(value)];
   // It is JSON, a connection string or a shell's command line.
@@ -114,6 +123,19 @@ export function secretsInValue(name: string, value: string): Span[] {
   return spans;
 }
 
+/** Any variable may be a credential, so only one that is plainly a setting is worth recording. */
+export function isSetting(name: string, value: string): boolean {
+  if (SWITCH.test(value)) return true;
+  if (secretsInValue(name, value).length > 0) return false;
+  // Base64 may begin with a slash too.
+  if (isFilePath(value)) {
+    return /[._\\-]/.test(value) || !looksRandom(value) || kindOfName(name) === "public";
+  }
+  if (looksOpaque(value) || !/^[\w.,:/*+-]+$/.test(value)) return false;
+  return ORIGIN.test(value) || SETTING_NAME.test(name) ||
+    kindOfName(name) === "public" && !/token|key|session/i.test(name);
+}
+
 /** Any header that a user adds may be a credential. */
 export function secretsInHeader(name: string, value: string): Span[] {
   const found = secretsInValue(name, value);
@@ -131,9 +153,8 @@ function secretsAfterFlag(flag: string, value: string): Span[] {
   if (/^(?:-u|--user)$/.test(flag) && pair.endsWith(":") && !/^\d+$/.test(rest)) {
     return shifted(whole(rest), pair.length);
   }
-  // The forms of MySQL's clients and drivers.
-  const [, lead, password] = /^(-p(?=[^=]*[\d!@#]))([^=]{4,})$/.exec(value) ??
-    /^([\w.-]+:)([^\s/@]+)@(?!sha\d)[\w.-]+[:/(]/.exec(value) ?? [];
+  // The form of MySQL's clients.
+  const [, lead, password] = /^(-p(?=[^=]*[\d!@#]))([^=]{4,})$/.exec(value) ?? [];
   if (password && !suggestsSecret(flag) && !/^[\d:]+$/.test(password)) {
     return shifted(whole(password), lead!.length);
   }

@@ -10,7 +10,7 @@ export type NameKind = "credential" | "token" | "possible" | "public" | "neutral
 
 /** These are matched against a name in lower case, with `_` between its words. */
 const CREDENTIAL =
-  /(?:pass_?(?:word|wd|phrase|code)|secret|(?:api|private|secret|access|license|encryption|signing|master|account|subscription)_?key|(?:access|refresh|auth|api|bearer|session|subject)_?token|(?:^|_)(?:id_token|code_verifier|client_assertion)|^(?:proxy_|http_)?authorization|_pwd|(?:db|smtp|mail|user|admin|auth)_pass)$/;
+  /(?:pass_?(?:word|wd|phrase|code)|secret|(?:api|private|secret|access|license|encryption|signing|master|account|subscription)_?key|(?:access|refresh|auth|api|bearer|session|subject)_?token|(?:^|_)(?:id_token|code_verifier|client_assertion)|^(?:proxy_|http_)?authorization|_pwd|(?:db|smtp|mail|user|admin|auth|require|ssh)_?pass)$/;
 const SECRET_WORD =
   /pass_?(?:word|wd|phrase)|(?:secret|token|credential|cookie|apikey)s?(?:_|$)|(?:^|_)(?:(?:app|auth)?keys?|o?auth|authorization|bearer|pass|pwd|pw|pin|pat|sig|signature|assertion|jwt|dpop)(?:_|$)/;
 const OTHER_TOKEN =

@@ -34,6 +34,7 @@ const NEEDED = [" ", ":", "=", "-", "_", ".", "A"];
 const DATE_OR_VERSION = /^(?:\d{4}-\d\d-\d\d|v?\d+\.\d+\.\d+$)/;
 const CODE = /^[=>:[{(-]|^\$[({]|^[\w.]+[([<]|^[a-z_]+(?:\.[a-z_]\w*)+\W*$/i;
 const USER_INFO = /:\/\/([^\s/:@"']{0,256})(?::(?!\d+[?#])([^\s/"']{1,512}))?@/dg;
+const XML_ELEMENT = /<([\w:-]{1,64})(?: [^<>]{0,256})?>([^<>\n]{1,8192})<\/\1>/dg;
 const AFTER_MARK =
   /Bearer ([\w.~+/=-]{8,})|PRIVATE KEY-----(?:\s|\\[nr]){1,8}((?:[\w+/=]|(?:\s|\\[nr]){1,8}(?=[\w+/=])){16,16384})|hooks\.slack\.com\/services\/([\w/]{20,})|discord\.com\/api\/webhooks\/\d+\/([\w-]{20,})/g;
 
@@ -100,7 +101,14 @@ function valueAfter(text: string, found: RegExpExecArray): Span | undefined {
 /** Every search here is bounded or takes all that it reads, so the time is linear. */
 export function secretsInText(text: string): Span[] {
   const spans: Span[] = [];
-  if (text.length < 8 || !NEEDED.some((character) => text.includes(character))) return spans;
+  if (text.length < 8) return spans;
+  for (
+    const { 1: name, 2: value, indices } of text.includes("</") ? text.matchAll(XML_ELEMENT) : []
+  ) {
+    const [start, end] = indices![2]!;
+    if (isSecretField(name!, value!)) spans.push({ start, end });
+  }
+  if (!NEEDED.some((character) => text.includes(character))) return spans;
   for (let found; (found = NAME_END.exec(text));) {
     const span = valueAfter(text, found);
     if (span) NAME_END.lastIndex = span.end, spans.push(span);

@@ -253,9 +253,12 @@ export class Secrets {
         if (name.startsWith("mcp-param-") && isSecretField(name.slice(10), value)) {
           return [name, REDACTED];
         }
-        if (PUBLIC_HEADER.test(name)) return [name, this.redactText(value)];
+        if (PUBLIC_HEADER.test(name) && !/^mcp-(?!param-)/.test(name)) {
+          return [name, this.redactText(value)];
+        }
         if (!suggestsSecret(name)) {
-          return [name, this.#headerNames.has(name) ? REDACTED : this.redactText(value)];
+          const isAdded = this.#headerNames.has(name) && !PUBLIC_HEADER.test(name);
+          return [name, isAdded ? REDACTED : this.redactText(value)];
         }
         const scheme = SCHEME.exec(value)?.[0] ?? "";
         this.#known.learn(value.slice(scheme.length));

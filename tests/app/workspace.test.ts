@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { startAgent } from "../../app/ask.ts";
 import { callTool } from "../../app/calls.ts";
+import { resolveTarget } from "../../app/targets.ts";
 import { loadSuites } from "../../app/tests/files.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { textOf } from "../../client/content.ts";
@@ -119,4 +120,31 @@ Deno.test("disposing of a workspace ends its servers", async () => {
   const session = await workspace.connect({ command: stdioServer() });
   await workspace[Symbol.asyncDispose]();
   assert.match((await session.whenEnded).message, /exited with status 0/);
+});
+
+Deno.test("of the variables that are typed, only plain settings are traced", async () => {
+  const settings = {
+    LOG: "debug",
+    MODEL: "gpt-4o",
+    DATA: "./data",
+    API: "http://localhost:3000",
+    FAST: "1",
+  };
+  const others = {
+    WALLET: "correct horse battery staple",
+    HEADERS: '{"X-Team":"opensesame"}',
+    LOGIN: "swordfish",
+    SESSION_ID: "blue-heron",
+    SYNC_TOKEN: "lemon-tree",
+    HOOK: "https://hooks.example/blue-heron",
+  };
+  await using workspace = workspaceWith({});
+  const target = await resolveTarget(workspace, {
+    command: ["server"],
+    env: { ...settings, ...others },
+  });
+  assert.deepEqual(target.kind === "stdio" && target.tracedEnv, {
+    ...settings,
+    ...Object.fromEntries(Object.keys(others).map((name) => [name, "[redacted]"])),
+  });
 });

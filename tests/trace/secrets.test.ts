@@ -114,3 +114,19 @@ Deno.test("a header of any name stays hidden where a server echoes it", () => {
     "[redacted] eu-west-1 application/json",
   );
 });
+
+Deno.test("a credential in a header is hidden though its name begins as the protocol's do", () => {
+  const headers = { "mcp-api-key": "green-door", "mcp-name": "find_user" };
+  const event = {
+    type: "http-request",
+    server: "s",
+    exchange: 1,
+    method: "POST",
+    url: "/",
+    headers,
+  } as const;
+  assert.deepEqual(new Secrets().redactEvent(event), {
+    ...event,
+    headers: { ...headers, "mcp-api-key": "[redacted]" },
+  });
+});
