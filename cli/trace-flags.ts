@@ -22,9 +22,14 @@ export function withTraceFlags<Args extends unknown[], Flags extends OptionValue
 }
 
 /** Attaches the readers that the flags ask for. */
-export async function startTracing(invocation: Invocation, flags: TraceFlags): Promise<void> {
+export async function startTracing(
+  invocation: Invocation,
+  flags: TraceFlags & { out?: string; junit?: string },
+): Promise<void> {
   const { trace, resources } = invocation.workspace;
   if (flags.record !== undefined) {
+    const { checkSpares } = await import("../system/new-file.ts");
+    checkSpares(flags.record, flags.out ?? flags.junit);
     const { startRecording } = await import("../trace/recorder.ts");
     const onFailure = ({ message, hint, code }: Failure): void => {
       complain(message, hint);

@@ -1,3 +1,5 @@
+import { resolve } from "node:path";
+
 /** What is at `path`, or `undefined` if nothing there can be looked at. */
 export function infoOf(path: string): Deno.FileInfo | undefined {
   try {
@@ -17,4 +19,13 @@ export function isInside(folder: string, path: string): boolean {
     Deno.realPathSync(one).replaceAll("\\", "/").replace(/\/?$/, "/")
   );
   return inner!.startsWith(outer!);
+}
+
+/** By identity, since a link is the same file too. A file that is yet to be made goes by its name. */
+export function isSameFile(one: string, other: string): boolean {
+  const [a, b] = [infoOf(one), infoOf(other)];
+  if (!a || !b) return resolve(one) === resolve(other);
+  return a.ino
+    ? a.ino === b.ino && a.dev === b.dev
+    : Deno.realPathSync(one) === Deno.realPathSync(other);
 }

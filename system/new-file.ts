@@ -1,7 +1,7 @@
 /** Every file that mcplab makes or replaces is written here, whole or not at all. */
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure } from "../failure.ts";
-import { infoOf } from "./file-info.ts";
+import { infoOf, isSameFile } from "./file-info.ts";
 import { fileFailure } from "./text-file.ts";
 
 export interface FileOptions {
@@ -138,4 +138,12 @@ export function checkWritable(path: string, options: FileOptions): void {
   } catch (error) {
     throw writeFailure(path, error);
   }
+}
+
+/** Refuses an output that would take the place of a recording which the same run reads or makes. */
+export function checkSpares(recording: string, output: string | undefined): void {
+  if (output === undefined || !isSameFile(recording, output) || isStream(output)) return;
+  throw new Failure("usage", `${output} is the recording itself.`, {
+    hint: "Give the output another name.",
+  });
 }

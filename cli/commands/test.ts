@@ -3,7 +3,7 @@ import { namesServer } from "../../app/server-spec.ts";
 import type { TestOptions } from "../../app/tests/options.ts";
 import { Failure } from "../../failure.ts";
 import { isFile } from "../../system/file-info.ts";
-import { replaceFile } from "../../system/new-file.ts";
+import { checkSpares, replaceFile } from "../../system/new-file.ts";
 import {
   collect,
   type CommandFactory,
@@ -78,6 +78,7 @@ async function printTestsFrom(
 ): Promise<void> {
   const { draftFromRecording } = await import("../../app/tests/from.ts");
   const { out, force, json } = flags;
+  checkSpares(recording, out);
   const draft = await draftFromRecording(
     invocation.workspace,
     recording,

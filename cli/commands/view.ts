@@ -1,15 +1,14 @@
+import { Command, Option } from "@commander-js/extra-typings";
 import { basename } from "node:path";
 import { setImmediate } from "node:timers/promises";
-import { Command, Option } from "@commander-js/extra-typings";
-import { Failure } from "../../failure.ts";
 import { plural } from "../../report/text.ts";
 import { MERMAID_LIMIT, mermaidLines } from "../../report/view/mermaid.ts";
 import { concernsProblem, type Sequence } from "../../report/view/row.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
+import { checkSpares, replaceFile } from "../../system/new-file.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording, type Recording } from "../../trace/recording.ts";
-import { replaceFile } from "../../system/new-file.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
 
@@ -57,29 +56,13 @@ function startOf(path: string, length: number): string {
   }
 }
 
-/** By identity and not by name, since a link is the same file too. */
-function isSameFile(one: string, other: string): boolean {
-  try {
-    const [a, b] = [Deno.statSync(one), Deno.statSync(other)];
-    return a.ino
-      ? a.ino === b.ino && a.dev === b.dev
-      : Deno.realPathSync(one) === Deno.realPathSync(other);
-  } catch {
-    return false;
-  }
-}
-
 async function writePage(
   path: string,
   flags: { html: string; force?: true; json?: true },
   signal: AbortSignal,
 ): Promise<void> {
   const out = flags.html;
-  if (isSameFile(path, out)) {
-    throw new Failure("usage", `${out} is the recording itself.`, {
-      hint: "Give the page another name, such as run.html.",
-    });
-  }
+  checkSpares(path, out);
   const { PAGE_START, pagePieces, payloadOf } = await import("../../report/view/html.ts");
   const payloads: string[] = [];
   const warnings: string[] = [];

@@ -71,3 +71,14 @@ Deno.test("--record --force keeps a recording that is replayed, or if nothing st
   assert.match(unstarted.stderr, /run.jsonl still holds the earlier run/);
   assert.match(Deno.readTextFileSync(`${cwd}/report.xml`), /<failure message="The run did not/);
 });
+
+Deno.test("no other output of a run takes the place of its recording", async () => {
+  const cwd = scratch({ "run.jsonl": RECORDING });
+  const runs = await Promise.all([
+    ["test", "--from", "run.jsonl", "--out", "./run.jsonl"],
+    ["call", "find_user", "name=Anna", "--record", "new.jsonl", "--out", "./new.jsonl"],
+    ["check", "--record", "run.jsonl", "--junit", "run.jsonl"],
+  ].map((args) => mcplab([...args, "--force"], { cwd })));
+  for (const { stderr } of runs) assert.match(stderr, /is the recording itself/);
+  assert.equal(Deno.readTextFileSync(`${cwd}/run.jsonl`), RECORDING);
+});
