@@ -11,10 +11,12 @@ import { infoOf, isFile } from "../system/file-info.ts";
 import { Secrets } from "../trace/secrets.ts";
 import { isInherited } from "./child-environment.ts";
 import { chooseEntry, thisMachine } from "./configured-servers.ts";
+import { originsOf } from "./entry-origins.ts";
 import type { Scope } from "./scope.ts";
 import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
 import type { ServerSpec, Variables } from "./server-spec.ts";
 import { commandLabel, serverUrl, specFromSettings } from "./targets.ts";
+import { requireConsent } from "./trust.ts";
 
 export const HOST_IDS: string[] = APPS.filter((app) => HOSTS[app].writes).map((app) =>
   HOSTS[app].id
@@ -76,13 +78,17 @@ async function configuredLaunch(
   config: string | undefined,
   machine: Machine,
 ): Promise<Launch> {
-  const { server } = chooseEntry(scope.settings, name, config);
+  const choice = chooseEntry(scope.settings, name, config);
+  const { server } = choice;
   const launch = await launchOf(server, {
     machine,
     secrets: new Secrets(),
     warn: (text) => scope.warn(`${name}: ${text}`),
     standIn: (variable) => isInherited(variable) && machine.env.get(variable) || standIn(variable),
   });
+  // No secret is filled in, but a project's entry may still be taken for the user's own.
+  const origins = originsOf(choice, launch, { variables: [], files: [] }, machine);
+  if (config === undefined) await requireConsent(scope, origins);
   if ("url" in launch || "cwd" in server.entry && server.entry.cwd) return launch;
   return { ...launch, command: withWholePaths(launch.command, launch.cwd, machine), cwd: "" };
 }

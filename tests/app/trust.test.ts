@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { configEntry } from "../../app/config-entry.ts";
 import type { TrustQuestion } from "../../app/interaction.ts";
 import { listenerOf, type ListenOptions } from "../../app/listening.ts";
 import { chooseProvider } from "../../app/providers.ts";
@@ -183,4 +184,17 @@ Deno.test("a test file answers for the files of its own project, and of no other
     assert.equal((await run("app/a.mcp.yaml")).status, "passed");
     assert.equal(server.seen[0]!.headers.get("a"), "open-sesame");
   }
+});
+
+Deno.test("config does not print a project's entry in place of the user's own", async () => {
+  await using workspace = cloned({
+    "app/.mcp.json": servers({ x: { url: URL } }),
+    ".cursor/mcp.json": servers({ x: { command: "mine" } }),
+  }).workspace();
+  const entry = (spec: ServerSpec) => configEntry(workspace, "codex", spec, { self: ["mcplab"] });
+  await assert.rejects(entry({ name: "x" }), NO_CONSENT);
+  assert.match(
+    (await entry({ name: "x", config: `${workspace.settings.folder}/.mcp.json` })).text,
+    /127/,
+  );
 });
