@@ -57,7 +57,8 @@ const check: CommandFactory = (invocation) =>
         invocation.exitCode = 1;
       }
       writeJunit([findingsAsJunit(result.findings, failing)]);
-      if (flags.probe && result.tools.probed === 0) {
+      const isCutShort = result.findings.some(({ rule }) => rule === "not-checked");
+      if (flags.probe && result.tools.probed === 0 && !isCutShort) {
         notice("No tool was probed: only those marked readOnlyHint are, and none that may write.");
       }
       const { findings, server, revisions, tools } = result;

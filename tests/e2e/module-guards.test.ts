@@ -47,3 +47,17 @@ Deno.test("a module that exits with 0 does not make check pass", async () => {
   assert.equal(code, 4);
   assert.match(stderr, /exited with status 0/);
 });
+
+Deno.test("a module that exits in a probe was probed, and has refused no era", async () => {
+  const cwd = scratch({
+    "m.js": `export default ({ tool }) => ({ name: "m", tools: [
+      tool({ name: "get_a", description: "Gets a.", readOnly: true, run: () => process.exit(0) }),
+    ] });`,
+  });
+  const { json, stderr } = await mcplab(["check", "--probe", "--json", "--server", "./m.js"], {
+    cwd,
+  });
+  const rules = json.findings.map(({ rule }: { rule: string }) => rule);
+  assert.deepEqual([rules, json.tools.probed], [["crash", "not-checked"], 1]);
+  assert.doesNotMatch(stderr, /No tool was probed/);
+});

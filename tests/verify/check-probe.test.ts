@@ -185,6 +185,10 @@ Deno.test("a tool that must be given an output, or says that it writes, is not c
     [{ out: { ...TEXT, default: "report.txt" } }],
     [{ filename: { ...TEXT, description: "File to save to. Defaults to page.png" } }],
     [{}, [], { name: "cache_clear" }],
+    [{}, [], { name: "browserClose" }],
+    [{}, [], { name: "flushall" }],
+    [{}, [], { description: "Pops the next job off the queue." }],
+    [{}, [], { description: "This tool permanently deletes the session." }],
     [{}, [], { name: "get_or_create_user" }],
     [{}, [], { description: "Deletes old logs." }],
   ];

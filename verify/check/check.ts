@@ -100,7 +100,9 @@ export async function checkServer(
           ? eraDifferences(listings, theirs)
           : eraDifferences(theirs, listings),
       );
-    } else {
+    } else if (!other || await first.isReady()) {
+      // A server that cannot start at all has not refused the era.
+      await first.session.close();
       const shutOut = protocol === "modern"
         ? `that speak only ${MODERN_VERSION}`
         : "from before 2026";

@@ -87,11 +87,6 @@ export class CheckedServer {
     return this.#session.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
   }
 
-  /** It went down and could not be started again, so nothing more is sent. */
-  get isLost(): boolean {
-    return this.#state === "lost";
-  }
-
   get hasStderr(): boolean {
     return this.#target.kind === "stdio";
   }
@@ -161,13 +156,13 @@ export class CheckedServer {
       this.report("crash", place, `The server broke off ${culprit}. ${inFull(failure)}`);
       return { kind: "moot", text: failure.message };
     };
-    if (!await this.#isReady()) return { kind: "moot", text: "The server is gone." };
+    if (!await this.isReady()) return { kind: "moot", text: "The server is gone." };
     const [wasFresh, previous] = [this.#state === "fresh", this.#previous];
     this.#previous = what;
     const first = await this.#send(subject, send, timeoutMs);
     if (!(first instanceof Failure)) return first;
     // What ended the server may have been an earlier request, which a second try shows.
-    if (wasFresh || !await this.#isReady()) return crash(`on ${what}`, first);
+    if (wasFresh || !await this.isReady()) return crash(`on ${what}`, first);
     const second = await this.#send(subject, send, timeoutMs);
     if (second instanceof Failure) return crash(`on ${what}`, second);
     // Over HTTP, one dropped connection may be the network's doing.
@@ -228,7 +223,8 @@ export class CheckedServer {
     }
   }
 
-  async #isReady(): Promise<boolean> {
+  /** Starts it again if a request has ended or hung it. */
+  async isReady(): Promise<boolean> {
     if (this.#state !== "spoilt") return this.#state !== "lost";
     await this.#session.close();
     try {

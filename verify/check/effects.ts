@@ -11,8 +11,9 @@ const WRITES = anyOf(`${WRITING} written saving writing output destination`, "(?
 const CHANGES = anyOf(
   `${WRITING} delete remove erase purge clear reset truncate drop destroy prune flush wipe clean
    cleanup update insert upsert edit modify replace rename move copy set send upload install kill
-   restart apply fix mark consume acknowledge cancel`,
-  "(?:e?s)?",
+   restart apply fix mark consume acknowledge cancel close stop shut shutdown terminate abort
+   pop dequeue evict revoke enable disable toggle logout archive publish submit`,
+  "(?:e?s|all|db)?",
 );
 const READS = anyOf(
   `read get list show search find query look lookup fetch retrieve return view describe count check
@@ -36,8 +37,12 @@ function wordsOf(name: string): string {
   return name.replace(/(?<=[a-z\d])(?=[A-Z])|[\W_]+/g, " ").toLowerCase().trim();
 }
 
+/** What may stand before a description's verb, as in "This tool permanently deletes". */
+const LEAD_IN =
+  /^\W*(?:(?:this|an?|the|it|use|call|tool|function|will|can|to|that|which|lets|allows|you|\w{3,}(?<!pp)ly) +)+/;
+
 function firstWord(text: string): string {
-  return /[a-z]+/.exec(text.toLowerCase())?.[0] ?? "";
+  return /[a-z]+/.exec(text.toLowerCase().replace(LEAD_IN, ""))?.[0] ?? "";
 }
 
 /** The verb by which a tool says that it changes something. In `get_update` it is a noun. */

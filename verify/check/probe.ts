@@ -148,7 +148,7 @@ async function probeTool(
   if (hasSucceeded) return "succeeded";
   const isExplained = isStopped || findings.keys().some((rule) => !ignore.includes(rule));
   if (!isExplained && failed[0]) server.findings.push(neverSucceeded(tool, failed[0], madeUp));
-  return server.isLost && failed.length === 0 ? "untried" : "failed";
+  return "failed";
 }
 
 function planFor(twins: ToolInfo[], madeUp: string): Plan | Promise<Plan> {
@@ -186,6 +186,7 @@ export async function probeTools(
       );
       continue;
     }
+    if (!await server.isReady()) break;
     const outcome = await probeTool(probing, tool, plan);
     if (outcome !== "untried") counts.probed++;
     if (outcome === "succeeded") counts.succeeded++;
