@@ -53,7 +53,7 @@ function isBareName(
   const [verb = ""] = tokens[verbAt]!.stems;
   const before = tokens.slice(verbAt + 1, span.from);
   const isIntroduced = required
-    ? overlap(before.at(-1)?.stems ?? [], subject) || outlineOf(before) === "to" ||
+    ? overlap(before.at(-1)?.stems ?? [], subject) ||
       (before.length === 0 && tool.nameTerms.at(-1) === verb)
     : before.at(-1)?.value === "from" && terms.some((term) => SOURCE.has(term));
   return isIntroduced && kind === "name" && !REMOVING.has(verb) && !isPlural(span.value) &&
@@ -151,8 +151,14 @@ export function doubtAbout(plan: Step, request: Request, { prefix }: Toolbox): s
     plan.tool.parameters.some(({ kind }) => kind !== "id") &&
     plan.stated.every(({ parameter }) => parameter.kind === "id");
   if (isBare) return "the request does not say what to change";
+  // In `delete "x"` and `switch to X`, neither the verb nor the value says what kind of thing it is.
+  const isAnyThing = (REMOVING.has(verb) || !plan.tool.nameTerms.includes(verb)) &&
+    plan.stated.length === 1 &&
+    plan.stated[0]!.spans.some((span) => /^(quoted|name)$/.test(span.form) && !isFile(span)) &&
+    !overlap(plan.stated[0]!.parameter.subject, said);
   // Only a clear verb with a value that it plainly takes may leave out what the tool acts on.
-  const isEvident = used.length + plan.recalled.length > 0 && plan.lookups.length === 0 &&
+  const isEvident = !isAnyThing && used.length + plan.recalled.length > 0 &&
+    plan.lookups.length === 0 &&
     (CHANGING.has(verb) || plan.tool.nameTerms.includes(verb)) &&
     plan.stated.every(({ parameter }) => parameter.kind !== "number");
   return isEvident || isNamed || plan.missing.length > 0

@@ -8,6 +8,7 @@ import deploy from "../eval/servers/deploy.ts";
 import clock from "../eval/servers/clock.ts";
 import files from "../eval/servers/files.ts";
 import git from "../eval/servers/git.ts";
+import graph from "../eval/servers/graph.ts";
 import sql from "../eval/servers/sql.ts";
 import hosted from "../eval/servers/store.ts";
 import library from "../eval/servers/library.ts";
@@ -221,6 +222,8 @@ Deno.test("nothing is written unless the action and each argument are plain", as
       "delete the files in logs/old",
     ]],
     [git, ["checkout README.md", "checkout the previous branch", "unstage a.txt"]],
+    [git, ["switch to vim", "switch to Vim", 'switch to "dark mode"']],
+    [graph, ['delete "likes tea"', 'remove "Works at Acme"']],
     [sql, ["Run DELETE FROM invoices but only the old ones", "execute the plan"]],
     [hosted, ["refund half of ord_7", "refund cus_1"]],
   ];
@@ -236,6 +239,8 @@ Deno.test("negations, names, commands and time zones reach the right parameter",
   const query = "SELECT name FROM customers WHERE country = 'DE'";
   const cases: [ServerModule, string, [string, JsonObject]][] = [
     [git, "what have i changed but not staged", ["git_diff_unstaged", {}]],
+    [git, "switch to branch main", ["git_checkout", { branch_name: "main" }]],
+    [graph, 'delete the entity "Acme"', ["delete_entities", { entityNames: ["Acme"] }]],
     [git, 'git commit -m "fix it"', ["git_commit", { message: "fix it" }]],
     [hosted, "Which orders does Ada Lovelace have?", ["list_orders", { customer_id: "cus_1" }]],
     [sql, `Run ${query}`, ["read_query", { query }]],
