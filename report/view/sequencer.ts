@@ -75,6 +75,7 @@ export class Sequencer {
     if (event.type === "message") this.#linkMessage(event, row);
     else this.#carrier = row.layer === "http" ? row.partner ?? index : undefined;
     if (row.layer === "http") this.#judgeHttp(event, row);
+    if (event.type === "exit") this.#judgeExit(event.signal, row);
     if (event.type === "model-reply") {
       this.#tokens += event.usage ? event.usage.inputTokens + event.usage.outputTokens : 0;
       if (event.calls.length === 0) this.#speak(row, "reply", event.text);
@@ -197,6 +198,17 @@ export class Sequencer {
       if (request) request.outcome = hasTimedOut ? "unanswered" : "cancelled";
     } else if (rpc.method === "notifications/progress") {
       row.carrier = this.#pending.get(key("progress", progressToken))?.carrier ?? row.carrier;
+    }
+  }
+
+  /** A client ends a server only when it awaits nothing more, so any other signal came from outside. */
+  #judgeExit(signal: string | null, row: Row): void {
+    for (const request of this.#keysOf.keys()) {
+      if (request.to !== row.from) continue;
+      this.#keysOf.delete(request);
+      const isOwed = !request.outcome &&
+        !/^(?:server\/discover|subscriptions\/listen)$/.test(request.method ?? "");
+      if (signal && isOwed) row.isError = true;
     }
   }
 

@@ -236,3 +236,12 @@ Deno.test("a page holds the same markup whatever was recorded, and its script pa
   const [, script] = /<script type="module">([^]*?)<\/script>/.exec(harmless)!;
   new Function(`return async () => {${script!.replace(/^export /gm, "")}}`);
 });
+
+Deno.test("a server that is killed while it owes a reply is an error", () => {
+  const killed = { type: "exit", server: "lab", code: null, signal: "SIGKILL" } as const;
+  const cancel = notify("client", "notifications/cancelled", { requestId: 1, reason: "Ctrl-C" });
+  assert.equal(sequenceOf(call(1, "slow"), killed).summary.errors, 1);
+  assert.equal(sequenceOf(call(1, "slow"), killed, killed).summary.errors, 1);
+  assert.equal(sequenceOf(call(1, "slow"), cancel, killed).summary.errors, 0);
+  assert.equal(sequenceOf(ask(1, "subscriptions/listen"), killed).summary.errors, 0);
+});
