@@ -4,6 +4,7 @@ import type { TestOptions } from "../app/tests/options.ts";
 import { protectReplayed, runTests } from "../app/tests/run.ts";
 import { EXIT_CODES, usage } from "../failure.ts";
 import { junitOf, renderSummary, TestLines } from "../report/tests.ts";
+import { indent } from "../report/text.ts";
 import { reportOf, type TestResult } from "../verify/test/result.ts";
 import type { Invocation } from "./invocation.ts";
 import { complain, printJson, stdout } from "./output.ts";
@@ -44,6 +45,6 @@ export async function runAndReport(
   if (flags.json) {
     printJson({ ...report, error: code && { code, message: [message, ...details!].join("\n") } });
   } else stdout.line(`\n${renderSummary(report, performance.now() - began, stdout.look)}`);
-  if (code) complain(message!, hint);
+  if (code) complain([message, ...details!.map((line) => indent(line, "  "))].join("\n"), hint);
   invocation.exitCode = code ? EXIT_CODES[code] : Number(report.failed > 0);
 }

@@ -179,3 +179,12 @@ Deno.test("--from keeps a command and a model, wherever the file is put", async 
   assert.equal(changed.code, 1);
   assert.match(changed.stdout, /departs from/);
 });
+
+Deno.test("the closing error has the stderr of a server that did not start", async () => {
+  const command = JSON.stringify([Deno.execPath(), "eval", "console.error('boom'); Deno.exit(1)"]);
+  const cwd = scratch({
+    "a.mcp.yaml":
+      `server: {command: ${command}}\nprotocol: legacy\ntests: [{name: t, steps: [{call: x}]}]`,
+  });
+  assert.match((await mcplab(["test"], { cwd })).stderr, /Its last lines on stderr:\n +boom/);
+});

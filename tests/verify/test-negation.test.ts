@@ -86,3 +86,33 @@ Deno.test("a negative expectation at the right place passes for any other value"
     RUNS,
   );
 });
+
+Deno.test("a negative expectation does not pass for a part, a spelling or a slip", () => {
+  const rows: [string, unknown, boolean][] = [
+    ["{ $not: Anna }", "Anna Keller", false],
+    ["{ $not: { $exact: Anna } }", "Anna Keller", true],
+    ["{ $not: Anna }", "Annabel", true],
+    ["{ $not: 1 }", "1.5", true],
+    ['{ $not: "" }', "a b", true],
+    ["{ $not: { $contains: Anna } }", ["Anna Keller"], false],
+    ["{ $not: [admin] }", ["admin", "user"], false],
+    ["{ $not: { $exact: [admin] } }", ["admin", "user"], true],
+    ["{ $not: [] }", ["admin"], true],
+    ["{ $exact: { a: { $not: { role: admin } } } }", { a: { role: "admin", id: 1 } }, false],
+    ["{ $not: { $contains: { rol: admin } } }", [{ role: "admin" }], false],
+    ["{ password: { $exists: false } }", { body: '{"password":"x"}' }, false],
+    ["{ $not: { $contains: Zo\u00eb } }", "Zoe\u0308 left", false],
+    ["{ $not: { $contains: Zo\u00eb } }", String.raw`{"name": "Zo\u00eb"}`, false],
+    ["{ $not: { $matches: Zo\u00eb } }", String.raw`{"name": "Zo\u00eb"}`, false],
+    [
+      String.raw`{ $not: { $contains: 'C:\Users' } }`,
+      JSON.stringify([String.raw`C:\Users`]),
+      false,
+    ],
+    ["{ $not: { $matches: /error/i } }", "An Error came", false],
+    [String.raw`{ $not: { $matches: '\/tmp\/' } }`, "tmp", true],
+  ];
+  for (const [pattern, actual, expected] of rows) {
+    assert.equal(passes(pattern, actual), expected, pattern);
+  }
+});

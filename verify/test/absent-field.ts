@@ -1,5 +1,5 @@
 /** Tells a field that is rightly absent from one that a negative expectation looks for in vain. */
-import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { editDistance } from "../../schema/nearest.ts";
 import { isMapping } from "./unquoted.ts";
 
@@ -11,6 +11,7 @@ export interface Slip {
 
 /** The way to the first field called `key` within a value or a pattern. */
 function wayTo(key: string, value: unknown): string[] | undefined {
+  if (typeof value === "string" && /^\s*[[{]/.test(value)) return wayTo(key, tryParseJson(value));
   if (!isMapping(value) && !Array.isArray(value)) return undefined;
   if (isObject(value) && Object.hasOwn(value, key)) return [key];
   for (const [step, item] of Object.entries(value)) {
@@ -22,7 +23,8 @@ function wayTo(key: string, value: unknown): string[] | undefined {
 function isMisspelt(key: string, other: string): boolean {
   const letters = (name: string): string => name.toLowerCase().replace(/[_ -]/g, "");
   return letters(key) === letters(other) ||
-    key.length >= 4 && !/\d/.test(key) && Math.abs(other.length - key.length) <= 2 &&
+    Math.max(key.length, other.length) >= 4 && !/\d/.test(key) &&
+      Math.abs(other.length - key.length) <= 2 &&
       editDistance(key.toLowerCase(), other.toLowerCase()) <= (key.length < 10 ? 1 : 2);
 }
 

@@ -74,12 +74,29 @@ function within(spot: Spot, key: string | number, written: string | number = key
   return { ...spot, at: [...spot.at, written], name, trail: [...spot.trail ?? [], key] };
 }
 
+/** Under `$not`, text must not escape a search because JSON or Unicode spells it another way. */
+function checkSpelling(text: string, spot: Spot, finds: (plain: string) => unknown): void {
+  if (!spot.isNegated) return;
+  const isJson = text.includes("\\") && tryParseJson(text) !== undefined;
+  const plain = isJson
+    ? text.replace(/\\(?:u.{4}|.)/g, (escape) => JSON.parse(`"${escape}"`))
+    : text;
+  if (!finds(plain.normalize())) return;
+  throw new StepFailure(spot.at, `${spot.name} holds what it must not, in another spelling.`, {
+    actual: text,
+    hint: "It is written with JSON's escapes, or its accents are composed in another way.",
+  });
+}
+
 const OPERATORS = {
   $contains: (operand, actual, spot) => {
     if (typeof actual !== "string" && !Array.isArray(actual)) return "is neither text nor a list";
     const has = (wanted: unknown): boolean => {
       if (Array.isArray(actual)) return actual.some((item) => fits(wanted, item, spot));
-      return actual.includes(String(isNumber(wanted) ? JSON.stringify(wanted) : asText(wanted)));
+      const part = String(isNumber(wanted) ? JSON.stringify(wanted) : asText(wanted));
+      if (actual.includes(part)) return true;
+      checkSpelling(actual, spot, (plain) => plain.includes(part.normalize()));
+      return false;
     };
     const all = [operand].flat();
     if (typeof actual === "string" && all.some((one) => isMapping(one) || Array.isArray(one))) {
@@ -96,9 +113,20 @@ const OPERATORS = {
     const [first] = typeof actual === "string" ? lacking.map(asText) : lacking;
     return isMapping(first) ? "has no such item" : `does not contain ${JSON.stringify(first)}`;
   },
-  $matches: (operand, actual, { at }) => {
+  $matches: (operand, actual, spot) => {
     if (typeof actual !== "string") return "is not text";
-    return search(String(asText(operand)), actual, at) ? [] : "does not match";
+    const [written, { at }] = [String(asText(operand)), spot];
+    if (search(written, actual, at)) return [];
+    checkSpelling(actual, spot, (plain) => plain !== actual && search(written, plain, at));
+    const [, source, flags = ""] = /^\/(.+)(?<!\\)\/([gimsu]{0,5})$/s.exec(written) ?? [];
+    const bare = `${flags.includes("i") ? "(?i)" : ""}${source}`;
+    if (spot.isNegated && source && /^[^*+?{]/.test(source) && search(bare, actual, at)) {
+      throw new StepFailure(at, `${spot.name} would match, but for the slashes.`, {
+        actual,
+        hint: `Write ${bare} or, if slashes are meant, write each as \\/.`,
+      });
+    }
+    return "does not match";
   },
   $length: (operand, actual, { at, name }) => {
     if (typeof actual !== "string" && !Array.isArray(actual)) return "is neither text nor a list";
@@ -112,7 +140,9 @@ const OPERATORS = {
     return actual.flatMap((item, index) => misses(operand, item, { ...within(spot, index), at }));
   },
   $not: (operand, actual, spot) =>
-    fits(operand, actual, { ...spot, isNegated: true }) ? "is what it must not be" : [],
+    fits(operand, actual, { ...spot, isNegated: true, isExact: false })
+      ? "is what it must not be"
+      : [],
   $type: (operand, actual) => {
     const [wanted, type] = [String(operand), typeOf(actual)];
     return type === wanted || type === "integer" && wanted === "number" ? [] : `is of type ${type}`;
@@ -168,6 +198,17 @@ function holdsScalar(pattern: unknown, value: unknown): boolean {
     : isSame(pattern, value, { at: [], name: "" }) || isAlike(pattern, value);
 }
 
+const WHOLE_OR_PART =
+  "$not compares the whole value. Under it, write $contains for a part, or $exact for the whole.";
+
+/** "Anna Keller" holds "Anna", but "inactive" does not hold "active", nor "1.5" "1". */
+function holdsWords(text: string, part: string): boolean {
+  const joined = String.raw`[\p{L}\p{N}_]`;
+  const words = RegExp.escape(part.normalize());
+  return part.trim() !== "" &&
+    new RegExp(`(?<!${joined}[.-]?)${words}(?![.-]?${joined})`, "u").test(text.normalize());
+}
+
 /** Under `$not`, a single value must not differ from `actual` by its type or nesting alone. */
 function checkNegatedScalar(pattern: unknown, actual: unknown, spot: Spot): void {
   const refuse = (problem: string, hint: string): never => {
@@ -191,6 +232,10 @@ function checkNegatedScalar(pattern: unknown, actual: unknown, spot: Spot): void
     holdsScalar(pattern, tryParseJson(actual.match(/^\s*[[{"].*/s)?.[0] ?? ""))
   ) {
     refuse("is JSON that holds what it must not be", "To look within text, write $contains.");
+  }
+  const part = String(isNumber(pattern) ? JSON.stringify(pattern) : asText(pattern));
+  if (typeof actual === "string" && !spot.isExact && part !== actual && holdsWords(actual, part)) {
+    refuse("has what it must not be as a part", WHOLE_OR_PART);
   }
 }
 
@@ -261,6 +306,18 @@ export function misses(pattern: unknown, actual: unknown, spot: Spot): StepFailu
     return miss(spot, "differs", spot.isText ? asText(pattern) : pattern, actual, hint);
   }
   if (!Array.isArray(actual)) return miss(spot, "is not a list", pattern, actual);
+  const found = listMisses(pattern, actual, spot);
+  const isThere = (item: unknown): boolean => actual.some((one) => fits(item, one, spot));
+  if (found.length > 0 && spot.isNegated && !spot.isExact && pattern.some(isThere)) {
+    throw new StepFailure(spot.at, `${spot.name} has an item of what it must not be.`, {
+      actual,
+      hint: WHOLE_OR_PART,
+    });
+  }
+  return found;
+}
+
+function listMisses(pattern: unknown[], actual: unknown[], spot: Spot): StepFailure[] {
   if (actual.length !== pattern.length) {
     const hint = "A list is compared item by item. To look for some items, write $contains.";
     return miss(
