@@ -98,6 +98,20 @@ export function canonicalJson(value: unknown): string {
   );
 }
 
+/** Whether two values are equal, whatever the order of their keys. */
+export function sameJson(one: unknown, other: unknown): boolean {
+  if (one === other) return true;
+  if (isExactNumber(one)) return isExactNumber(other) && one.rawJSON === other.rawJSON;
+  if (Array.isArray(one)) {
+    return Array.isArray(other) && one.length === other.length &&
+      one.every((item, index) => sameJson(item, other[index]));
+  }
+  if (!isObject(one) || !isObject(other)) return false;
+  const keys = Object.keys(one);
+  return keys.length === Object.keys(other).length &&
+    keys.every((key) => Object.hasOwn(other, key) && sameJson(one[key], other[key]));
+}
+
 /** The objects in a value that should be a list of them. */
 export function objectsOf(value: unknown): JsonObject[] {
   return Array.isArray(value) ? value.filter(isObject) : [];

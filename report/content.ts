@@ -1,15 +1,17 @@
-import { blockBinary, blockText, contentOf, messagesOf } from "../client/content.ts";
-import { canonicalJson, isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
+import {
+  blockBinary,
+  blockText,
+  blockUri,
+  contentOf,
+  decodedSize,
+  isEmptyResult,
+  messagesOf,
+  repeatsContent,
+} from "../client/content.ts";
+import { isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
 import { prettyJson } from "./json.ts";
 import type { Look } from "./look.ts";
 import { byteSize, escapeControls, indent, oneLine } from "./text.ts";
-
-const ENVELOPE = ["_meta", "isError", "resultType", "ttlMs", "cacheScope"];
-
-function uriOf(block: JsonObject): string {
-  const { uri } = isObject(block.resource) ? block.resource : block;
-  return typeof uri === "string" ? uri : "";
-}
 
 /** The JSON in a text that is one dense line. Text that someone laid out is left as it is. */
 function denseJson(text: string): unknown {
@@ -23,18 +25,18 @@ function label(look: Look, ...facts: unknown[]): string {
 }
 
 function sizeOf(base64: string): string {
-  return byteSize(Math.floor(base64.replace(/={1,2}$/, "").length * 0.75));
+  return byteSize(decodedSize(base64));
 }
 
 function renderBlock(block: JsonObject, isAlone: boolean, look: Look): string {
   const text = blockText(block);
   const binary = blockBinary(block);
-  if (binary) return label(look, block.type, uriOf(block), binary.mimeType, sizeOf(binary.data));
+  if (binary) return label(look, block.type, blockUri(block), binary.mimeType, sizeOf(binary.data));
   if (block.type === "resource_link") {
     return label(
       look,
       "link",
-      uriOf(block),
+      blockUri(block),
       block.title ?? block.name,
       block.mimeType,
       block.description,
@@ -48,25 +50,8 @@ function renderBlock(block: JsonObject, isAlone: boolean, look: Look): string {
     ? escapeControls(text).replace(/\n$/, "")
     : prettyJson(json, look);
   return block.type === "resource" && !isAlone
-    ? `${label(look, "resource", uriOf(block))}\n${body}`
+    ? `${label(look, "resource", blockUri(block))}\n${body}`
     : body;
-}
-
-/** Whether the text blocks only repeat the structured content, bare or under its one key. */
-function repeats(texts: string[], structured: unknown): boolean {
-  const values = isObject(structured) ? Object.values(structured) : [];
-  const forms = new Set([structured, ...values.length === 1 ? values : []].map(canonicalJson));
-  const parsed = texts.map((text) => tryParseJson(text) ?? text);
-  return [...texts, ...parsed, texts, parsed].some((candidate) =>
-    forms.has(canonicalJson(candidate))
-  );
-}
-
-/** Whether the structured content is the content blocks once more, bare or under its one key. */
-function repeatsBlocks(blocks: JsonObject[], structured: unknown): boolean {
-  const values = isObject(structured) ? Object.values(structured) : [];
-  return blocks.length > 0 && [structured, ...values.length === 1 ? values : []]
-    .some((form) => canonicalJson([form].flat()) === canonicalJson(blocks));
 }
 
 /** Base64 that a content block holds too is shown by its size. */
@@ -85,19 +70,14 @@ export function renderResult(result: JsonObject, look: Look): string {
   const blocks = contentOf(result);
   const isAlone = blocks.length === 1 && "contents" in result;
   const parts = blocks.map((block) => renderBlock(block, isAlone, look));
-  const { structuredContent, content, contents, ...rest } = result;
+  const { structuredContent } = result;
   if (structuredContent !== undefined) {
     const binaries = new Set(blocks.flatMap((block) => blockBinary(block)?.data ?? []));
     const shown = prettyJson(withoutBinaries(structuredContent, binaries), look);
-    const texts = blocks.flatMap((block) => blockText(block) ?? []);
-    const isRepeat = parts.includes(shown) || repeatsBlocks(blocks, structuredContent) ||
-      parts.length > 0 && repeats(texts, structuredContent);
-    if (!isRepeat) parts.push(shown);
+    if (!parts.includes(shown) && !repeatsContent(structuredContent, blocks)) parts.push(shown);
   }
   // What a server put in the wrong place is still what it has to say.
-  const isEmpty = [content ?? contents ?? []].flat().length === 0 &&
-    Object.keys(rest).every((key) => ENVELOPE.includes(key));
-  return parts.length > 0 || isEmpty ? parts.join("\n") : prettyJson(result, look);
+  return parts.length > 0 || isEmptyResult(result) ? parts.join("\n") : prettyJson(result, look);
 }
 
 export function renderPrompt(result: JsonObject, look: Look): string {
