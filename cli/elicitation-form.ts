@@ -16,15 +16,8 @@ type PromptOptions = { output: typeof process.stderr; signal: AbortSignal };
 type Choice = { value: unknown; label: string };
 
 function choicesOf(field: unknown): Choice[] | undefined {
-  const schema = isObject(field) ? field : {};
-  const titled = [schema.oneOf, schema.anyOf].find(Array.isArray)?.map((branch) =>
-    shapeOf(branch).title
-  );
-  const titles: unknown[] = titled ?? [schema.enumNames].find(Array.isArray) ?? [];
-  return shapeOf(field).values?.map((value, index) => ({
-    value,
-    label: oneLine(String(titles[index] ?? value)),
-  }));
+  const { values, titles } = shapeOf(field);
+  return values?.map((value) => ({ value, label: oneLine(String(titles?.get(value) ?? value)) }));
 }
 
 /** The formats that a form may ask for. Servers refuse an answer that breaks one, and all is lost. */

@@ -8,6 +8,8 @@ export interface Shape {
   nullable: boolean;
   /** The only values allowed, from `enum` and `const`. */
   values?: unknown[];
+  /** What to call each of `values`, where the schema says. */
+  titles?: Map<unknown, string | undefined>;
   properties: Map<string, unknown>;
   required: string[];
   /** The schema of unlisted keys, if it allows them in so many words. */
@@ -21,6 +23,11 @@ export interface Shape {
   description?: string;
   format?: string;
   default?: unknown;
+  examples?: unknown[];
+  minimum?: unknown;
+  maximum?: unknown;
+  maxLength?: unknown;
+  writeOnly?: unknown;
 }
 
 const SINGLE = [
@@ -116,10 +123,14 @@ function ownShape(schema: JsonObject): Shape {
   const patterns = isObject(schema.patternProperties) ? schema.patternProperties : {};
   const anyKey = schema.additionalProperties || schema.unevaluatedProperties;
   const tuple = [schema.prefixItems, schema.items].find(Array.isArray);
+  const { enumNames } = schema;
   return {
     types: [...new Set(types)].filter((type) => type !== "null"),
     nullable: types.includes("null") || schema.nullable === true,
     values: Array.isArray(values) ? values.filter((value) => value !== null) : undefined,
+    titles: Array.isArray(values) && Array.isArray(enumNames)
+      ? new Map(values.map((value, index) => [value, textOr(enumNames[index])]))
+      : undefined,
     properties: new Map(isObject(schema.properties) ? Object.entries(schema.properties) : []),
     required: Array.isArray(schema.required)
       ? schema.required.filter((name) => typeof name === "string")
@@ -132,6 +143,11 @@ function ownShape(schema: JsonObject): Shape {
     description: textOr(schema.description),
     format: textOr(schema.format),
     default: schema.default,
+    examples: Array.isArray(schema.examples) ? schema.examples : undefined,
+    minimum: schema.minimum,
+    maximum: schema.maximum,
+    maxLength: schema.maxLength,
+    writeOnly: schema.writeOnly,
   };
 }
 
@@ -162,16 +178,31 @@ function pooled(keyword: "anyOf" | "allOf", shapes: Shape[]): Shape {
     description: first("description"),
     format: first("format"),
     default: first("default"),
+    titles: first("titles"),
+    examples: first("examples"),
+    writeOnly: first("writeOnly"),
+    ...(keyword === "allOf" || shapes.length === 1) &&
+      { minimum: first("minimum"), maximum: first("maximum"), maxLength: first("maxLength") },
   };
 }
 
-function union(branches: Shape[]): Shape {
-  const real = branches.filter((shape) => shape.types.length > 0 || !shape.nullable);
+function allowsMoreThanNull({ types, nullable }: Shape): boolean {
+  return types.length > 0 || !nullable;
+}
+
+function titlesIn({ values, titles, title }: Shape): [unknown, string | undefined][] {
+  return titles ? [...titles] : values?.length === 1 ? [[values[0], title]] : [];
+}
+
+/** What any of `branches` lets through. */
+export function union(branches: Shape[]): Shape {
+  const real = branches.filter(allowsMoreThanNull);
   const isChoice = real.length > 1 && real.every((shape) => shape.values);
   return {
     ...pooled("anyOf", real),
     // The words of one choice are not those of the field.
-    ...isChoice && { title: undefined, description: undefined },
+    ...isChoice &&
+      { title: undefined, description: undefined, titles: new Map(real.flatMap(titlesIn)) },
     types: real.every((shape) => shape.types.length > 0)
       ? [...new Set(real.flatMap((shape) => shape.types))]
       : [],
@@ -191,7 +222,8 @@ function intersection(parts: Shape[]): Shape {
     ...pooled("allOf", parts),
     types: typed.toSorted((a, b) => a.types.length - b.types.length)[0]?.types ?? [],
     nullable: parts.some((shape) => shape.nullable),
-    values: parts.find((shape) => shape.values)?.values,
+    values: parts.map(({ values }) => values).filter((values) => values !== undefined)
+      .sort((a, b) => a.length - b.length)[0],
     required: [...new Set(parts.flatMap((shape) => shape.required))],
   };
 }
@@ -223,4 +255,39 @@ function shapeWithin(
 
 export function shapeOf(schema: unknown, root: unknown = schema): Shape {
   return shapeWithin(schema, root, new Map(), 0);
+}
+
+/**
+ * The branches that `shapeOf` pools, each with what the rest of the schema says, and without one
+ * that is only null. A schema with no union has one. Of two unions side by side, the first is split.
+ */
+export function branchesOf(schema: unknown, root: unknown = schema): Shape[] {
+  const known = new Map<unknown, Shape>();
+  const seen = new Set<unknown>();
+  function split(part: unknown, depth: number): Shape[] {
+    if (!isObject(part) || seen.has(part) || depth > MAX_NESTING) {
+      return [shapeWithin(part, root, known, depth)];
+    }
+    seen.add(part);
+    const each = (list: unknown): Shape[][] =>
+      Array.isArray(list) ? list.map((item) => split(item, depth + 1)) : [];
+    const factors = [
+      [ownShape(part)],
+      ...each(typeof part.$ref === "string" && [resolveRef(part.$ref, root)]),
+      ...each(part.allOf),
+      ...[part.anyOf, part.oneOf].map((list) => each(list).flat().filter(allowsMoreThanNull)),
+    ].filter((factor) => factor.length > 0);
+    const choice = factors.find((factor) => factor.length > 1);
+    const rest = intersection(
+      factors.filter((factor) => factor !== choice).map((factor) =>
+        factor.length > 1 ? union(factor) : factor[0]!
+      ),
+    );
+    return choice?.map((branch) => ({
+      ...intersection([rest, branch]),
+      title: branch.title,
+      description: branch.description,
+    })) ?? [rest];
+  }
+  return split(schema, 0);
 }
