@@ -1,6 +1,9 @@
 /** Types for the editor of someone who writes a server module. Nothing here runs. */
 export type {
   Answer,
+  App,
+  Prompt,
+  Resource,
   RunContext,
   ServerDefinition,
   ServerModule,

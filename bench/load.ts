@@ -8,7 +8,10 @@ import { post, type Wire } from "./requests.ts";
 export const CONNECTIONS = 16;
 const SECONDS = 1;
 
-/** Each method's parameters, its right result, and the Lua pattern that every reply must match. */
+const SAID = { text: "The sum is 42." };
+const SAID_PATTERN = '"text":"The sum is 42';
+
+/** Each request's parameters, its right result, and the Lua pattern that every reply must match. */
 const WORK = {
   "tools/call": {
     params: { name: "add", arguments: { a: 40, b: 2 } },
@@ -20,13 +23,29 @@ const WORK = {
     result: { tools: [{ name: "add", outputSchema: { required: ["sum"] } }] },
     pattern: '"name":"add"',
   },
+  "resources/read": {
+    params: { uri: "sum://answer" },
+    result: { contents: [SAID] },
+    pattern: SAID_PATTERN,
+  },
+  "resources/read of a template": {
+    params: { uri: "sum://of/40/2" },
+    result: { contents: [SAID] },
+    pattern: SAID_PATTERN,
+  },
+  "prompts/get": {
+    params: { name: "sum", arguments: { a: "40", b: "2" } },
+    result: { messages: [{ content: SAID }] },
+    pattern: SAID_PATTERN,
+  },
 };
 
 export type Server = Running & { url: string };
 let firstId = 0;
 
-export function load(server: Server, wire: Wire, method: keyof typeof WORK): Trial {
-  const { params, result, pattern } = WORK[method];
+export function load(server: Server, wire: Wire, work: keyof typeof WORK): Trial {
+  const { params, result, pattern } = WORK[work];
+  const method = work.replace(/ .*/, "");
   const { headers, body } = wire("ID", method, params);
   return async () => {
     // It also waits for the requests that the round before left behind.

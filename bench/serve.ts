@@ -14,7 +14,41 @@ async function speaksModern({ url }: Server): Promise<boolean> {
   return result?.supportedVersions?.includes(MODERN_VERSION) ?? false;
 }
 
+/** What a module declares beside its tools, against a tool of the same server. */
+export async function declared(): Promise<void> {
+  await using server = await listening(
+    mcplab("serve", serverModule("add"), serverModule("sum"), "--port", "0"),
+  );
+  const works = [
+    "tools/call",
+    "resources/read",
+    "resources/read of a template",
+    "prompts/get",
+  ] as const;
+  const wires = { [MODERN_VERSION]: modern, [LEGACY_REVISION]: await legacy(server.url) };
+  const trials = Object.entries(wires).flatMap(([revision, wire]) =>
+    works.map((work) => [`${revision} ${work}`, load(server, wire, work)] as const)
+  );
+  const samples = await interleaved(Object.fromEntries(trials), {
+    rounds: ROUNDS,
+    warmUps: QUICK ? 0 : 1,
+  });
+  const rate = (revision: string, work: string): number => samples[`${revision} ${work}`]!.value;
+  printTable(
+    `mcplab's right replies a second by request, ${CONNECTIONS} connections. Only a tool's call is logged.`,
+    ["Request", ...Object.keys(wires).flatMap((revision) => [revision, "Against `tools/call`"])],
+    works.map((work) => [
+      work.replace(/^\S+/, "`$&`"),
+      ...Object.keys(wires).flatMap((revision) => [
+        figure(rate(revision, work)),
+        ratio(rate(revision, work) / rate(revision, "tools/call")),
+      ]),
+    ]),
+  );
+}
+
 export default async function serve(): Promise<void> {
+  await declared();
   const commands = {
     "mcplab": mcplab("serve", serverModule("add"), "--port", "0"),
     "TypeScript SDK 2.6, Node": await peers.sdkServer("http"),

@@ -3,8 +3,9 @@
 import type { ServerModule } from "../mod.ts";
 
 const notes = new Map([["Welcome", "Notes live in memory until the server stops."]]);
+const titlesFrom = (typed: string) => notes.keys().filter((title) => title.startsWith(typed));
 
-const server: ServerModule = ({ tool, z, ToolError }) => {
+const server: ServerModule = ({ tool, resource, prompt, z, ToolError }) => {
   const title = z.string().trim().min(1).describe("The title of the note, exactly as it was saved");
   return {
     name: "notes",
@@ -66,15 +67,32 @@ const server: ServerModule = ({ tool, z, ToolError }) => {
         },
       }),
     ],
-    // For all that is not a tool, this is the official SDK's McpServer.
-    setup(server) {
-      server.registerResource(
-        "titles",
-        "notes://titles",
-        { description: "The title of each note, one a line.", mimeType: "text/plain" },
-        (uri) => ({ contents: [{ uri: uri.href, text: [...notes.keys()].join("\n") }] }),
-      );
-    },
+    resources: [
+      resource({
+        uri: "notes://titles",
+        name: "titles",
+        description: "The title of each note, one a line.",
+        mimeType: "text/plain",
+        read: () => [...notes.keys()].join("\n"),
+      }),
+      resource({
+        uri: "notes://note/{title}",
+        description: "The text of one note.",
+        input: z.object({ title }),
+        complete: { title: titlesFrom },
+        // Nothing means that there is no such resource.
+        read: ({ title }) => notes.get(title),
+      }),
+    ],
+    prompts: [
+      prompt({
+        name: "shorten",
+        description: "Ask for a shorter version of a note.",
+        input: z.object({ title }),
+        complete: { title: titlesFrom },
+        get: ({ title }) => `Read the note "${title}", and say the same in half the words.`,
+      }),
+    ],
   };
 };
 

@@ -2,11 +2,14 @@
 import type {
   CallToolResult,
   completable,
+  GetPromptResult,
   McpServer,
+  PromptMessage,
   ResourceTemplate,
   ServerEvent,
 } from "@modelcontextprotocol/server";
 import type { z } from "zod";
+import type { APP_PERMISSIONS, Audience, DOMAIN_LISTS } from "../protocol/apps.ts";
 
 export type Answer<Values> =
   | { action: "accept"; values: Values }
@@ -21,6 +24,20 @@ export interface RunContext {
    * so ask before doing anything that must happen only once.
    */
   ask<Form extends z.ZodObject>(message: string, form: Form): Promise<Answer<z.output<Form>>>;
+}
+
+/** An MCP App: a page that a host shows with the results of a tool. Give `html` or `file`. */
+export interface App {
+  html?: string;
+  /** Relative to the module. It is read at each request. */
+  file?: string;
+  /** By default `ui://TOOL/app.html`. */
+  uri?: string;
+  /** The origins that the page may use. A host blocks all others. */
+  csp?: { [List in typeof DOMAIN_LISTS[number]]?: string[] } & { wasmUnsafeEval?: boolean };
+  permissions?: { [Name in typeof APP_PERMISSIONS[number]]?: Record<string, never> };
+  domain?: string;
+  prefersBorder?: boolean;
 }
 
 export interface Tool<
@@ -38,10 +55,51 @@ export interface Tool<
   destructive?: boolean;
   idempotent?: boolean;
   openWorld?: boolean;
+  app?: App;
+  /** Who may call it. By default both the model and this server's apps. */
+  visibility?: Audience[];
   run(
     input: z.output<Input>,
     context: RunContext,
   ): z.input<Output> | CallToolResult | Promise<z.input<Output> | CallToolResult>;
+}
+
+/** By argument: the values to choose from, or a function that gives those for what has been typed. */
+export type Completions = Record<
+  string,
+  | readonly string[]
+  | ((
+    typed: string,
+    others: Record<string, string>,
+  ) => Iterable<string> | Promise<Iterable<string>>)
+>;
+
+export interface Resource<Input extends z.ZodObject = z.ZodObject> {
+  /** A URI, or a template such as `notes://note/{title}`. */
+  uri: string;
+  name?: string;
+  title?: string;
+  description?: string;
+  mimeType?: string;
+  /** The types of a template's variables. One that is not listed here is a string. */
+  input?: Input;
+  complete?: Completions;
+  _meta?: Record<string, unknown>;
+  /** Gives text, bytes or a JSON value. Nothing means that there is no such resource. */
+  read(input: z.output<Input>, context: RunContext): unknown;
+}
+
+/** A string is a message of the user. */
+type Message = string | PromptMessage | { role: PromptMessage["role"]; content: string };
+type Messages = Message | Message[] | GetPromptResult;
+
+export interface Prompt<Input extends z.ZodObject = z.ZodObject> {
+  name: string;
+  title?: string;
+  description?: string;
+  input?: Input;
+  complete?: Completions;
+  get(input: z.output<Input>, context: RunContext): Messages | Promise<Messages>;
 }
 
 export interface SetupContext {
@@ -58,12 +116,18 @@ export interface ServerDefinition {
   version?: string;
   instructions?: string;
   tools?: Tool[];
-  /** For resources, prompts and the rest. It runs for each connection or request: keep it cheap. */
+  resources?: Resource[];
+  prompts?: Prompt[];
+  /** For all else that the SDK offers. It runs for each connection or request: keep it cheap. */
   setup?(server: McpServer, context: SetupContext): void;
 }
 
 export interface Toolkit {
   tool<Input extends z.ZodObject, Output extends z.ZodType>(definition: Tool<Input, Output>): Tool;
+  resource<Input extends z.ZodObject = z.ZodObject<Record<string, z.ZodString>>>(
+    definition: Resource<Input>,
+  ): Resource;
+  prompt<Input extends z.ZodObject>(definition: Prompt<Input>): Prompt;
   z: typeof z;
   /** Its message reaches the caller. That of any other error goes to the log alone. */
   ToolError: new (message: string) => Error;

@@ -1,10 +1,10 @@
 /**
  * The direct path: the plainest requests, answered without loading or building the SDK's server.
- * It knows no errors. Whatever it does not recognise in full is left to the SDK, and a
- * differential test holds the two to the same replies.
+ * It knows no errors but those of a call. Whatever it does not recognise in full is left to the
+ * SDK, and a differential test holds the two to the same replies.
  */
 import { isObject, type JsonObject } from "../protocol/json.ts";
-import type { RequestId } from "../protocol/jsonrpc.ts";
+import { ErrorCode, type RequestId } from "../protocol/jsonrpc.ts";
 import { serialize } from "../protocol/message.ts";
 import {
   CAPABILITIES_KEY,
@@ -14,10 +14,11 @@ import {
   RESERVED_PREFIX,
   VERSION_KEY,
 } from "../protocol/meta.ts";
+import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
 import { LEGACY_VERSIONS, MODERN_VERSION, toModernResult } from "../protocol/versions.ts";
 import { isLargeInteger } from "./large-ids.ts";
-import type { ServerRegistry } from "./registry.ts";
-import type { HostedTool } from "./tools/hosted-tool.ts";
+import { DECLARED_KINDS, type ServerRegistry } from "./registry.ts";
+import { type Callee, ErrorReply } from "./tools/callee.ts";
 
 // Plain functions, not zod: these run on every request, and at the start of every process.
 type Check = (value: unknown) => boolean;
@@ -42,6 +43,7 @@ function fields(required: Checks, optional: Checks = {}, free?: (key: string) =>
 
 const isEmpty = fields({});
 const isRecordOfObjects: Check = (value) => isObject(value) && Object.values(value).every(isObject);
+const isRecordOfStrings: Check = (value) => isObject(value) && Object.values(value).every(isString);
 const isClient = fields(
   { name: isString, version: isString },
   { title: isString, description: isString, websiteUrl: isString },
@@ -71,14 +73,26 @@ const isRequest = fields({ jsonrpc: oneOf("2.0"), id: isId, method: isString }, 
   params: isObject,
 });
 
+const LIST_METHODS = DECLARED_KINDS.map((kind) => LISTINGS[kind].method);
+
 const MODERN_PARAMS = new Map<string, Check>([
   ["tools/call", fields({ name: isString, _meta: isModernMeta }, { arguments: isObject })],
-  ["tools/list", fields({ _meta: isModernMeta })],
+  [
+    "prompts/get",
+    fields({ name: isString, _meta: isModernMeta }, { arguments: isRecordOfStrings }),
+  ],
+  ["resources/read", fields({ uri: isString, _meta: isModernMeta })],
+  ...LIST_METHODS.map((method) => [method, fields({ _meta: isModernMeta })] as const),
   ["server/discover", fields({ _meta: isModernMeta })],
 ]);
 const LEGACY_PARAMS = new Map<string, Check>([
   ["tools/call", fields({ name: isString }, { arguments: isObject, _meta: isLegacyMeta })],
-  ["tools/list", fields({}, { _meta: isLegacyMeta })],
+  [
+    "prompts/get",
+    fields({ name: isString }, { arguments: isRecordOfStrings, _meta: isLegacyMeta }),
+  ],
+  ["resources/read", fields({ uri: isString }, { _meta: isLegacyMeta })],
+  ...LIST_METHODS.map((method) => [method, fields({}, { _meta: isLegacyMeta })] as const),
   ["ping", fields({}, { _meta: isLegacyMeta })],
   [
     "initialize",
@@ -100,12 +114,25 @@ export interface PlainRequest {
   method: string;
   modern: boolean;
   params: {
+    name?: string;
+    uri?: string;
     arguments?: JsonObject;
     protocolVersion?: string;
     _meta?: { progressToken?: RequestId };
   };
   /** Present for a call. */
-  tool?: HostedTool;
+  callee?: Callee;
+}
+
+function calleeOf(
+  method: string,
+  params: JsonObject,
+  registry: ServerRegistry,
+): Callee | undefined {
+  if (method === "resources/read") return registry.resources.find(params.uri as string);
+  if (method === "prompts/get") return registry.prompts.get(params.name as string);
+  const tool = registry.tools.get(params.name as string);
+  return tool?.mirrorsHeaders ? undefined : tool;
 }
 
 export function recognise(message: unknown, registry: ServerRegistry): PlainRequest | undefined {
@@ -117,28 +144,24 @@ export function recognise(message: unknown, registry: ServerRegistry): PlainRequ
   };
   const modern = claimsModern(message);
   if (!(modern ? MODERN_PARAMS : LEGACY_PARAMS).get(method)?.(params)) return undefined;
-  if (!(method.startsWith("tools/") ? registry.toolsArePlain : registry.handshakeIsPlain)) {
-    return undefined;
-  }
-  if (method !== "tools/call") return { id, method, modern, params };
-  const tool = registry.tools.get(params.name as string);
-  return tool && !tool.elicits && !tool.mirrorsHeaders
-    ? { id, method, modern, params, tool }
-    : undefined;
+  if (registry.sdkMethods.has(method)) return undefined;
+  if (!CALL_METHODS.includes(method)) return { id, method, modern, params };
+  const callee = calleeOf(method, params, registry);
+  return callee && !callee.elicits ? { id, method, modern, params, callee } : undefined;
 }
 
 /** The parts of replies that are the same for every caller, as JSON text. */
 interface CachedJson {
   /** What 2026-07-28 adds to a result, by method. */
   stamps: Map<string, string>;
-  tools?: string;
+  lists: Map<string, string>;
 }
 
 const caches = new WeakMap<ServerRegistry, CachedJson>();
 
 function cacheOf(registry: ServerRegistry): CachedJson {
   let cache = caches.get(registry);
-  if (!cache) caches.set(registry, cache = { stamps: new Map() });
+  if (!cache) caches.set(registry, cache = { stamps: new Map(), lists: new Map() });
   return cache;
 }
 
@@ -163,9 +186,15 @@ function reply(
 export function callReply(
   request: PlainRequest,
   registry: ServerRegistry,
-  result: JsonObject,
+  result: JsonObject | ErrorReply,
 ): string {
   const { id, method, modern } = request;
+  if (result instanceof ErrorReply) {
+    const { error } = result;
+    const isMissing = modern && error.code === ErrorCode.resourceNotFound;
+    const code = isMissing ? ErrorCode.invalidParams : error.code;
+    return serialize({ jsonrpc: "2.0", id, error: { ...error, code } });
+  }
   return modern && result._meta !== undefined
     ? serialize({ jsonrpc: "2.0", id, result: toModernResult(result, method, registry.info) })
     : reply(request, registry, fieldsJson(result));
@@ -175,8 +204,12 @@ export function callReply(
 export function plainReply(request: PlainRequest, registry: ServerRegistry): string {
   const { method, params: { protocolVersion } } = request;
   const { capabilities, instructions, info: serverInfo } = registry;
-  const json = method === "tools/list"
-    ? cacheOf(registry).tools ??= fieldsJson({ tools: registry.listing() })
+  const kind = DECLARED_KINDS.find((kind) => LISTINGS[kind].method === method);
+  const json = kind
+    ? cacheOf(registry).lists.getOrInsertComputed(
+      kind,
+      () => fieldsJson({ [kind]: registry.listing(kind) }),
+    )
     : method === "server/discover"
     ? fieldsJson({ supportedVersions: [MODERN_VERSION], capabilities, instructions })
     : method === "initialize"

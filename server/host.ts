@@ -51,10 +51,12 @@ export class Host {
 
   /** Calls that are running finish on the old registry. */
   replace(registry: ServerRegistry): void {
-    const hadSetups = this.registry.setups.length > 0;
+    const hasOnlyTools = [this.registry, registry].every(({ setups, prompts, resources }) =>
+      setups.length + prompts.size + resources.size === 0
+    );
     this.registry = registry;
     this.publish({ kind: "tools_list_changed" });
-    if (!hadSetups && registry.setups.length === 0) return;
+    if (hasOnlyTools) return;
     this.publish({ kind: "prompts_list_changed" });
     this.publish({ kind: "resources_list_changed" });
   }

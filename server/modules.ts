@@ -1,9 +1,13 @@
 /** Loads a user's server module, and refuses a faulty one with the file and the cause. */
-import { z } from "zod";
+import { dirname, resolve } from "node:path";
 import { Failure, messageOf } from "../failure.ts";
 import { isObject } from "../protocol/json.ts";
 import { moduleUrl } from "../system/import-module.ts";
-import type { ServerDefinition, Tool } from "./definition.ts";
+import { readTextFile } from "../system/text-file.ts";
+import type { Prompt, Resource, ServerDefinition, Tool } from "./definition.ts";
+import { HostedPrompt } from "./hosted-prompt.ts";
+import { DEFINITION, ITEM_SHAPES } from "./module-shapes.ts";
+import { HostedResource } from "./resources/hosted-resource.ts";
 import { toolkit } from "./toolkit.ts";
 import { hostedTool } from "./tools/hosted-tool.ts";
 import { describeIssues } from "./tools/schemas.ts";
@@ -20,46 +24,45 @@ const LOAD_HINTS: [problem: RegExp, hint: string][] = [
   [/^require is not defined/, 'Use import, not require: import fs from "node:fs".'],
 ];
 
-const isFunction = z.custom((value) => typeof value === "function", "expected a function");
-const flag = z.boolean().optional();
-// Strict, so that a misspelt `readonly` or `inputSchema` cannot pass for a tool without one.
-const TOOL = z.strictObject({
-  name: z.string().regex(/^[\w.-]{1,128}$/, "expected 1 to 128 of A-Z, a-z, 0-9, _, - and ."),
-  title: z.string().optional(),
-  description: z.string(),
-  input: z.instanceof(z.ZodObject, { error: "expected z.object({ … })" }).optional(),
-  output: z.instanceof(z.ZodType, { error: "expected a zod schema" }).optional(),
-  readOnly: flag,
-  destructive: flag,
-  idempotent: flag,
-  openWorld: flag,
-  run: isFunction,
-});
-const DEFINITION = z.strictObject({
-  name: z.string().min(1),
-  version: z.string().optional(),
-  instructions: z.string().optional(),
-  tools: z.array(z.unknown()).optional(),
-  setup: isFunction.optional(),
-});
-
 function faulty(path: string, problem: string, hint: string, cause?: unknown): Failure {
   const [first, ...details] = problem.trim().split("\n");
   return new Failure("usage", `Cannot serve ${path}: ${first}`, { hint, details, cause });
 }
 
-function checkTool(path: string, tool: unknown, index: number): void {
-  const label = isObject(tool) && typeof tool.name === "string" ? `"${tool.name}"` : index + 1;
-  const issues = TOOL.safeParse(tool).error?.issues;
-  if (issues) {
-    const hint = `A tool has: ${Object.keys(TOOL.shape).join(", ")}.`;
-    throw faulty(path, `tool ${label}: ${describeIssues(issues)}`, hint);
-  }
+function checkItem(
+  path: string,
+  noun: "tool" | "resource" | "prompt",
+  item: unknown,
+  index: number,
+): void {
+  const name = isObject(item) && item[noun === "resource" ? "uri" : "name"];
+  const label = typeof name === "string" ? `"${name}"` : index + 1;
+  const shape = ITEM_SHAPES[noun];
+  const hint = `A ${noun} has: ${Object.keys(shape.shape).join(", ")}.`;
+  const issues = shape.safeParse(item).error?.issues;
+  if (issues) throw faulty(path, `${noun} ${label}: ${describeIssues(issues)}`, hint);
   try {
-    hostedTool(tool as Tool).listing;
+    if (noun === "resource") new HostedResource(item as Resource);
+    else if (noun === "prompt") new HostedPrompt(item as Prompt);
+    else hostedTool(item as Tool).listing;
   } catch (error) {
+    if (noun !== "tool") throw faulty(path, `${noun} ${label}: ${messageOf(error)}`, hint);
     const problem = `a schema of the tool ${label} has no JSON form: ${messageOf(error)}`;
     throw faulty(path, problem, "Use what JSON has: z.iso.datetime() for a date, for instance.");
+  }
+}
+
+/** Makes the paths that a module gives relative to itself absolute. */
+function locateFiles(path: string, { tools = [] }: ServerDefinition): void {
+  for (const { name, app } of tools) {
+    if (app?.file === undefined) continue;
+    app.file = resolve(dirname(path), app.file);
+    try {
+      readTextFile(app.file);
+    } catch (error) {
+      const hint = "The file of an app is relative to its module.";
+      throw faulty(path, `the app of the tool "${name}": ${messageOf(error)}`, hint);
+    }
   }
 }
 
@@ -88,6 +91,10 @@ export async function loadModule(
   }
   const issues = DEFINITION.safeParse(definition).error?.issues;
   if (issues) throw faulty(path, `what it returns: ${describeIssues(issues)}`, SHAPE_HINT);
-  (definition as ServerDefinition).tools?.forEach((tool, index) => checkTool(path, tool, index));
-  return definition as ServerDefinition;
+  const checked = definition as ServerDefinition;
+  for (const noun of ["tool", "resource", "prompt"] as const) {
+    checked[`${noun}s`]?.forEach((item, index) => checkItem(path, noun, item, index));
+  }
+  locateFiles(path, checked);
+  return checked;
 }

@@ -1,9 +1,21 @@
 /** Several server definitions as the one server that a client sees. */
-import type { Implementation, ServerCapabilities, Tool } from "@modelcontextprotocol/server";
+import type { Implementation, ServerCapabilities } from "@modelcontextprotocol/server";
 import { Failure } from "../failure.ts";
+import type { JsonObject } from "../protocol/json.ts";
+import { LISTINGS } from "../protocol/methods.ts";
 import { VERSION } from "../version.ts";
 import type { Member } from "./definition.ts";
+import { HostedPrompt } from "./hosted-prompt.ts";
+import { appResources } from "./resources/apps.ts";
+import { HostedResource } from "./resources/hosted-resource.ts";
+import { normalUri, ResourceTable } from "./resources/resource-table.ts";
 import { type HostedTool, hostedTool } from "./tools/hosted-tool.ts";
+
+export const DECLARED_KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
+export type DeclaredKind = typeof DECLARED_KINDS[number];
+
+/** Refuses a name that is taken. */
+type Claim = (kind: keyof typeof LISTINGS, name: string, source: string) => void;
 
 export interface ServerRegistry {
   info: Implementation;
@@ -11,62 +23,95 @@ export interface ServerRegistry {
   /** What is offered before any `setup` has run. */
   capabilities: ServerCapabilities;
   tools: Map<string, HostedTool>;
+  prompts: Map<string, HostedPrompt>;
+  resources: ResourceTable;
   /** The members that have a `setup`. */
   setups: Member[];
-  /** False where a `setup` adds or wraps tools, which only the SDK can then answer for. */
-  toolsArePlain: boolean;
-  /** False where a client can be told of changes, or the SDK must say what is offered. */
-  handshakeIsPlain: boolean;
-  listing(): Tool[];
+  /** The methods that only the SDK can answer, as when a `setup` adds to them or wraps them. */
+  sdkMethods: Set<string>;
+  listing(kind: DeclaredKind): JsonObject[];
 }
 
-const RELOADABLE = { listChanged: true };
+const HANDSHAKE_METHODS = ["initialize", "server/discover", "ping"];
+
+function claims(): Claim {
+  const sources = new Map<string, string>();
+  return (kind, name, source) => {
+    const key = `${kind} ${kind === "resources" ? normalUri(name) : name}`;
+    const first = sources.get(key);
+    if (first !== undefined) {
+      const where = first === source ? `twice in ${source}` : `in both ${first} and ${source}`;
+      throw new Failure("usage", `The ${LISTINGS[kind].noun} "${name}" is defined ${where}.`, {
+        hint: "Rename one of them, or serve them apart.",
+      });
+    }
+    sources.set(key, source);
+  };
+}
 
 /** `reloadable` declares all that a later version may add, since a client asks only once. */
 export async function createRegistry(
   members: Member[],
   reloadable: boolean = false,
 ): Promise<ServerRegistry> {
-  const sources = new Map<string, string>();
-  const claim = (name: string, source: string): void => {
-    const first = sources.get(name);
-    if (first !== undefined) {
-      const where = first === source ? `twice in ${source}` : `in both ${first} and ${source}`;
-      throw new Failure("usage", `The tool "${name}" is defined ${where}.`, {
-        hint: "Rename one of them, or serve them apart.",
-      });
-    }
-    sources.set(name, source);
-  };
+  const claim = claims();
   const tools = new Map<string, HostedTool>();
+  const prompts = new Map<string, HostedPrompt>();
+  const resources = new ResourceTable();
   for (const { source, definition } of members) {
     for (const tool of definition.tools ?? []) {
-      claim(tool.name, source);
+      claim("tools", tool.name, source);
       tools.set(tool.name, hostedTool(tool));
+    }
+    for (const prompt of definition.prompts ?? []) {
+      claim("prompts", prompt.name, source);
+      prompts.set(prompt.name, new HostedPrompt(prompt));
+    }
+    for (const given of [...definition.resources ?? [], ...appResources(definition.tools ?? [])]) {
+      const resource = new HostedResource(given);
+      claim(resource.isTemplate ? "resourceTemplates" : "resources", given.uri, source);
+      resources.add(resource);
     }
   }
   const definitions = members.map((member) => member.definition);
   const setups = members.filter((member) => member.definition.setup);
   const only = definitions.length === 1 ? definitions[0] : undefined;
-  const changes = reloadable || setups.length > 0;
+  const listChanged = reloadable || setups.length > 0;
+  const completes = [...prompts.values(), ...resources.templates].some((item) =>
+    item.arguments.completers.size > 0
+  );
+  const capabilities: ServerCapabilities = {
+    tools: { listChanged },
+    ...(reloadable || resources.size > 0) && { resources: { listChanged } },
+    ...(reloadable || prompts.size > 0) && { prompts: { listChanged } },
+    ...(reloadable || completes) && { completions: {} },
+  };
+  const listings: Record<DeclaredKind, () => JsonObject[]> = {
+    tools: () => Array.from(tools.values(), (tool) => tool.listing),
+    prompts: () => Array.from(prompts.values(), (prompt) => prompt.listing),
+    resources: () =>
+      Array.from(resources.fixed.values(), (one) => ({ uri: one.definition.uri, ...one.listing })),
+    resourceTemplates: () =>
+      resources.templates.map((one) => ({ uriTemplate: one.definition.uri, ...one.listing })),
+  };
+  // A `setup` may register other prompts and resources each time that it runs.
+  const unlisted = DECLARED_KINDS.map((kind) => LISTINGS[kind]).filter(({ capability }) =>
+    capability !== "tools" && (setups.length > 0 || !capabilities[capability])
+  );
   const registry: ServerRegistry = {
     info: { name: only?.name ?? "mcplab", version: only?.version ?? VERSION },
     instructions: definitions.flatMap((item) => item.instructions || []).join("\n\n") || undefined,
-    capabilities: {
-      tools: { listChanged: changes },
-      ...(reloadable && { resources: RELOADABLE, prompts: RELOADABLE, completions: {} }),
-    },
+    capabilities,
     tools,
+    prompts,
+    resources,
     setups,
-    toolsArePlain: true,
-    handshakeIsPlain: !changes,
-    listing: () => Array.from(tools.values(), (tool) => tool.listing),
+    sdkMethods: new Set([
+      ...listChanged ? HANDSHAKE_METHODS : [],
+      ...unlisted.map(({ method }) => method),
+    ]),
+    listing: (kind) => listings[kind](),
   };
-  if (setups.length > 0) {
-    registry.toolsArePlain = (await import("./sdk/validate-setups.ts")).validateSetups(
-      registry,
-      claim,
-    );
-  }
+  if (setups.length > 0) (await import("./sdk/validate-setups.ts")).validateSetups(registry, claim);
   return registry;
 }

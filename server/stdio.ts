@@ -143,7 +143,7 @@ export class StdioConnection {
     // A probe settles nothing: the client may still fall back to `initialize`.
     if (method !== "server/discover") this.#modern = modern;
     if (method === "initialize") this.#allowsBatches = allowsBatches(params.protocolVersion);
-    if (plain.tool) this.#call(message, plain);
+    if (plain.callee) this.#call(message, plain);
     else this.#reply(plain.id, plainReply(plain, registry));
     return true;
   }
@@ -151,7 +151,7 @@ export class StdioConnection {
   async #call(message: unknown, plain: PlainRequest): Promise<void> {
     const { registry } = this.#host;
     const { id, params } = plain;
-    const call = new Call(this.#host, plain.tool!, {
+    const call = new Call(this.#host, plain.callee!, {
       id,
       progressToken: params._meta?.progressToken,
       notify: (notification) => this.#send(serialize({ jsonrpc: "2.0", ...notification })),
@@ -161,7 +161,7 @@ export class StdioConnection {
     const outcome = await call.run(params.arguments ?? {});
     this.#calls.remove(id);
     if (outcome === "asked") {
-      plain.tool!.elicits = true;
+      plain.callee!.elicits = true;
       this.#bySdk(message);
     } else if (outcome !== "cancelled") this.#reply(id, callReply(plain, registry, outcome));
     this.#running.remove();

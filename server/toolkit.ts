@@ -1,5 +1,5 @@
 import { z } from "zod";
-import type { Tool, Toolkit } from "./definition.ts";
+import type { Prompt, Resource, Tool, Toolkit } from "./definition.ts";
 
 export class ToolError extends Error {
   override readonly name = "ToolError";
@@ -7,6 +7,8 @@ export class ToolError extends Error {
 
 export const toolkit: Toolkit = {
   tool: (definition) => definition as unknown as Tool,
+  resource: (definition) => definition as unknown as Resource,
+  prompt: (definition) => definition as unknown as Prompt,
   z,
   ToolError,
 };

@@ -96,7 +96,7 @@ export class HttpEndpoint {
         return settles ? new Response(null, { status: 202 }) : undefined;
       }
     }
-    if (!plain.tool) return new Response(plainReply(plain, registry), JSON_REPLY);
+    if (!plain.callee) return new Response(plainReply(plain, registry), JSON_REPLY);
     return new Promise((resolve) => this.#call(request, message, plain, session, resolve));
   }
 
@@ -125,7 +125,7 @@ export class HttpEndpoint {
       respond(stream.response);
       return stream;
     };
-    const call: Call = new Call(this.#host, plain.tool!, {
+    const call: Call = new Call(this.#host, plain.callee!, {
       id,
       progressToken: params._meta?.progressToken,
       notify: (notification) =>
@@ -137,7 +137,7 @@ export class HttpEndpoint {
     const outcome = await call.run(params.arguments ?? {});
     session?.calls.remove(id);
     if (outcome === "asked") {
-      plain.tool!.elicits = true;
+      plain.callee!.elicits = true;
       const response = await this.#bySdk(request, message);
       if (stream) await stream.finishWith(response).catch(() => stream?.close());
       else respond(response);
@@ -173,9 +173,9 @@ function hasLegacyVersion(headers: Headers): boolean {
   return version === null || LEGACY_VERSIONS.includes(version);
 }
 
-function mirrorsBody(headers: Headers, { method, tool }: PlainRequest): boolean {
-  const name = tool?.definition.name;
+function mirrorsBody(headers: Headers, { method, params }: PlainRequest): boolean {
+  const name = params.name ?? params.uri;
   return headers.get("mcp-protocol-version") === MODERN_VERSION &&
     headers.get("mcp-method") === method &&
-    (name === undefined || headers.get("mcp-name") === name);
+    (name === undefined || headers.get("mcp-name") === name && !name.startsWith("=?"));
 }

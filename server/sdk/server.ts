@@ -1,9 +1,7 @@
 /** The SDK's server for one request or one connection. It is never shared between callers. */
 import {
-  type CallToolResult,
   completable,
   type InputRequiredResult,
-  type ListToolsResult,
   McpServer,
   ProtocolError,
   ProtocolErrorCode,
@@ -18,15 +16,17 @@ import type { JsonObject } from "../../protocol/json.ts";
 import { CALL_METHODS, LISTINGS } from "../../protocol/methods.ts";
 import type { Host } from "../host.ts";
 import { decodeId } from "../large-ids.ts";
-import type { ServerRegistry } from "../registry.ts";
+import { DECLARED_KINDS, type ServerRegistry } from "../registry.ts";
 import { Call } from "../tools/call.ts";
-import { errorResult, type HostedTool } from "../tools/hosted-tool.ts";
+import type { Callee } from "../tools/callee.ts";
+import { errorResult } from "../tools/hosted-tool.ts";
 import { fromWire } from "../tools/values.ts";
+import { registerPrompts, registerResource, type Run } from "./declared.ts";
 import { Elicitations } from "./elicitations.ts";
 import { markMissingResource, refuseUnknownCursor, withLegacyErrorCode } from "./errors.ts";
-import { afterEach } from "./validate-setups.ts";
 import { type Middleware, sealingState, STATE_SECONDS } from "./request-state.ts";
 import { supervise } from "./supervision.ts";
+import { afterEach } from "./validate-setups.ts";
 
 const ANY_ARGUMENTS = z.looseObject({});
 const MAX_ELICITATIONS = 32;
@@ -41,10 +41,13 @@ export class HostedServer extends McpServer {
   readonly #era: Era;
   /** Registering 5,000 tools for each request is slow, so a tool is registered when called. */
   readonly #adopted = new Set<string>();
+  /** The same goes for a resource with a fixed URI. */
+  readonly #adoptedUris = new Set<string>();
   readonly #registered: { remove(): void }[] = [];
   readonly #subscribed = new Set<string>();
   #registry: ServerRegistry;
   #quiet = false;
+  readonly #run: Run = (...call) => this.#call(...call);
 
   constructor(host: Host, era: Era) {
     const { registry } = host;
@@ -58,7 +61,7 @@ export class HostedServer extends McpServer {
     this.#registry = registry;
     if (!seals.has(host)) seals.set(host, sealingState(host.stateSecret));
     for (const method of CALL_METHODS) this.server.use(String(method), seals.get(host)!);
-    for (const { method } of Object.values(LISTINGS)) this.server.use(method, refuseUnknownCursor);
+    for (const kind of DECLARED_KINDS) this.server.use(LISTINGS[kind].method, refuseUnknownCursor);
     this.server.use("resources/read", markMissingResource);
     for (const method of SETUP_METHODS) {
       this.server.use(method, (request, context, next) =>
@@ -75,6 +78,10 @@ export class HostedServer extends McpServer {
         context,
       );
     });
+    this.server.use("resources/read", (request, context, next) => {
+      this.#adoptResource(String(request.params?.uri));
+      return next(request, context);
+    });
     for (const method of ["registerResource", "registerPrompt"] as const) {
       afterEach(this as McpServer, method, (_, item) => this.#registered.push(item));
     }
@@ -83,11 +90,16 @@ export class HostedServer extends McpServer {
       if (!this.#adopted.has(name)) supervise(host, name, tool);
     });
     this.#setUp();
-    this.server.use("tools/list", async (request, context, next) => {
-      const { tools, ...rest } = await next(request, context) as ListToolsResult;
-      const added = tools.filter(({ name }) => !this.#adopted.has(name));
-      return { ...rest, tools: [...this.#registry.listing(), ...added] };
-    });
+    for (const kind of DECLARED_KINDS) {
+      const { method, key } = LISTINGS[kind];
+      this.server.use(method, async (request, context, next) => {
+        const page = await next(request, context);
+        const declared = this.#registry.listing(kind);
+        const names = new Set(declared.map((item) => item[key]));
+        const added = (page[kind] as JsonObject[]).filter((item) => !names.has(item[key]));
+        return { ...page, [kind]: request.params?.cursor ? added : [...declared, ...added] };
+      });
+    }
   }
 
   override toolInputSchemaJson(name: string): JsonObject | undefined {
@@ -119,6 +131,7 @@ export class HostedServer extends McpServer {
       this.#quietly(() => {
         for (const item of this.#registered.splice(0)) item.remove();
         this.#adopted.clear();
+        this.#adoptedUris.clear();
         // They were all declared at the start, and the SDK refuses to hear of them again.
         this.server.registerCapabilities = () => {};
         this.#setUp();
@@ -149,6 +162,10 @@ export class HostedServer extends McpServer {
       ResourceTemplate,
       completable,
     };
+    registerPrompts(this, this.#registry, this.#run);
+    for (const template of this.#registry.resources.templates) {
+      registerResource(this, this.#registry, template, this.#run);
+    }
     for (const { definition } of this.#registry.setups) definition.setup!(this, context);
     if (this.#era === "modern" || !this.server.getCapabilities().resources?.subscribe) return;
     this.server.setRequestHandler("resources/subscribe", ({ params: { uri } }) => {
@@ -173,19 +190,29 @@ export class HostedServer extends McpServer {
       this.registerTool(
         name,
         { inputSchema: ANY_ARGUMENTS },
-        (args, context) => this.#call(tool, args, context),
+        async (args, context) => {
+          const outcome = await this.#call(tool, args, context);
+          return outcome === "cancelled" ? errorResult("The call was cancelled.") : outcome;
+        },
       )
     );
   }
 
-  async #call(
-    tool: HostedTool,
+  #adoptResource(uri: string): void {
+    const reading = this.#registry.resources.find(uri);
+    if (!reading || reading.resource.isTemplate || this.#adoptedUris.has(reading.name)) return;
+    this.#adoptedUris.add(reading.name);
+    this.#quietly(() => registerResource(this, this.#registry, reading.resource, this.#run));
+  }
+
+  async #call<Result extends object>(
+    callee: Callee<Result>,
     args: JsonObject,
     context: ServerContext,
-  ): Promise<CallToolResult | InputRequiredResult> {
+  ): Promise<Result | InputRequiredResult | "cancelled"> {
     const { mcpReq } = context;
     const elicitations = new Elicitations(context);
-    const call = new Call(this.#host, tool, {
+    const call = new Call(this.#host, callee, {
       id: decodeId(mcpReq.id),
       progressToken: mcpReq._meta?.progressToken,
       notify: (notification) => mcpReq.notify(notification).catch(() => {}),
@@ -194,7 +221,6 @@ export class HostedServer extends McpServer {
     });
     call.watchCaller();
     const outcome = await call.run(args);
-    if (outcome === "asked") return elicitations.open!;
-    return outcome === "cancelled" ? errorResult("The call was cancelled.") : outcome;
+    return outcome === "asked" ? elicitations.open! : outcome;
   }
 }

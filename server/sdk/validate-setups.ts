@@ -7,7 +7,10 @@ import {
   type ServerCapabilities,
 } from "@modelcontextprotocol/server";
 import { Failure, messageOf } from "../../failure.ts";
+import type { LISTINGS } from "../../protocol/methods.ts";
 import type { Member } from "../definition.ts";
+import type { HostedPrompt } from "../hosted-prompt.ts";
+import { normalUri, type ResourceTable } from "../resources/resource-table.ts";
 
 const DIALECT = { target: "draft-2020-12" } as const;
 
@@ -15,33 +18,58 @@ const DIALECT = { target: "draft-2020-12" } as const;
 export function afterEach<Name extends string>(
   object: Record<Name, unknown>,
   name: Name,
-  after: (first: string, result: never) => void,
+  after: (first: string, result: never, second: unknown) => void,
 ): void {
   const method = object[name] as (...args: unknown[]) => never;
   object[name] = (...args: unknown[]): unknown => {
     const result = method.apply(object, args);
-    after(String(args[0]), result);
+    after(String(args[0]), result, args[1]);
     return result;
   };
 }
 
+interface Registry {
+  info: Implementation;
+  capabilities: ServerCapabilities;
+  setups: Member[];
+  prompts: Map<string, HostedPrompt>;
+  resources: ResourceTable;
+  sdkMethods: Set<string>;
+}
+
 /**
  * Runs every `setup` once, so that a faulty one is refused at the start and not at a request.
- * Says whether they leave the tools alone.
+ * Tells the registry what they leave to the SDK.
  */
 export function validateSetups(
-  registry: { info: Implementation; capabilities: ServerCapabilities; setups: Member[] },
-  claim: (tool: string, source: string) => void,
-): boolean {
+  registry: Registry,
+  claim: (kind: keyof typeof LISTINGS, name: string, source: string) => void,
+): void {
+  const { sdkMethods, prompts, resources } = registry;
   const server = new McpServer(registry.info, { capabilities: registry.capabilities });
-  let plain = true;
+  const leaveTools = (): void => void sdkMethods.add("tools/call").add("tools/list");
   let source = "";
   for (const method of ["use", "setRequestHandler"] as const) {
-    afterEach(server.server, method, (request) => plain &&= !request.startsWith("tools/"));
+    afterEach(
+      server.server,
+      method,
+      (request) => request.startsWith("tools/") ? leaveTools() : sdkMethods.add(request),
+    );
   }
+  afterEach(server.server, "setRequestHandler", (method) => {
+    if (method === "resources/read" ? resources.size : method === "prompts/get" && prompts.size) {
+      throw new Error(`its handler of ${method} would hide what the modules declare`);
+    }
+  });
+  afterEach(server, "registerPrompt", (name) => claim("prompts", name, source));
+  afterEach(server, "registerResource", (_name, _resource, uri) => {
+    if (typeof uri !== "string") return;
+    claim("resources", uri, source);
+    resources.reserved.add(normalUri(uri));
+  });
   afterEach(server, "registerTool", (name, tool: RegisteredTool) => {
-    plain = false;
-    claim(name, source);
+    leaveTools();
+    claim("tools", name, source);
     try {
       tool.inputSchema?.["~standard"].jsonSchema.input(DIALECT);
       tool.outputSchema?.["~standard"].jsonSchema.output(DIALECT);
@@ -66,5 +94,4 @@ export function validateSetups(
       });
     }
   }
-  return plain;
 }

@@ -1,11 +1,10 @@
-/** One call of one tool: the function that the direct path and the SDK path both run. */
-import type { CallToolResult } from "@modelcontextprotocol/server";
+/** One call of a tool, a prompt or a resource: the function that the direct path and the SDK path both run. */
 import type { JsonObject } from "../../protocol/json.ts";
 import type { RequestId } from "../../protocol/jsonrpc.ts";
 import type { RunContext } from "../definition.ts";
 import type { CallStatus, Host } from "../host.ts";
 import { ToolError } from "../toolkit.ts";
-import { errorResult, type HostedTool } from "./hosted-tool.ts";
+import type { Callee, ErrorReply } from "./callee.ts";
 
 /** What a transport lends to a call. */
 export interface Caller {
@@ -19,22 +18,22 @@ export interface Caller {
 }
 
 /** A call ends in a result, in an elicitation that has no answer yet, or in nothing. */
-export type CallOutcome = CallToolResult | "asked" | "cancelled";
+export type CallOutcome<Result> = Result | "asked" | "cancelled";
 
 type Interruption = "asked" | "cancelled" | "timeout";
 
-export class Call implements RunContext {
+export class Call<Result extends object = JsonObject | ErrorReply> implements RunContext {
   readonly #host: Host;
-  readonly #tool: HostedTool;
+  readonly #callee: Callee<Result>;
   readonly #caller: Caller;
   #controller: AbortController | undefined;
   #interruption: Interruption | undefined;
   #wake: ((nothing: undefined) => void) | undefined;
   #ended = false;
 
-  constructor(host: Host, tool: HostedTool, caller: Caller) {
+  constructor(host: Host, callee: Callee<Result>, caller: Caller) {
     this.#host = host;
-    this.#tool = tool;
+    this.#callee = callee;
     this.#caller = caller;
   }
 
@@ -75,32 +74,37 @@ export class Call implements RunContext {
     this.#interrupt("cancelled");
   }
 
-  /** Never throws, and writes the call's line to the log. */
-  async run(args: JsonObject): Promise<CallOutcome> {
+  /** Never throws, and writes a tool's line to the log. */
+  async run(args: JsonObject): Promise<CallOutcome<Result>> {
     const began = performance.now();
-    const { name } = this.#tool.definition;
+    const callee = this.#callee;
+    const { name } = callee;
     let status: CallStatus = "invalid";
-    let outcome: CallOutcome;
+    let outcome: CallOutcome<Result>;
     try {
-      const parsed = await this.#tool.parse(args);
-      if ("problem" in parsed) outcome = errorResult(parsed.problem);
+      const parsed = await callee.parse(args);
+      if ("problem" in parsed) outcome = callee.failureOf(parsed.problem, true);
       else {
-        const running = this.#interruption ?? this.#tool.definition.run(parsed.input, this);
+        const running = this.#interruption ?? callee.run(parsed.input, this);
         const returned = isThenable(running) ? await this.#bounded(running) : running;
-        outcome = this.#interruption ? "cancelled" : await this.#tool.resultOf(returned);
-        status = outcome !== "cancelled" && outcome.isError ? "error" : "ok";
+        outcome = this.#interruption ? "cancelled" : await callee.resultOf(returned);
+        status = outcome !== "cancelled" && "isError" in outcome && outcome.isError
+          ? "error"
+          : "ok";
       }
     } catch (error) {
       status = error instanceof ToolError ? "error" : "failed";
-      outcome = this.#interruption ? "cancelled" : errorResult(this.#host.explain(error, name));
+      outcome = this.#interruption
+        ? "cancelled"
+        : callee.failureOf(this.#host.explain(error, name), false);
     }
     this.#ended = true;
     if (this.#interruption) {
       status = this.#interruption;
-      outcome = status === "timeout" ? errorResult(this.#host.timeIsUp(name)) : status;
+      outcome = status === "timeout" ? callee.failureOf(this.#host.timeIsUp(name), false) : status;
     }
     // An elicitation on the direct path is sent again by the SDK path, which logs it.
-    if (status !== "asked" || this.#caller.answer) {
+    if (callee.method === "tools/call" && (status !== "asked" || this.#caller.answer)) {
       this.#host.log.call(this.#caller.id, name, status, performance.now() - began);
     }
     return outcome;

@@ -1,9 +1,12 @@
 import type { CallToolResult, Tool as ListedTool } from "@modelcontextprotocol/server";
 import { z } from "zod";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
-import type { Tool } from "../definition.ts";
-import { describeIssues, describesObjects, enforced, jsonSchemaOf } from "./schemas.ts";
-import { fromWire, refuseOpaque, toWire } from "./values.ts";
+import type { RunContext, Tool } from "../definition.ts";
+import { toolMeta } from "../resources/apps.ts";
+import { ArgumentParser } from "./arguments.ts";
+import type { Callee, Parsed } from "./callee.ts";
+import { describeIssues, describesObjects, jsonSchemaOf } from "./schemas.ts";
+import { refuseOpaque, toWire } from "./values.ts";
 
 const RESULT_KEYS = new Set(["content", "structuredContent", "isError", "_meta"]);
 const BLOCK_TYPES = new Set<unknown>(["text", "image", "audio", "resource", "resource_link"]);
@@ -31,17 +34,21 @@ function asErrorResult(value: JsonObject): CallToolResult {
 }
 
 /** A tool with what hosting derives from it, each part made once and only when it is needed. */
-export class HostedTool {
+export class HostedTool implements Callee<CallToolResult> {
+  readonly method = "tools/call";
+  readonly name: string;
+  readonly failureOf = errorResult;
   readonly definition: Tool;
-  /** Set once it has elicited: from then on its calls go straight to the SDK. */
   elicits = false;
   #listing: ListedTool | undefined;
-  #input: z.ZodType | undefined;
+  readonly #parser: ArgumentParser;
   #wrapsOutput = false;
   #mirrorsHeaders: boolean | undefined;
 
   constructor(definition: Tool) {
     this.definition = definition;
+    this.name = definition.name;
+    this.#parser = new ArgumentParser(definition.name, definition.input);
   }
 
   /** Its entry in `tools/list`. Throws for a schema that has no JSON form. */
@@ -73,18 +80,16 @@ export class HostedTool {
         idempotentHint: hints.idempotent,
         openWorldHint: hints.openWorld,
       },
+      _meta: toolMeta(this.definition),
     };
   }
 
-  /** The input for `run`, or what is wrong with the arguments. */
-  async parse(args: JsonObject): Promise<{ input: JsonObject } | { problem: string }> {
-    const { name, input } = this.definition;
-    this.#input ??= enforced(input ?? z.object({}));
-    const parsed = await this.#input["~standard"].validate(fromWire(args));
-    if (!parsed.issues) return { input: parsed.value as JsonObject };
-    const known = Object.keys(input?.shape ?? {});
-    const takes = known.length > 0 ? `Its arguments are: ${known.join(", ")}.` : "It takes none.";
-    return { problem: `Invalid arguments for ${name}: ${describeIssues(parsed.issues)}. ${takes}` };
+  parse(args: JsonObject): Promise<Parsed> {
+    return this.#parser.parse(args);
+  }
+
+  run(input: JsonObject, context: RunContext): unknown {
+    return this.definition.run(input, context);
   }
 
   /** The result for what `run` returned. Throws if that breaks the tool's own promise. */
@@ -128,7 +133,9 @@ export class HostedTool {
       block.type === "text" && typeof block.text === "string" && Object.keys(block).length === 2;
     const isSimple = result.content.every(isBareText) && !("_meta" in result) &&
       typeof (result.isError ?? false) === "boolean";
-    const checked = isSimple ? result : (await import("../sdk/results.ts")).validResult(result);
+    const checked = isSimple
+      ? result
+      : (await import("../sdk/results.ts")).validResult("CallToolResult", result);
     if (value === undefined) return checked;
     return { ...checked, structuredContent: this.#structured(toWire(value)) };
   }

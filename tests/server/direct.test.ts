@@ -1,13 +1,14 @@
 /** The direct path is held to the SDK's replies, for requests that are valid and that are not. */
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import type { ServerDefinition } from "../../server/definition.ts";
 import { recognise } from "../../server/direct.ts";
 import { createRegistry } from "../../server/registry.ts";
 import { toolkit } from "../../server/toolkit.ts";
 import { parseJson } from "../../protocol/json.ts";
 import { hosting, INITIALIZE, legacy, messagesOf, modern, rpc } from "./hosting.ts";
 
-const { tool, z, ToolError } = toolkit;
+const { tool, resource, prompt, z, ToolError } = toolkit;
 const SEED = Number(Deno.env.get("SEED") ?? 20260728);
 const RUNS = Number(Deno.env.get("RUNS") ?? 1500);
 const image = { type: "image", data: "AA==", mimeType: "image/png", stray: 1 };
@@ -17,6 +18,13 @@ const definition = {
   instructions: "Be brief.",
   tools: [
     tool({ name: "echo", title: "Echo", description: "", input, run: (input) => input }),
+    tool({
+      name: "shown",
+      description: "",
+      input,
+      app: { html: "<p>", prefersBorder: true },
+      run: () => 1,
+    }),
     tool({
       name: "list",
       description: "",
@@ -44,6 +52,52 @@ const definition = {
       run: () => 1,
     }),
   ],
+  resources: [
+    resource({ uri: "t://text", read: () => "\u2028" }),
+    resource({
+      uri: "T://loud",
+      name: "loud",
+      mimeType: "image/png",
+      read: () => new Uint8Array(2),
+    }),
+    resource({
+      uri: "t://rich",
+      read: () => ({ contents: [{ uri: "t://a", text: "", stray: 1 }], _meta: { k: 1 } }),
+    }),
+    resource({ uri: "t://refuse", read: () => Promise.reject(new ToolError("No.")) }),
+    resource({ uri: "t://steps", read: (_, { progress }) => progress(1, 2) }),
+    resource({
+      uri: "t://row/{n}{?q}",
+      input: z.object({ n: z.int() }),
+      read: (row) => row.n ? row : null,
+    }),
+  ],
+  prompts: [
+    prompt({ name: "echo", input: z.object({ a: z.enum(["1", "x"]) }), get: ({ a }) => a }),
+    prompt({ name: "list", input, get: ({ a }) => [`${a}`, { role: "assistant", content: "" }] }),
+    prompt({
+      name: "rich",
+      input,
+      get: () => ({ messages: [{ role: "user", content: image as never }], _meta: { k: 1 } }),
+    }),
+    prompt({ name: "refuse", input, get: () => Promise.reject(new ToolError("No.")) }),
+    prompt({ name: "steps", get: () => "" }),
+  ],
+};
+const URIS = [
+  ...definition.resources.map(({ uri }) => uri),
+  ...["t://loud", "t://row/1", "t://row/0", "t://row/x", "t://row/2?q=a%20b", "t://row/2?z=1"],
+  ...["t://x/../text", "t://row/./1", "ui://shown/app.html", "t://set-up", "t://row/7", "no URI"],
+];
+/** The same, with a `setup` that adds a resource within a declared template. */
+const mixed: ServerDefinition = {
+  ...definition,
+  setup(server) {
+    for (const uri of ["t://set-up", "t://row/7"]) {
+      server.registerResource(uri, uri, {}, () => ({ contents: [{ uri, text: "Set up" }] }));
+    }
+    server.registerPrompt("missing", {}, () => ({ messages: [] }));
+  },
 };
 
 const KEY = "io.modelcontextprotocol/";
@@ -57,6 +111,7 @@ const PLACES = [
   ...under(
     [["params"]],
     "name",
+    "uri",
     "arguments",
     "arguments>a",
     "arguments>b",
@@ -124,8 +179,12 @@ const cases = fc.record({
   isModern: fc.boolean(),
   method: fc.oneof(
     fc.constant("tools/call"),
+    fc.constantFrom("resources/read", "prompts/get"),
     fc.constantFrom(
       "tools/list",
+      "resources/list",
+      "resources/templates/list",
+      "prompts/list",
       "server/discover",
       "initialize",
       "ping",
@@ -133,6 +192,7 @@ const cases = fc.record({
     ),
   ),
   name: fc.constantFrom(...definition.tools.map(({ name }) => name), "missing", "constructor"),
+  uri: fc.constantFrom(...URIS),
   progressToken: fc.constantFrom(undefined, 7, "token"),
   edits: fc.array(fc.tuple(fc.constantFrom(...PLACES), fc.constantFrom<unknown>(...VALUES)), {
     maxLength: 2,
@@ -148,11 +208,15 @@ function edited(value: unknown, [key, ...rest]: string[], to: unknown): unknown 
 }
 
 function requestOf(
-  { isModern, method, name, progressToken, edits, headers }: Case,
+  { isModern, method, name, uri, progressToken, edits, headers }: Case,
   session?: string,
 ) {
   const params = method === "tools/call"
     ? { name, arguments: { a: 1 }, _meta: { progressToken } }
+    : method === "prompts/get"
+    ? { name, arguments: { a: "1" }, _meta: { progressToken } }
+    : method === "resources/read"
+    ? { uri, _meta: { progressToken } }
     : method === "initialize"
     ? { ...INITIALIZE.params }
     : {};
@@ -167,7 +231,7 @@ function requestOf(
   return { ...init, body: JSON.stringify(message) };
 }
 
-Deno.test("over HTTP, both paths give the same status and messages", async () => {
+async function compareOverHttp(definition: ServerDefinition, runs: number) {
   await using direct = await hosting(definition);
   await using sdk = await hosting(definition, { direct: false });
   const registry = await createRegistry([{ source: "", definition }]);
@@ -184,11 +248,17 @@ Deno.test("over HTTP, both paths give the same status and messages", async () =>
       if (recognise(parseJson(requestOf(sample).body), registry)) seen.plain++;
       if (theirs!.status >= 400) seen.refused++;
     }),
-    { seed: SEED, numRuns: RUNS },
+    { seed: SEED, numRuns: runs },
   );
-  assert.ok(seen.plain > RUNS / 5 && seen.refused > RUNS / 10, JSON.stringify(seen));
+  assert.ok(seen.plain > runs / 6 && seen.refused > runs / 10, JSON.stringify(seen));
   assert.deepEqual(direct.outcomes, sdk.outcomes);
-});
+}
+
+Deno.test("over HTTP, both paths give the same status and messages", () =>
+  compareOverHttp(definition, RUNS));
+
+Deno.test("they also do where a setup adds to what is declared", () =>
+  compareOverHttp(mixed, RUNS / 5));
 
 Deno.test("over stdio, both paths give the same messages through a whole connection", async () => {
   await using direct = await hosting(definition);

@@ -41,11 +41,12 @@ export function modern(
   id: string | number = 1,
 ) {
   const message = rpc(method, { ...params, _meta: { ...ENVELOPE, ...params._meta as object } }, id);
+  const name = params.name ?? params.uri;
   const headers: Record<string, string> = {
     ...HEADERS,
     "mcp-protocol-version": "2026-07-28",
     "mcp-method": method,
-    ...(typeof params.name === "string" && { "mcp-name": params.name }),
+    ...(typeof name === "string" && { "mcp-name": name }),
   };
   return { method: "POST", headers, body: JSON.stringify(message) };
 }

@@ -51,6 +51,31 @@ Deno.test("a faulty module is refused with its file and the cause", async () => 
       /setup of m\.ts failed: no database/,
     ],
     [withSetup("async setup() {}"), /async/],
+    [withTool('app: { html: "./app.html" }'), /a path goes in file/],
+    [withTool('app: { file: "./app.html" }'), /app of the tool "t".*app\.html: no such file/],
+    [
+      withTool('app: { html: "<p>", csp: { connectDomains: ["example.com"] } }'),
+      /expected an origin/,
+    ],
+    [withTool('visibility: ["user"]'), /tool "t": visibility/],
+    [withSetup('resources: [{ uri: "titles", read() {} }]'), /resource "titles": it is not a URI/],
+    [withSetup('resources: [{ uri: "t://a{/b}", read() {} }]'), /a template may have/],
+    [
+      withSetup('resources: [{ uri: "t://{a}", input: z.object({ b: z.string() }), read() {} }]'),
+      /"b", which is no variable/,
+    ],
+    [
+      withSetup('resources: ["t://a", "T://a"].map((uri) => ({ uri, read() {} }))'),
+      /defined twice/,
+    ],
+    [withSetup('prompts: [{ name: "p", run() {} }]'), /prompt "p": get: expected a function/],
+    [withSetup('prompts: [{ name: "p", complete: { a: [] }, get() {} }]'), /complete names "a"/],
+    [
+      withSetup(
+        'prompts: [{ name: "p", get() {} }], setup: (s) => s.registerPrompt("p", {}, () => {})',
+      ),
+      /prompt "p" is defined twice/,
+    ],
     [
       withSetup(
         'setup: (s) => s.registerTool("d", { inputSchema: z.object({ at: z.date() }) }, () => {})',
