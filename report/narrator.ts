@@ -48,10 +48,10 @@ export class Narrator {
     this.#maxUnanswered = maxUnanswered;
   }
 
-  /** Takes every event of one trace, in order. */
-  describe(event: TraceEvent): Step {
+  /** Takes every event of one trace, in order. `turn` tells apart models that work at once. */
+  describe(event: TraceEvent, turn?: string): Step {
     this.#index++;
-    const step = this.#step(event);
+    const step = this.#step(event, turn);
     return {
       ...step,
       title: oneLine(step.title, 120),
@@ -126,7 +126,7 @@ export class Narrator {
     };
   }
 
-  #step(event: TraceEvent): Step {
+  #step(event: TraceEvent, turn: string | undefined): Step {
     const { at } = event;
     switch (event.type) {
       case "message":
@@ -203,7 +203,7 @@ export class Narrator {
           ...event.step?.failed && { isError: true },
         };
       case "model-request":
-        this.#open(["model"], at);
+        this.#open(["model", turn], at);
         return {
           layer: "model",
           direction: "out",
@@ -227,7 +227,7 @@ export class Narrator {
           direction: "in",
           title: calls.length > 0 ? "chooses" : "answers",
           detail,
-          ...this.#close(["model"], at),
+          ...this.#close(["model", turn], at),
         };
       }
       case "model-error":
@@ -237,7 +237,7 @@ export class Narrator {
           title: "failed",
           detail: event.error,
           isError: true,
-          ...this.#close(["model"], at),
+          ...this.#close(["model", turn], at),
         };
     }
   }

@@ -10,9 +10,12 @@ export class FileWatcher implements Disposable {
   readonly #onSave: () => void;
   readonly #folders = new Set<string>();
   readonly #watchers: Deno.FsWatcher[] = [];
+  readonly #settleMs: number;
   #cancel = (): void => {};
 
-  constructor(isWatched: (path: string) => boolean, onSave: () => void) {
+  /** With a `settleMs` of 0, even a file that is written without a pause is reported. */
+  constructor(isWatched: (path: string) => boolean, onSave: () => void, settleMs = SETTLE_MS) {
+    this.#settleMs = settleMs;
     this.#isWatched = isWatched;
     this.#onSave = onSave;
   }
@@ -32,7 +35,8 @@ export class FileWatcher implements Disposable {
       for await (const { kind, paths } of events) {
         if (kind === "access" || !paths.some(this.#isWatched)) continue;
         this.#cancel();
-        this.#cancel = after(SETTLE_MS, this.#onSave);
+        if (this.#settleMs === 0) this.#onSave();
+        else this.#cancel = after(this.#settleMs, this.#onSave);
       }
     })();
   }

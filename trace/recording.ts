@@ -1,6 +1,6 @@
 /** Reads a recording: a header line, then one event a line. */
 import { z } from "zod";
-import { Failure } from "../failure.ts";
+import { Failure, messageOf } from "../failure.ts";
 import { mayBeRespelt, parseVerbatim } from "../protocol/json-text.ts";
 import { isObject, type JsonObject, parseJson, tryParseJson } from "../protocol/json.ts";
 import { LineSplitter, MAX_MESSAGE_BYTES } from "../system/lines.ts";
@@ -20,7 +20,7 @@ export interface Recording extends AsyncIterable<TraceEvent> {
   header(): Promise<RecordingHeader>;
 }
 
-const CHUNK_BYTES = 256 * 1024;
+export const CHUNK_BYTES = 256 * 1024;
 /** Leaves room for the largest message and the event around it. */
 const MAX_LINE_LENGTH = 2 * MAX_MESSAGE_BYTES;
 const MAX_HEADER_LENGTH = 64 * 1024;
@@ -137,22 +137,48 @@ async function* chunksOf(path: string): AsyncGenerator<Uint8Array> {
   }
 }
 
-/** The lines that are not blank, a chunk's worth at a time. */
-async function* linesOf(path: string): AsyncGenerator<Line[]> {
-  const splitter = new LineSplitter(Infinity);
-  const isFilled = (line: Line): boolean => /\S/.test(line.text);
-  let number = 0;
-  let hasBegun = false;
-  for await (const chunk of chunksOf(path)) {
-    const lines = splitter.push(chunk).map((text) => ({ text, number: ++number })).filter(isFilled);
-    hasBegun ||= lines.length > 0;
-    yield lines;
-    if (!hasBegun && splitter.unfinished.length > MAX_HEADER_LENGTH) break;
-    if (splitter.unfinished.length > MAX_LINE_LENGTH) {
-      throw damaged(path, number + 1, `it is longer than ${MAX_LINE_LENGTH / 2 ** 20} MB`);
-    }
+/** Cuts a recording into its lines that are not blank. */
+class Lines {
+  readonly #path: string;
+  readonly #splitter = new LineSplitter(Infinity);
+  #number = 0;
+  #hasBegun = false;
+
+  constructor(path: string) {
+    this.#path = path;
   }
-  yield [{ text: splitter.flush(), number: number + 1, isOpen: true } as const].filter(isFilled);
+
+  get isHeaderTooLong(): boolean {
+    return !this.#hasBegun && this.#splitter.unfinished.length > MAX_HEADER_LENGTH;
+  }
+
+  push(chunk: Uint8Array): Line[] {
+    const lines = this.#splitter.push(chunk).map((text) => ({ text, number: ++this.#number }))
+      .filter(isFilled);
+    this.#hasBegun ||= lines.length > 0;
+    if (this.#splitter.unfinished.length <= MAX_LINE_LENGTH) return lines;
+    const why = `it is longer than ${MAX_LINE_LENGTH / 2 ** 20} MB`;
+    throw damaged(this.#path, this.#number + 1, why);
+  }
+
+  flush(): Line[] {
+    const last = { text: this.#splitter.flush(), number: this.#number + 1, isOpen: true } as const;
+    return [last].filter(isFilled);
+  }
+}
+
+function isFilled(line: Line): boolean {
+  return /\S/.test(line.text);
+}
+
+/** A chunk's worth at a time. */
+async function* linesOf(path: string): AsyncGenerator<Line[]> {
+  const lines = new Lines(path);
+  for await (const chunk of chunksOf(path)) {
+    yield lines.push(chunk);
+    if (lines.isHeaderTooLong) break;
+  }
+  yield lines.flush();
 }
 
 function headerIn(path: string, line: Line | undefined): RecordingHeader {
@@ -194,16 +220,49 @@ function eventIn(path: string, line: Line, warn: (text: string) => void): TraceE
   throw damaged(path, line.number, `"${issue.path.join(".")}" is wrong (${problem})`);
 }
 
+/** Takes the bytes of a recording that is still being written. A half-written line waits for its end. */
+export class GrowingRecording {
+  header: RecordingHeader | undefined;
+  readonly #path: string;
+  readonly #warn: (text: string) => void;
+  readonly #lines: Lines;
+
+  constructor(path: string, onWarning: (text: string) => void) {
+    this.#path = path;
+    this.#warn = onceEach(onWarning);
+    this.#lines = new Lines(path);
+  }
+
+  /** Throws a `Failure` if it is no recording or too new. A damaged line is a warning. */
+  push(chunk: Uint8Array): TraceEvent[] {
+    const events = this.#lines.push(chunk).flatMap((line) => {
+      if (!this.header) return (this.header = headerIn(this.#path, line), []);
+      try {
+        return eventIn(this.#path, line, this.#warn) ?? [];
+      } catch (error) {
+        this.#warn(`${messageOf(error)} It is left out.`);
+        return [];
+      }
+    });
+    if (this.#lines.isHeaderTooLong) headerIn(this.#path, this.#lines.flush()[0]);
+    return events;
+  }
+}
+
+function onceEach(onWarning: (text: string) => void): (text: string) => void {
+  const warned = new Set<string>();
+  return (text) => {
+    if (!warned.has(text)) onWarning(text);
+    warned.add(text);
+  };
+}
+
 /**
  * Each pass over the result reads the file anew, in constant memory, and throws a `Failure` where
  * it is no recording, too new or damaged. Each warning is given once.
  */
 export function readRecording(path: string, onWarning: (text: string) => void): Recording {
-  const warned = new Set<string>();
-  const warn = (text: string): void => {
-    if (!warned.has(text)) onWarning(text);
-    warned.add(text);
-  };
+  const warn = onceEach(onWarning);
   let header: RecordingHeader | undefined;
   return {
     async header(): Promise<RecordingHeader> {

@@ -62,11 +62,23 @@ export interface NoticeView {
   isWarning: boolean;
 }
 
+/** There is one. Its steps are fetched, a window at a time. */
+export interface TimelineView {
+  id: string;
+  /** Grows whenever its steps change. */
+  version: number;
+  /** The time from which its steps count, in ms since 1970. */
+  began: number;
+  /** The recording, or the folder of them, that it follows. */
+  follows?: string;
+}
+
 export interface Collections {
   servers: ServerView;
   calls: CallView;
   prompts: PromptView;
   notices: NoticeView;
+  timeline: TimelineView;
 }
 
 export type CollectionName = keyof Collections;

@@ -107,7 +107,9 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
       const sequence = await readSequence(readRecording(path, warn), signal);
       const { rows, lanes, summary } = sequence;
       const shown = rows.filter((row) =>
-        flags.problems ? concernsProblem(row, rows) : flags.http || !row.isRoutine
+        flags.problems
+          ? concernsProblem(row, rows[row.partner ?? -1])
+          : flags.http || !row.isRoutine
       );
       if (flags.json && flags.mermaid) {
         printJson({ mermaid: [...mermaidLines(sequence, shown)].join("\n") });

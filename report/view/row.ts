@@ -32,6 +32,16 @@ export interface Row {
   carrier?: number;
   /** HTTP that did no more than carry messages, or wait for them. It is drawn only on demand. */
   isRoutine?: true;
+  /** The provider, on a row of a model's turn. */
+  model?: string;
+  /** For stderr: how many rows, from this one on, were written in one piece, if it is several. */
+  lines?: number;
+  /** For the later rows of such a piece: its first row. */
+  partOf?: number;
+  /** For stderr: the row of the request during which it was written, or of the crash that followed. */
+  during?: number;
+  /** In the workbench: the call, the chat turn or the server for which it happened. */
+  owner?: string;
 }
 
 export interface Summary {
@@ -59,6 +69,9 @@ export interface About {
   warnings: string[];
 }
 
+/** The request that is meant to stay open. */
+export const LISTEN = "subscriptions/listen";
+
 const OUTCOMES = {
   unanswered: "no reply",
   cancelled: "cancelled",
@@ -71,8 +84,12 @@ export function isProblem(row: Row): boolean {
 }
 
 /** A problem, or the request that an error answers. */
-export function concernsProblem(row: Row, rows: Row[]): boolean {
-  return isProblem(row) || row.kind === "request" && rows[row.partner ?? -1]?.isError === true;
+export function concernsProblem(row: Row, partner: Row | undefined): boolean {
+  return isProblem(row) || row.kind === "request" && partner?.isError === true;
+}
+
+export function isStderr({ layer, title }: Row): boolean {
+  return layer === "process" && title === "stderr";
 }
 
 /** How an exchange ended: a reply's delay, or why there was no reply. */
@@ -102,6 +119,6 @@ export function totals({ ms, requests, toolCalls, modelTurns, tokens }: Summary)
   ];
 }
 
-export function troubles({ errors, unanswered }: Summary): string[] {
+export function troubles({ errors, unanswered }: Pick<Summary, "errors" | "unanswered">): string[] {
   return counted({ "error": errors, "unanswered request": unanswered });
 }

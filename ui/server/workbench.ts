@@ -9,6 +9,7 @@ import { Context } from "./context.ts";
 import { newSecret } from "./guards.ts";
 import { ServerChoices } from "./server-choices.ts";
 import { Servers } from "./servers.ts";
+import { Timeline } from "./timeline.ts";
 import { webApp } from "./web-app.ts";
 
 export interface WorkbenchOptions {
@@ -39,17 +40,20 @@ const USUAL_PORT = 6280;
 
 class Parts {
   readonly servers: Servers;
+  readonly timeline: Timeline;
   readonly actions;
 
   constructor(context: Context, options: WorkbenchOptions) {
     const { resources } = context.workspace;
     const servers = this.servers = resources.use(new Servers(context, options.connect));
+    const timeline = this.timeline = new Timeline(context, options.follow);
     const calls = new Calls(context, servers);
     this.actions = {
       ...context.prompts.actions,
       ...servers.actions,
       ...new ServerChoices(context, servers, options).actions,
       ...calls.actions,
+      ...timeline.actions,
     };
   }
 }

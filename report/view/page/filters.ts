@@ -95,7 +95,7 @@ export class Filters {
       chips.has(chipOf(row)) &&
       (lane === undefined || row.from === lane || row.to === lane) &&
       (method === "" || row.method === method) &&
-      (!onlyProblems || concernsProblem(row, rows)) &&
+      (!onlyProblems || concernsProblem(row, rows[row.partner ?? -1])) &&
       words.every((word) => mentions(row, word));
   }
 }
