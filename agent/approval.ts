@@ -7,6 +7,8 @@ export interface ApprovalRequest {
   arguments: JsonObject;
   /** The same call may already have had its effect. */
   isRepeat: boolean;
+  /** The names of the arguments that the model made up. */
+  ungrounded: string[];
   signal: AbortSignal;
 }
 

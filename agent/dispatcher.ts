@@ -9,12 +9,16 @@ import type { CallRecord, Hindrance, Listener } from "./events.ts";
 import { Repeats } from "./repeats.ts";
 import { cut, type Reading, readingOf } from "./result.ts";
 import type { OfferedTool, Toolbox } from "./toolbox.ts";
+import { ungroundedArguments } from "./ungrounded.ts";
 
 const MAX_CONCURRENT_CALLS = 16;
 
 export interface DispatchOptions extends Listener {
   approve: Approver;
   maxResult: number;
+  system: string;
+  /** The user's words and the results so far. Each result and each answer of the user is added. */
+  given: string[];
 }
 
 interface Handled {
@@ -50,6 +54,8 @@ export class Dispatcher {
     const handled: Promise<Handled>[] = [];
     let running: Promise<Handled>[] = [];
     let afterWrite = false;
+    // The model wrote all these calls before it saw the result of any.
+    const given = [this.#options.system, ...this.#options.given];
     for (const call of calls) {
       const writes = toolbox.get(call.name)?.spec.readOnly === false;
       if (writes || afterWrite || running.length === MAX_CONCURRENT_CALLS) {
@@ -57,18 +63,21 @@ export class Dispatcher {
         running = [];
       }
       afterWrite = writes;
-      const handling = this.#handle(call, toolbox);
+      const handling = this.#handle(call, toolbox, given);
       running.push(handling);
       handled.push(handling);
     }
     return (await Promise.all(handled)).map(({ message, record }, index) => {
-      if (record) this.records.push(record);
+      if (record) {
+        this.records.push(record);
+        this.#options.given.push(message.text);
+      }
       this.repeats.noteResult(calls[index]!, message.text);
       return message;
     });
   }
 
-  async #handle(call: ToolCall, toolbox: Toolbox): Promise<Handled> {
+  async #handle(call: ToolCall, toolbox: Toolbox, given: string[]): Promise<Handled> {
     const { signal, approve, onEvent } = this.#options;
     const hindered = (why: Hindrance, reason: string): Handled => {
       const message = notRun(call, reason);
@@ -91,18 +100,25 @@ export class Dispatcher {
     if (violations.length > 0) {
       return hindered("invalid", `invalid arguments: ${describeViolations(violations)}.`);
     }
+    const ungrounded = ungroundedArguments(args, tool.spec.inputSchema, given);
+    if (ungrounded.length > 0) onEvent({ type: "ungrounded", call, names: ungrounded });
     const isRepeat = this.repeats.isRepeatedWrite(call);
     const mayRun = tool.spec.readOnly ||
-      !signal.aborted && await approve({ tool, arguments: args, isRepeat, signal });
+      !signal.aborted && await approve({ tool, arguments: args, isRepeat, ungrounded, signal });
     if (signal.aborted) return { message: notRun(call, "the user interrupted.") };
-    if (mayRun) return await this.#send(call, tool, args);
+    if (mayRun) return await this.#send(call, tool, args, ungrounded);
     return isRepeat
       ? hindered("repeat", "refused, because the same call may already have had its effect.")
       : hindered("refused", "refused, because the user has not approved it. Do not try it again.");
   }
 
-  async #send(call: ToolCall, tool: OfferedTool, args: JsonObject): Promise<Handled> {
-    const { signal, maxResult, onEvent } = this.#options;
+  async #send(
+    call: ToolCall,
+    tool: OfferedTool,
+    args: JsonObject,
+    ungrounded: string[],
+  ): Promise<Handled> {
+    const { signal, maxResult, onEvent, given } = this.#options;
     const { server, info, spec } = tool;
     const began = performance.now();
     let result: JsonObject;
@@ -110,7 +126,10 @@ export class Dispatcher {
     let isInDoubt = false;
     onEvent({ type: "call", call });
     try {
-      result = await server.callTool(info, args, { signal });
+      result = await server.callTool(info, args, {
+        signal,
+        onAnswer: ({ content }) => content && given.push(JSON.stringify(content)),
+      });
       this.#failures.delete(call.name);
     } catch (error) {
       isInDoubt = !spec.readOnly;
@@ -123,11 +142,18 @@ export class Dispatcher {
     }
     if (!spec.readOnly) this.repeats.noteWrite(call, isInDoubt);
     const message = messageFor(call, readingOf(result, maxResult));
-    onEvent({ type: "result", call, message, ms: performance.now() - began, failure });
+    onEvent({ type: "result", call, result, message, ms: performance.now() - began, failure });
     const { isError } = message;
     return {
       message,
-      record: { server: server.label, tool: info.name, arguments: args, result, isError },
+      record: {
+        server: server.label,
+        tool: info.name,
+        arguments: args,
+        result,
+        isError,
+        ungrounded,
+      },
     };
   }
 }

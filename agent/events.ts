@@ -13,6 +13,8 @@ export interface CallRecord {
   /** As the server sent it. If none came, an error result that says why. */
   result: JsonObject;
   isError: boolean;
+  /** The names of its arguments that the model made up. */
+  ungrounded: string[];
 }
 
 /** Why a call was not sent. */
@@ -24,10 +26,20 @@ export type AgentEvent =
   | { type: "reasoning"; delta: string }
   /** The tools changed during a question, and the model's next turn gets these. */
   | { type: "tools"; toolbox: Toolbox }
-  | { type: "reply"; reply: ModelReply }
+  /** `toolbox` has the tools that the model was offered. */
+  | { type: "reply"; reply: ModelReply; toolbox: Toolbox }
+  /** The model made up these arguments. This comes before the call is approved or sent. */
+  | { type: "ungrounded"; call: ToolCall; names: string[] }
   | { type: "call"; call: ToolCall }
   /** `failure` is there if the server crashed, timed out or could not be satisfied. */
-  | { type: "result"; call: ToolCall; message: ToolMessage; ms: number; failure?: Failure }
+  | {
+    type: "result";
+    call: ToolCall;
+    result: JsonObject;
+    message: ToolMessage;
+    ms: number;
+    failure?: Failure;
+  }
   | { type: "not-run"; call: ToolCall; message: ToolMessage; why: Hindrance };
 
 export type Stop = "answer" | "empty" | "max-steps" | "token-budget" | "repeat" | "interrupted";

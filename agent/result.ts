@@ -15,13 +15,19 @@ export function cut(text: string, limit: number): string {
   return `${kept}\n[truncated: ${text.length - kept.length} of ${text.length} characters are cut]`;
 }
 
-/** Words as they stand in prose and in JSON text alike. */
-function wordsIn(text: string): Set<string> {
-  const unescaped = text.replace(
+/** JSON text with its letters written out, and a space for each escaped line break or tab. */
+export function unescaped(text: string): string {
+  return text.replace(
     /\\u([\da-f]{4})|\\[nrt]/gi,
     (_, code) => code ? String.fromCharCode(parseInt(code, 16)) : " ",
   );
-  return new Set(unescaped.replace(/(?<=\d)\.0\b/g, "").toLowerCase().match(/[\p{L}\p{N}]+/gu));
+}
+
+/** Words as they stand in prose and in JSON text alike. */
+function wordsIn(text: string): Set<string> {
+  return new Set(
+    unescaped(text).replace(/(?<=\d)\.0\b/g, "").toLowerCase().match(/[\p{L}\p{N}]+/gu),
+  );
 }
 
 function valuesIn(value: unknown): string {

@@ -90,11 +90,17 @@ function named(listed: Omit<OfferedTool, "spec">[]): OfferedTool[] {
 export class ToolLists implements Disposable {
   readonly #lists: Map<ToolServer, ToolInfo[]>;
   readonly #globs: readonly string[];
+  readonly #isOffered: (tool: OfferedTool) => boolean;
   readonly #notified = new Set<ToolServer>();
   readonly #listening = new DisposableStack();
 
   /** With any `globs`, only the tools that match are offered. */
-  constructor(servers: readonly ToolServer[], globs: readonly string[] = []) {
+  constructor(
+    servers: readonly ToolServer[],
+    globs: readonly string[] = [],
+    isOffered: (tool: OfferedTool) => boolean = () => true,
+  ) {
+    this.#isOffered = isOffered;
     this.#lists = new Map(servers.map((server) => [server, []]));
     this.#globs = globs;
     for (const server of servers) {
@@ -148,7 +154,7 @@ export class ToolLists implements Disposable {
 
   #chosen(tools: OfferedTool[]): Toolbox {
     const offered = this.#globs.length > 0 ? tools.filter(matching(this.#globs)) : tools;
-    return new Map(offered.map((tool) => [tool.spec.name, tool]));
+    return new Map(offered.filter(this.#isOffered).map((tool) => [tool.spec.name, tool]));
   }
 }
 

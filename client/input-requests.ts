@@ -54,7 +54,9 @@ export class InputRequests {
       const requests = isObject(result.inputRequests) ? result.inputRequests : {};
       for (const [key, request] of Object.entries(requests)) {
         const method = asText(isObject(request) && request.method);
-        responses.push([key, await this.#answerFor(operation, method, paramsOf(request))]);
+        const answer = await this.#answerFor(operation, method, paramsOf(request));
+        operation.options.onAnswer?.(answer);
+        responses.push([key, answer]);
       }
       if (responses.length === 0) await sleep(POLL_MS, operation.signal);
       const inputResponses = responses.length > 0 ? Object.fromEntries(responses) : undefined;
@@ -86,6 +88,7 @@ export class InputRequests {
     for (const { operation } of waiting) operation.pauseTimer(answering);
     try {
       const result = await answering;
+      for (const { operation } of candidates) operation.options.onAnswer?.(result);
       if (this.#open.remove(id)) connection.reply(id, { result }, candidates);
       if (method === "roots/list") this.rootsListed.resolve();
     } catch (error) {

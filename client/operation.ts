@@ -15,6 +15,8 @@ export interface RequestOptions {
   handlers?: Handler[];
   /** A result that asks for input is given as it is, for a caller that answers by itself. */
   isOneRound?: boolean;
+  /** Hears each answer that the server gets to a question about this request. */
+  onAnswer?(answer: JsonObject): void;
   /** A request's own gets the notifications that are known to be about it. */
   onNotification?(method: string, params: JsonObject): void;
 }

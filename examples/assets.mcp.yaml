@@ -63,3 +63,4 @@ tests:
         expect:
           calls: [find_user]
           notCalled: [find_devices_for_user, get_device]
+          ungrounded: []

@@ -201,6 +201,7 @@ export class Narrator {
           title: event.step ? `OAuth ${event.step.name}` : "",
           detail: event.text,
           ...event.step?.failed && { isError: true },
+          ...event.ungrounded && { title: "ungrounded", isError: true },
         };
       case "model-request":
         this.#open(["model", turn], at);

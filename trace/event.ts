@@ -96,6 +96,8 @@ export interface NoteEvent {
   text: string;
   /** The step of an OAuth sign-in whose outcome `text` is. */
   step?: SignInStep;
+  /** The id of a model's call, and the names of its arguments that the model made up. */
+  ungrounded?: { call: string; names: string[] };
   /** Where a proxy sends the HTTP requests that the trace shows arriving at its own port. */
   upstream?: { url: string; headers: HeaderMap };
 }

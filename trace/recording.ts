@@ -79,6 +79,7 @@ const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
     server: text.optional(),
     text,
     step: signInStep.optional(),
+    ungrounded: z.object({ call: text, names: z.array(text) }).optional(),
     upstream: z.object({ url: text, headers: http.headers }).optional(),
   },
   "model-request": {

@@ -1,18 +1,15 @@
-import type { AgentEvent, AskResult, Stop } from "../../agent/events.ts";
-import { MAX_SAME_RESULTS } from "../../agent/repeats.ts";
+import type { AgentEvent, AskResult } from "../../agent/events.ts";
+import { describeUngrounded, STOP_CAUSES } from "../../agent/wording.ts";
 import { duration, escapeControls, oneLine, plural } from "../../report/text.ts";
 import type { ModelReply, ToolCall } from "../../trace/conversation.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import { notice, printJson, stderr, stdout, warn } from "../output.ts";
 
-const STOPS: Record<Exclude<Stop, "answer" | "interrupted">, [cause: string, hint: string]> = {
-  "empty": ["the model's reply was empty", "Ask again, or try another model."],
-  "max-steps": ["the step limit is reached", "Raise it with --max-steps."],
-  "token-budget": ["the token budget is spent", "Raise it with --max-tokens."],
-  "repeat": [
-    `the model repeats a call that gave the same result ${MAX_SAME_RESULTS} times`,
-    "See whether that result tells a model what to do next.",
-  ],
+const HINTS: Record<keyof typeof STOP_CAUSES, string> = {
+  "empty": "Ask again, or try another model.",
+  "max-steps": "Raise it with --max-steps.",
+  "token-budget": "Raise it with --max-tokens.",
+  "repeat": "See whether that result tells a model what to do next.",
 };
 
 export interface PrinterOptions {
@@ -46,6 +43,8 @@ export class TurnPrinter {
         return isTraced ? undefined : this.#stream(event.delta);
       case "reply":
         return this.#endReply(event.reply);
+      case "ungrounded":
+        return isTraced ? undefined : warn(describeUngrounded(event.call.name, event.names));
       case "call":
         this.#lastCall = event.call;
         if (!isTraced) this.#line(paint.cyan("→"), event.call.name, event.call.arguments);
@@ -71,7 +70,7 @@ export class TurnPrinter {
     const { inputTokens, outputTokens } = usage;
     if (this.#options.json) printJson({ answer, stop, calls, usage });
     if (stop !== "answer" && stop !== "interrupted") {
-      const [cause, hint] = STOPS[stop];
+      const [cause, hint] = [STOP_CAUSES[stop], HINTS[stop]];
       stderr.line(`${stderr.look.paint.red("stopped:")} ${cause}, and there is no answer.`);
       notice(hint);
     }

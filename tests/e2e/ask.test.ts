@@ -85,7 +85,13 @@ Deno.test("--json gives the calls that ran; a write needs --allow; errors reach 
   assert.deepEqual(Object.keys(run.json), ["answer", "stop", "calls", "usage"]);
   assert.deepEqual([run.code, toolsOf(run)], [0, ["find_user", "reject", "save"]]);
   const { result, ...first } = run.json.calls[0];
-  assert.deepEqual(first, { server: "unruly", tool: "find_user", arguments: {}, isError: false });
+  assert.deepEqual(first, {
+    server: "unruly",
+    tool: "find_user",
+    arguments: {},
+    isError: false,
+    ungrounded: [],
+  });
   assert.equal(result.content[0].text.length, 60000);
   assert.match(run.stderr, /--allow wipe/);
   const { results, tools } = model.requests[1]!;
@@ -93,6 +99,16 @@ Deno.test("--json gives the calls that ran; a write needs --allow; errors reach 
     .forEach((pattern, index) => assert.match(results[index]!, pattern));
   const prefixed = tools.map(({ name }) => name).filter((name) => name.includes("__"));
   assert.deepEqual(prefixed.sort(), ["assets__find_user", "unruly__find_user"]);
+});
+
+Deno.test("a made-up id is named on stderr, in --json and in the recording's view", async () => {
+  const guess = { calls: [{ name: "get_device", arguments: { device_id: "AB-0000" } }] };
+  await using model = modelStandIn([guess, { text: "There is none." }]);
+  const file = `${scratch({})}/run.jsonl`;
+  const run = await mcplab(["ask", LAPTOP, "--base-url", model.url, "--json", "--record", file]);
+  assert.deepEqual([run.code, run.json.calls[0].ungrounded], [0, ["device_id"]]);
+  assert.match(run.stderr, /made up device_id for get_device/);
+  assert.match((await mcplab(["view", file])).stdout, /ungrounded[^]*made up device_id/);
 });
 
 Deno.test("a crashed server is exit 4, whatever the model makes of it", async () => {

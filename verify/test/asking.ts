@@ -9,6 +9,7 @@ import {
   openToolbox,
   type Toolbox,
 } from "../../agent/toolbox.ts";
+import { describeUngrounded } from "../../agent/wording.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { type AskStep, many, type ModelCall } from "./format.ts";
 import { type Facts, factsOf, missesIn } from "./outcome.ts";
@@ -19,6 +20,7 @@ import { type Path, StepFailure } from "./result.ts";
 type Expect = NonNullable<AskStep["expect"]>;
 type AgentSettings = Pick<AskStep, "allow" | "tools" | "system" | "maxSteps">;
 type Made = CallRecord & { offered: OfferedTool };
+type MadeUp = Extract<AgentEvent, { type: "ungrounded" }>;
 
 interface Wanted {
   name: string;
@@ -37,7 +39,11 @@ function toolTest(name: string, toolbox: Toolbox, at: Path): Wanted["isTool"] {
 function missesOf({ patterns, at }: Wanted, call: Made): StepFailure[] {
   return missesIn(
     patterns,
-    { ...factsOf(call.result, call.offered.info), with: call.arguments },
+    {
+      ...factsOf(call.result, call.offered.info),
+      with: call.arguments,
+      ungrounded: call.ungrounded,
+    },
     at,
   );
 }
@@ -110,22 +116,35 @@ function callsCheck(
   };
 }
 
+/** A call that was refused counts too. */
+function checkUngrounded(wanted: unknown, madeUp: MadeUp[], { at, scope }: StepContext): void {
+  const own = [...at, "expect"];
+  const [miss] = missesIn(
+    fill({ ungrounded: wanted }, scope, own, true) as JsonObject,
+    { ungrounded: madeUp.flatMap(({ names }) => names) },
+    own,
+  );
+  if (!miss) return;
+  const details = madeUp.map(({ call, names }) => describeUngrounded(call.name, names));
+  throw new StepFailure(miss.at, miss.message, { ...miss.evidence, details });
+}
+
 /** The `ask` steps of one test, of which each knows what was said before. */
 export class Conversation {
-  readonly #options: AgentOptions;
   readonly #agent: Agent;
   readonly #outer: AgentSettings[];
 
   /** `outer` are the settings of the flags, the file and the test. A step's own beat them. */
   constructor(options: AgentOptions, outer: AgentSettings[]) {
-    this.#agent = new Agent(this.#options = options);
+    this.#agent = new Agent(options);
     this.#outer = outer;
   }
 
   /** Gives the facts, and the part of `expect` that is still to be held against them. */
   async ask(step: AskStep, context: StepContext): Promise<[Facts, JsonObject]> {
     const { at, scope, servers, signal } = context;
-    const { calls, notCalled, stop: wantedStop = "answer", ...expect } = step.expect ?? {};
+    const { calls, notCalled, ungrounded, stop: wantedStop = "answer", ...expect } = step.expect ??
+      {};
     this.#configure(step, context);
     const toolbox = await openToolbox(servers.all, [], signal);
     const checkCalls = callsCheck(calls, toolbox, context);
@@ -138,6 +157,7 @@ export class Conversation {
     const everOffered = [...toolbox.values()];
     let current = toolbox;
     let refused: string | undefined;
+    const madeUp: MadeUp[] = [];
     const onEvent = (event: AgentEvent): void => {
       if (event.type === "tools") everOffered.push(...(current = event.toolbox).values());
       if (event.type === "reply") {
@@ -145,6 +165,7 @@ export class Conversation {
           ...event.reply.calls.flatMap(({ name }) => current.get(name) ?? toolbox.get(name) ?? []),
         );
       }
+      if (event.type === "ungrounded") madeUp.push(event);
       if (event.type === "not-run" && event.why === "refused") refused ??= event.call.name;
     };
     const question = fillText(step.ask, scope, [...at, "ask"]);
@@ -172,6 +193,7 @@ export class Conversation {
         actual: tried.map(({ info }) => info.name),
       });
     }
+    if (ungrounded !== undefined) checkUngrounded(ungrounded, madeUp, context);
     const hint = refused &&
       `It was refused ${refused}, which may write. To let it, add allow: ${refused}.`;
     checkCalls(made, hint);
@@ -186,14 +208,13 @@ export class Conversation {
     return [{ answer: answer ?? "", ...factsOf({ content: [{ text: answer }] }) }, expect];
   }
 
-  /** The agent reads its options anew for each question. */
   #configure(step: AskStep, { at, scope }: StepContext): void {
     const levels = [...this.#outer, step];
     const nearest = <Key extends keyof AgentSettings>(key: Key): AgentSettings[Key] =>
       levels.findLast((level) => level[key] !== undefined)?.[key];
     const filled = (text: string): string => fillText(text, scope, at);
     const system = nearest("system");
-    Object.assign(this.#options, {
+    this.#agent.configure({
       approve: approver(levels.flatMap(({ allow }) => many(allow)).map(filled)),
       tools: many(nearest("tools")).map(filled),
       system: system && filled(system),

@@ -132,6 +132,7 @@ const modelCall = z.union([
     with: pattern("A subset of its arguments."),
     ...outcome,
     isError: flag.optional(),
+    ungrounded: pattern("The list of its arguments that the model made up."),
   }),
 ]);
 const modelCalls = z.preprocess(asValue, z.array(modelCall));
@@ -196,6 +197,7 @@ const step = z.union([
           "Calls in this order; $exact: and no others; $contains: in any order.",
         ),
       notCalled: oneOrMore(text).optional().describe("Globs of tools that it must not even try."),
+      ungrounded: pattern("The list of the arguments that it made up. [] allows none."),
       answer: pattern("The model's answer."),
       stop: z.enum(["answer", "empty", "max-steps", "repeat"]).optional(),
       questions,
