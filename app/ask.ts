@@ -1,7 +1,10 @@
 import { Agent, type AgentOptions } from "../agent/agent.ts";
 import { approver } from "../agent/approval.ts";
+import type { ToolServer } from "../agent/toolbox.ts";
 import type { Session } from "../client/session.ts";
+import type { Provider } from "../providers/provider.ts";
 import { chooseProvider, defaultProvider, modelHost, type ModelOptions } from "./providers.ts";
+import type { Scope } from "./scope.ts";
 import type { ServerSpec } from "./server-spec.ts";
 import { resolveTargets } from "./targets.ts";
 import type { ConnectOptions, Workspace } from "./workspace.ts";
@@ -24,8 +27,7 @@ export async function startAgent(
   servers: ServerSpec[],
   options: AskOptions = {},
 ): Promise<Agent> {
-  const { model = {}, connect, allow = [], onReady, session, ...limits } = options;
-  const { trace, interaction: { prompts } } = workspace;
+  const { model = {}, connect, onReady, session } = options;
   const name = model.provider ?? defaultProvider(workspace.settings, model);
   const loadProvider = await chooseProvider(workspace, model, name);
   const targets = session ? [] : await resolveTargets(workspace, servers, connect);
@@ -43,12 +45,17 @@ export async function startAgent(
       "No model is configured, so the offline mock will answer. Set OPENAI_API_KEY or --base-url for one.",
     );
   }
+  return agentOver(workspace, provider, session ? [session] : sessions, options);
+}
+
+/** Joins a provider to servers that are open. Approval is asked of the user of `scope`. */
+export function agentOver(
+  { trace, interaction: { prompts } }: Scope,
+  provider: Provider,
+  servers: readonly ToolServer[],
+  { allow = [], tools, system, maxSteps, maxTokens, maxResult }: AskOptions = {},
+): Agent {
   const approve = approver(allow, prompts && ((request) => prompts.approve(request)));
-  return new Agent({
-    ...limits,
-    provider,
-    servers: session ? [session] : sessions,
-    trace,
-    approve,
-  });
+  const limits = { maxSteps, maxTokens, maxResult };
+  return new Agent({ provider, servers, trace, approve, tools, system, ...limits });
 }

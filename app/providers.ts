@@ -68,7 +68,7 @@ function fileProvider(scope: Scope, path: string): Loader {
   };
 }
 
-function checkedUrl(text: string, secrets: Secrets): string {
+export function checkedUrl(text: string, secrets: Secrets): string {
   const url = URL.parse(text);
   secrets.addUrl(text);
   if (url && /^https?:$/.test(url.protocol) && !url.username && !url.password) return text;
@@ -78,7 +78,7 @@ function checkedUrl(text: string, secrets: Secrets): string {
   );
 }
 
-function baseUrlOf(settings: Settings, options: ModelOptions): string {
+export function baseUrlOf(settings: Settings, options: ModelOptions): string {
   return options.baseUrl ?? settings.get("OPENAI_BASE_URL") ?? OPENAI_URL;
 }
 

@@ -5,8 +5,10 @@ import type { Input } from "../client/config/variables.ts";
 import type { Elicitation } from "../client/handlers.ts";
 import type { FailureData } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
+import type { ExampleQuestion } from "../server/examples/questions.ts";
 import type { SignInStep } from "../trace/event.ts";
 import type { Change } from "../verify/diff/change.ts";
+import type { ChatView, TurnPart, TurnView } from "./chat-state.ts";
 
 export interface ServerView {
   id: string;
@@ -26,6 +28,10 @@ export interface ServerView {
   signInUrl?: string;
   /** What mcplab has had to say about it, such as a fault that it worked around. */
   warnings: string[];
+  /** It is the built-in lab, which opens where no target is given. */
+  isLab?: boolean;
+  /** Questions that it can answer, if it is built in. */
+  examples?: ExampleQuestion[];
 }
 
 export interface CallView {
@@ -49,7 +55,14 @@ export interface CallView {
 
 export type Question =
   | { kind: "elicit"; server: string; request: Elicitation; given: JsonObject }
-  | { kind: "approve"; server: string; tool: string; arguments: JsonObject; isRepeat: boolean }
+  | {
+    kind: "approve";
+    server: string;
+    tool: string;
+    arguments: JsonObject;
+    isRepeat: boolean;
+    ungrounded: string[];
+  }
   | { kind: "input"; server: string; input: Input }
   | { kind: "trust"; question: TrustQuestion };
 
@@ -79,6 +92,9 @@ export interface Collections {
   prompts: PromptView;
   notices: NoticeView;
   timeline: TimelineView;
+  chat: ChatView;
+  turns: TurnView;
+  turnParts: TurnPart;
 }
 
 export type CollectionName = keyof Collections;

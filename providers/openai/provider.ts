@@ -3,7 +3,7 @@ import type { JsonObject } from "../../protocol/json.ts";
 import { MAX_TOOLS } from "../../schema/openai.ts";
 import type { ModelReply } from "../../trace/conversation.ts";
 import type { ModelRequest, ProviderFactory } from "../provider.ts";
-import { isOpenAi, OPENAI_URL } from "./address.ts";
+import { DEFAULT_MODEL, isOpenAi, OPENAI_URL } from "./address.ts";
 import { chat } from "./chat.ts";
 import type { Dialect, Extra } from "./dialect.ts";
 import { Endpoint } from "./endpoint.ts";
@@ -11,8 +11,6 @@ import { ApiFailure, NO_GRAMMAR } from "./failures.ts";
 import { ThinkTags, withoutThinkTags } from "./reasoning.ts";
 import { responses } from "./responses.ts";
 import { checkedForTruncation } from "./truncation.ts";
-
-const DEFAULT_MODEL = "gpt-6-luna";
 
 /** How a server words its rejection of each thing that a request can do without. */
 const REJECTIONS: [Extra, RegExp][] = [

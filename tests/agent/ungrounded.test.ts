@@ -115,16 +115,21 @@ Deno.test("only what came before the model's reply gives it an id", async () => 
 });
 
 Deno.test("a test file can expect that nothing is made up, even in a call that is refused", async () => {
-  const server = moduleOf(["get", "drop"].map((name) =>
-    `tool({ name: "${name}", description: "d", input: z.object({ id: z.string() }),
-      readOnly: ${name === "get"}, run: () => "ok" })`).join());
+  const server = moduleOf(
+    ["get", "drop"].map((name) =>
+      `tool({ name: "${name}", description: "d", input: z.object({ id: z.string() }),
+      readOnly: ${name === "get"}, run: () => "ok" })`
+    ).join(),
+  );
   const provider: Provider = {
     name: "guesser",
     reply: ({ messages }) =>
-      Promise.resolve(messages.length > 1 ? { text: "Done.", calls: [] } : {
-        text: "",
-        calls: [{ id: "c", name: messages[0]!.text.split(" ")[0]!, arguments: '{"id":"U7"}' }],
-      }),
+      Promise.resolve(
+        messages.length > 1 ? { text: "Done.", calls: [] } : {
+          text: "",
+          calls: [{ id: "c", name: messages[0]!.text.split(" ")[0]!, arguments: '{"id":"U7"}' }],
+        },
+      ),
   };
   const results = await verdicts(server, [
     ["{ ask: get U7, expect: { ungrounded: [] } }"],

@@ -33,6 +33,13 @@ export interface CallDetails {
   questions: AskedQuestion[];
 }
 
+/** Arguments on one short line. */
+export function summaryOf({ workspace }: Context, values: JsonObject): string {
+  const pairs = Object.entries(workspace.trace.secrets.redactValue(values))
+    .map(([key, value]) => `${key}=${oneLine(asText(value), SUMMARY_LENGTH)}`);
+  return oneLine(pairs.join(" "), SUMMARY_LENGTH);
+}
+
 /** One use of a tool, a prompt or a resource. It goes on whether or not a page is open. */
 export class Call {
   readonly server: OpenServer;
@@ -44,8 +51,6 @@ export class Call {
   #isForgotten = false;
 
   constructor(context: Context, server: OpenServer, entry: Entry, values: JsonObject) {
-    const summary = Object.entries(context.workspace.trace.secrets.redactValue(values))
-      .map(([key, value]) => `${key}=${oneLine(asText(value), SUMMARY_LENGTH)}`).join(" ");
     this.#context = context;
     this.server = server;
     this.entry = entry;
@@ -56,7 +61,7 @@ export class Call {
       server: server.view.label,
       kind: entry.kind,
       name: entry.name,
-      summary: oneLine(summary, SUMMARY_LENGTH),
+      summary: summaryOf(context, values),
       state: "running",
       startedAt: Date.now(),
       version: 0,

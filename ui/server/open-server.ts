@@ -1,5 +1,5 @@
 import { ManagedServer } from "../../app/managed-server.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
+import type { NamedSpec, ServerSpec } from "../../app/server-spec.ts";
 import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
 import { webUrl } from "../../client/answers.ts";
 import type { Catalog } from "../../client/catalog.ts";
@@ -7,6 +7,7 @@ import type { Session } from "../../client/session.ts";
 import { listenForListChanges } from "../../client/subscription.ts";
 import { Failure, messageOf } from "../../failure.ts";
 import { shellWord } from "../../report/text.ts";
+import { EXAMPLE_QUESTIONS } from "../../server/examples/questions.ts";
 import type { NoteEvent } from "../../trace/event.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import type { Review } from "../../verify/check/review.ts";
@@ -26,6 +27,13 @@ function addressOf(spec: ServerSpec, secrets: Secrets): string {
     : spec.name === undefined
     ? ""
     : `--server ${spec.name}`;
+}
+
+/** For a server in this process. */
+function examplesOf(spec: ServerSpec): Pick<ServerView, "isLab" | "examples"> {
+  const { name } = spec as NamedSpec;
+  const isLab = name === undefined;
+  return { isLab, examples: EXAMPLE_QUESTIONS.filter(({ server }) => isLab || server === name) };
 }
 
 /** One server of the workbench: its connection, its catalog, and what pages show of them. */
@@ -166,6 +174,7 @@ export class OpenServer implements AsyncDisposable {
       canSignIn: target?.kind === "http" && target.oauth !== undefined,
       signInUrl: undefined,
       ...state === "starting" && { warnings: [] },
+      ...target?.kind === "http" && target.inProcess && examplesOf(this.spec),
     });
     if (!session) return;
     this.readCatalog(this.#why);

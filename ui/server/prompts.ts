@@ -54,13 +54,16 @@ export class PagePrompts {
           ? { action: choice }
           : { action: "accept", content }) as ElicitResult;
       },
-      approve: async ({ tool: { server, info }, arguments: values, isRepeat, signal }) => {
+      approve: async (
+        { tool: { server, info }, arguments: values, isRepeat, ungrounded, signal },
+      ) => {
         const question = {
           kind: "approve",
           server: server.label,
           tool: info.name,
           arguments: values,
           isRepeat,
+          ungrounded,
         } as const;
         const { choice } = await this.ask(owner, question, signal);
         return choice === "accept" ? "once" : choice === "always" ? "always" : "no";

@@ -5,6 +5,7 @@ import type { ModelOptions } from "../../app/providers.ts";
 import type { ServerSpec } from "../../app/server-spec.ts";
 import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
 import { Calls } from "./calls.ts";
+import { Chat } from "./chat.ts";
 import { Context } from "./context.ts";
 import { newSecret } from "./guards.ts";
 import { ServerChoices } from "./server-choices.ts";
@@ -48,12 +49,14 @@ class Parts {
     const servers = this.servers = resources.use(new Servers(context, options.connect));
     const timeline = this.timeline = new Timeline(context, options.follow);
     const calls = new Calls(context, servers);
+    const chat = resources.use(new Chat(context, servers, options.model));
     this.actions = {
       ...context.prompts.actions,
       ...servers.actions,
       ...new ServerChoices(context, servers, options).actions,
       ...calls.actions,
       ...timeline.actions,
+      ...chat.actions,
     };
   }
 }

@@ -3,7 +3,7 @@ import { takeSecret } from "./api.ts";
 import { Frame } from "./frame.tsx";
 import { dialog } from "./frame-state.ts";
 import { mirrorState } from "./mirror.ts";
-import { readRoute } from "./route.ts";
+import { openLabOnChat, readRoute } from "./route.ts";
 
 addEventListener("keydown", (event) => {
   const isTyping = event.composedPath().some((one) =>
@@ -25,6 +25,7 @@ addEventListener(
 
 takeSecret().then(() => {
   readRoute();
+  openLabOnChat();
   render(<Frame />, document.body);
   mirrorState();
 });

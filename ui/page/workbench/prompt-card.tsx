@@ -5,8 +5,8 @@ import { escapeControls, oneLine } from "../../../report/text.ts";
 import type { PromptView } from "../../state.ts";
 import { formFor } from "../forms/form-state.ts";
 import { SchemaForm } from "../forms/schema-form.tsx";
-import { JsonTree } from "../results/json-tree.tsx";
 import { request } from "./api.ts";
+import { ArgumentList } from "./argument-list.tsx";
 import { attempt } from "./notices.tsx";
 
 type Choice = "accept" | "always" | "decline" | "cancel";
@@ -108,7 +108,7 @@ function Elicitation({ prompt }: Of<"elicit">): VNode {
 }
 
 function Approval(
-  { prompt: { id, server, tool, arguments: values, isRepeat } }: Of<"approve">,
+  { prompt: { id, server, tool, arguments: values, isRepeat, ungrounded } }: Of<"approve">,
 ): VNode {
   const always: [Choice, string][] = isRepeat ? [] : [["always", "Always allow this tool"]];
   return (
@@ -122,7 +122,7 @@ function Approval(
           ? "The same call may already have had its effect."
           : "This tool is not marked read-only, so it may change something."}
       </p>
-      <JsonTree value={values} />
+      <ArgumentList values={values} ungrounded={ungrounded} />
     </Card>
   );
 }

@@ -1,5 +1,5 @@
 /** What the page shows. It is in the address, so a reload and the Back button keep it. */
-import { computed, type ReadonlySignal, signal } from "@preact/signals";
+import { computed, effect, type ReadonlySignal, signal } from "@preact/signals";
 import type { Entry } from "../../../client/catalog.ts";
 import type { CallView, ServerView } from "../../state.ts";
 import { collection } from "./mirror.ts";
@@ -41,6 +41,19 @@ export function go(changes: Route, how: "push" | "replace" = "push"): void {
 export function showView(view: string | undefined): void {
   go({ view });
   pane.value = "work";
+}
+
+/** With no target, the first screen is the chat with the lab's example questions. */
+export function openLabOnChat(): void {
+  const stop = effect(() => {
+    const first = collection("servers").value.values().next().value;
+    if (!first || first.state === "starting") return;
+    if (first.isLab && location.hash === "") {
+      go({ view: "chat" }, "replace");
+      pane.value = "work";
+    }
+    queueMicrotask(() => stop());
+  });
 }
 
 export function showServer(server: string | undefined): void {

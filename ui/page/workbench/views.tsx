@@ -1,5 +1,6 @@
 /** The tabs of the work area. */
 import type { VNode } from "preact";
+import { ChatView } from "./chat/chat-view.tsx";
 import { ExploreView } from "./explore-view.tsx";
 
 export interface View {
@@ -12,4 +13,5 @@ export interface View {
 
 export const VIEWS: View[] = [
   { id: "explore", label: "Explore", render: () => <ExploreView /> },
+  { id: "chat", label: "Chat", render: () => <ChatView /> },
 ];
