@@ -50,7 +50,7 @@ export class Conversation implements AsyncDisposable {
   /** `turn` gets this question's notices and prompts, which it must have. Its signal stops it. */
   async ask(turn: Scope, { text, servers, onEvent, ...options }: ChatQuestion): Promise<AskResult> {
     this.#turn = turn;
-    const agent = this.#agent ??= await this.#start(turn);
+    const agent = this.#agent ??= await abortable(this.#start(turn), turn.signal);
     const open = await Promise.all(
       [...servers].map(([label, managed]) =>
         toolServer(turn, managed).catch((error) => {

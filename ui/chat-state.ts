@@ -25,6 +25,8 @@ export interface TurnView {
   /** Its start, if it is very long. */
   question: string;
   model: ModelLabel;
+  /** Turns that are in one model's history share it. */
+  conversationId: string;
   /** The model has not seen the questions before this one. */
   isFirst: boolean;
   state: "running" | "failed" | Stop;

@@ -142,7 +142,10 @@ test("a stream can be stopped, a failure ends one turn, and the conversation goe
 
 for (const source of ["OPENAI_API_KEY", "--api-key-env"]) {
   test(`the key of ${source} goes to its own server, and never to the page`, async () => {
-    const leak = [{ text: `Your key is ${KEY}.` }, apiError(401, { message: `Bad key ${KEY}.` })];
+    const leak = [{ text: `Your key is ${KEY}.` }, apiError(401, { message: `Bad key ${KEY}.` }), {
+      text: `Again: ${KEY.slice(0, -1)}`,
+      ending: "stall" as const,
+    }];
     await using own = modelStandIn(leak, { apiKey: KEY });
     await using other = modelStandIn({ text: "Hello." });
     await using chat = await (source === "OPENAI_API_KEY"
@@ -168,6 +171,11 @@ for (const source of ["OPENAI_API_KEY", "--api-key-env"]) {
     assert.deepEqual(other.requests[0]!.questions, ["Two"]);
     assert.equal(other.requests[0]!.headers.get("authorization"), null);
     assert.match(chat.sent, /Your key is/);
-    assert.ok(!chat.sent.includes(KEY));
+    await chat.post("chooseModels", { models: [first] });
+    await chat.start("Three");
+    await chat.until(() =>
+      chat.all("turnParts").some(({ text }) => text.startsWith("Again"))
+    );
+    assert.ok(!chat.sent.includes(KEY.slice(0, -1)));
   });
 }

@@ -13,6 +13,7 @@ import type { Context } from "./context.ts";
 /** Streamed text is sent whole each time, so longer text is sent less often. */
 const CHARACTERS_PER_MS = 100;
 const PREVIEW_LENGTH = 200;
+const LONGEST_KEY = 256;
 
 export interface TurnCallDetails {
   /** What the model wrote, if that is no JSON object. */
@@ -24,6 +25,19 @@ export interface TurnCallDetails {
 }
 
 type Question = Omit<ChatQuestion, "onEvent">;
+
+interface Stream {
+  part: TextPart;
+  text: string;
+  /** A timer will send it. */
+  isDue: boolean;
+}
+
+/** A key is redacted only once it is whole, so a long word is held back until it has ended. */
+function shownOf({ text }: Stream): string {
+  const [unfinished = ""] = text.slice(-LONGEST_KEY).match(/[\w-]{13,}$/) ?? [];
+  return text.slice(0, text.length - unfinished.length);
+}
 
 /** One model's work on one question. It goes on whether or not a page is open. */
 export class Turn {
@@ -38,14 +52,13 @@ export class Turn {
   readonly #context: Context;
   readonly #stop = new AbortController();
   readonly #calls = new Map<ToolCall, CallPart>();
-  readonly #streaming = new Map<"text" | "reasoning", TextPart>();
-  readonly #due = new Set<TextPart>();
+  readonly #streaming = new Map<"text" | "reasoning", Stream>();
   #isForgotten = false;
 
   constructor(
     context: Context,
     question: Question,
-    view: Pick<TurnView, "questionId" | "question" | "model" | "isFirst">,
+    view: Pick<TurnView, "questionId" | "question" | "model" | "conversationId" | "isFirst">,
   ) {
     this.#context = context;
     this.question = question;
@@ -73,7 +86,9 @@ export class Turn {
         ? { state: "interrupted" }
         : { state: "failed", failure: context.failureData(Failure.from(error)) };
     }
-    for (const part of this.#streaming.values()) this.#change(part, { isStreaming: false });
+    for (const stream of this.#streaming.values()) {
+      this.#change(stream.part, { text: shownOf(stream), isStreaming: false });
+    }
     for (const part of this.#calls.values()) {
       if (part.state === "waiting") this.#change(part, { state: "not-run" });
     }
@@ -113,16 +128,18 @@ export class Turn {
   }
 
   #stream(kind: "text" | "reasoning", delta: string): void {
-    const part = this.#streaming.get(kind);
-    if (!part) {
-      if (!delta.trim()) return;
-      return void this.#streaming.set(kind, this.#add({ kind, text: delta, isStreaming: true }));
-    }
-    part.text += delta;
-    if (this.#due.has(part)) return;
-    this.#due.add(part);
-    after(part.text.length / CHARACTERS_PER_MS, () => {
-      if (this.#due.delete(part)) this.#change(part, {});
+    if (!this.#streaming.has(kind) && !delta.trim()) return;
+    const stream = this.#streaming.getOrInsertComputed(kind, () => (
+      { part: this.#add<TextPart>({ kind, text: "", isStreaming: true }), text: "", isDue: false }
+    ));
+    stream.text += delta;
+    if (stream.isDue) return;
+    stream.isDue = true;
+    after(stream.text.length / CHARACTERS_PER_MS, () => {
+      stream.isDue = false;
+      if (this.#streaming.get(kind) === stream) {
+        this.#change(stream.part, { text: shownOf(stream) });
+      }
     });
   }
 
@@ -131,12 +148,11 @@ export class Turn {
     const streamed = [...this.#streaming.values()];
     const [reasoning, text] = [this.#streaming.get("reasoning"), this.#streaming.get("text")];
     const whole = [
-      { ...reasoning, kind: "reasoning", text: reply.reasoning ?? reasoning?.text ?? "" },
-      { ...text, kind: "text", text: reply.text },
+      { id: reasoning?.part.id, kind: "reasoning", text: reply.reasoning ?? reasoning?.text ?? "" },
+      { id: text?.part.id, kind: "text", text: reply.text },
     ] as const;
     this.#streaming.clear();
-    this.#due.clear();
-    this.view.parts = this.view.parts.filter((id) => !streamed.some((part) => part.id === id));
+    this.view.parts = this.view.parts.filter((id) => !streamed.some(({ part }) => part.id === id));
     for (const part of whole) {
       if (part.text.trim()) this.#add({ ...part, isStreaming: false });
       else if (part.id) this.#context.store.remove("turnParts", part.id);

@@ -29,6 +29,7 @@ interface Side {
   options: ModelOptions;
   /** It begins with the first question. */
   conversation?: Promise<Conversation>;
+  conversationId?: string;
 }
 
 export class Chat implements AsyncDisposable {
@@ -104,7 +105,13 @@ export class Chat implements AsyncDisposable {
     };
     const runs = this.#sides.map((side) => {
       const model = labelOf(context.workspace, side.options);
-      const turn = new Turn(context, question, { ...shared, model, isFirst: !side.conversation });
+      const conversationId = side.conversationId ??= context.store.newId("conversation");
+      const turn = new Turn(context, question, {
+        ...shared,
+        model,
+        conversationId,
+        isFirst: !side.conversation,
+      });
       this.#turns.set(turn.view.id, turn);
       side.conversation ??= import("../../app/chat.ts").then(({ Conversation }) =>
         new Conversation(side.options)
