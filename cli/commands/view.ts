@@ -5,6 +5,7 @@ import { plural } from "../../report/text.ts";
 import { MERMAID_LIMIT, mermaidLines } from "../../report/view/mermaid.ts";
 import { concernsProblem, type Sequence } from "../../report/view/row.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
+import { payloadOf } from "../../report/view/steps.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
 import { checkSpares, replaceFile } from "../../system/new-file.ts";
 import type { TraceEvent } from "../../trace/event.ts";
@@ -63,7 +64,8 @@ async function writePage(
 ): Promise<void> {
   const out = flags.html;
   checkSpares(path, out);
-  const { PAGE_START, pagePieces, payloadOf } = await import("../../report/view/html.ts");
+  const { PAGE_START, pagePieces } = await import("../../report/view/html.ts");
+  const { pageFiles } = await import("mcplab/page-files");
   const payloads: string[] = [];
   const warnings: string[] = [];
   const recording = readRecording(path, (text) => {
@@ -77,7 +79,7 @@ async function writePage(
     (event) => payloads.push(payloadOf(event)),
   );
   const about = { name: basename(path), started: (await recording.header()).started, warnings };
-  replaceFile(out, pagePieces(sequence, payloads, about), {
+  replaceFile(out, pagePieces(sequence, payloads, about, await pageFiles("viewer")), {
     overwrite: flags.force ?? startOf(out, PAGE_START.length) === PAGE_START,
     mode: 0o600,
   });

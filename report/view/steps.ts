@@ -13,6 +13,9 @@ export interface Steps {
   payloadOf(row: Row): string;
 }
 
+export const LARGEST_WINDOW = 1000;
+export const LONGEST_SEARCH = 1000;
+
 export const LAYERS = ["model", "mcp", "process", "note", "http"] as const;
 export type Layer = typeof LAYERS[number];
 

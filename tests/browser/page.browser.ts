@@ -19,13 +19,13 @@ import {
   say,
 } from "../report/view-events.ts";
 import { mcplab, scratch } from "../support/process.ts";
-import { launchChromium } from "./chromium.ts";
+import { counted, details, selected, step } from "./timeline.ts";
+import { assertAccessible, browserTest, closeBrowser, newPage } from "./workbench.ts";
 
-const browser = await launchChromium();
-Deno.test.afterAll(() => browser.close());
+Deno.test.afterAll(closeBrowser);
 
-async function pageOf(happenings: UntimedEvent[], tail = "") {
-  const cwd = scratch({ "run.jsonl": recordingOf(happenings) + tail });
+async function pageOf(events: UntimedEvent[], tail = "") {
+  const cwd = scratch({ "run.jsonl": recordingOf(events) + tail });
   const { code, stderr } = await mcplab(["view", "run.jsonl", "--html", "run.html"], { cwd });
   assert.equal(code, 0, stderr);
   return pathToFileURL(`${cwd}/run.html`).href;
@@ -38,29 +38,17 @@ function test(
   use: (page: Page, complaints: string[]) => Promise<void>,
   options: BrowserContextOptions = {},
 ) {
-  Deno.test(name, async () => {
-    await using page = await browser.newPage({
-      viewport: { width: 1300, height: 800 },
-      ...options,
-    });
-    page.setDefaultTimeout(20_000);
-    const complaints: string[] = [];
-    page.on("pageerror", (error) => complaints.push(error.message));
-    page.on("console", (message) => complaints.push(message.text()));
-    page.on("request", (sent) => sent.isNavigationRequest() || complaints.push(sent.url()));
-    await page.goto(await address());
-    await page.locator("#count:not(:empty)").waitFor();
+  browserTest(name, async () => {
+    const { page, context, complaints } = await newPage(await address(), options);
+    await using _ = context;
+    await page.locator("output:not(:empty)").waitFor();
     await use(page, complaints);
     assert.deepEqual(complaints, []);
   });
 }
 
-const details = (page: Page) => page.locator("#details").innerText();
-const selected = (page: Page) =>
-  page.getByRole("option", { selected: true }).and(page.locator(".row"));
-const selectedLabel = async (page: Page) => (await selected(page).getAttribute("aria-label"))!;
-const counted = (page: Page, count: number) =>
-  page.getByText(new RegExp(`^${count} of \\d+ steps`)).waitFor();
+const search = (page: Page) => page.getByLabel("Search whole messages");
+const shows = (page: Page, text: RegExp) => details(page).filter({ hasText: text }).waitFor();
 
 const RUN = await pageOf([
   question("Who has laptop 7?"),
@@ -74,50 +62,88 @@ const RUN = await pageOf([
   call(3, "hang", {}, "kb"),
 ], '{"at":');
 
-test("lanes, pairs, problems and the waterfall are drawn", () => RUN, async (page) => {
-  assert.deepEqual(await page.locator(".lane b").allInnerTexts(), [
-    "user",
-    "mock",
-    "client",
-    "lab",
-    "kb",
-  ]);
-  assert.match(
-    await page.locator("header").innerText(),
-    /1 error · 1 unanswered request[^]*cut off/,
-  );
-  assert.equal(await page.getByRole("option", { name: /^Problem/ }).count(), 2);
-  const box = async (selector: string) => (await page.locator(selector).boundingBox())!;
-  const [arrow, lane] = [await box("#row-8 .arrow"), await box(".lane:last-child")];
-  assert.ok(Math.abs(arrow.x + arrow.width - (lane.x + lane.width / 2)) < 1);
-  const [slow, quick] = [await box("#row-5 .span"), await box("#row-8 .span")];
-  assert.ok(Math.abs(slow.width - 2 * quick.width) < 1 && slow.x + slow.width < quick.x);
-});
+test(
+  "lanes, pairs, problems and the waterfall are drawn, at any width",
+  () => RUN,
+  async (page) => {
+    assert.deepEqual(await page.locator(".lane b").allInnerTexts(), [
+      "user",
+      "mock",
+      "client",
+      "lab",
+      "kb",
+    ]);
+    assert.match(
+      await page.locator("header").innerText(),
+      /1 error · 1 unanswered request[^]*cut off/,
+    );
+    assert.equal(await step(page, /^Problem/).count(), 2);
+    const box = async (selector: string) => (await page.locator(selector).boundingBox())!;
+    const [arrow, lane] = [await box("#step-8 .arrow"), await box(".lane:last-child")];
+    assert.ok(Math.abs(arrow.x + arrow.width - (lane.x + lane.width / 2)) < 1);
+    const [slow, quick] = [await box("#step-5 .span"), await box("#step-8 .span")];
+    assert.ok(Math.abs(slow.width - 2 * quick.width) < 1 && slow.x + slow.width < quick.x);
+    await assertAccessible(page);
+
+    await page.setViewportSize({ width: 390, height: 1200 });
+    await page.locator(".diagram.close").waitFor();
+    const isReadable = await page.locator(".step .label > *").evaluateAll((labels) =>
+      labels.map((label) =>
+        label.getBoundingClientRect().right <= 390 && label.scrollWidth <= label.clientWidth + 1 ||
+        label.clientWidth > 160 && label.getBoundingClientRect().right <= 390
+      )
+    );
+    assert.deepEqual(isReadable, Array(18).fill(true));
+  },
+);
 
 test(
   "a click shows the message, every digit, its headers and its purpose",
   () => RUN,
   async (page) => {
-    await page.getByRole("option", { name: /lookup/ }).click();
-    assert.match(await details(page), /run one tool[^]*9007199254740993[^]*outward[^]*homeward/);
+    await step(page, /lookup/).click();
+    await shows(page, /run one tool[^]*9007199254740993[^]*outward[^]*homeward/);
     await page.getByRole("button", { name: "Go to the reply" }).click();
-    const shown = JSON.parse(await page.locator(".json").innerText());
-    assert.deepEqual(shown.result.structuredContent.none, []);
-    await page.waitForURL(/#7$/);
-    await page.reload();
-    await page.getByText("reply to tools/call").waitFor();
+    await shows(page, /reply to tools\/call[^]*"none"/);
   },
 );
 
+test("the address names the selected step, however it was selected", () => RUN, async (page) => {
+  const ways = [
+    [() => step(page, /lookup/).click(), 5],
+    [() => search(page).fill("homeward"), 7],
+    [() => page.locator(".overview").click({ position: { x: 900, y: 10 } }), 10],
+  ] as const;
+  for (const [select, index] of ways) {
+    await select();
+    await page.locator(`#step-${index}[aria-selected=true]`).waitFor();
+    await page.reload();
+    assert.equal(await selected(page).getAttribute("id"), `step-${index}`);
+  }
+  await page.goto(`${RUN}#4`);
+  await selected(page, /HTTP POST/).waitFor();
+  await page.goto(`${RUN}#99`);
+  await page.reload();
+  await page.getByText("This recording has no step 99.").waitFor();
+  assert.equal(await selected(page).count(), 0);
+});
+
 test("search reads whole messages and headers, and filters combine", () => RUN, async (page) => {
   for (const words of ['"NEEDLE"', "homeward", "9007199254740993 lookup"]) {
-    await page.fill("#search", "(no such thing");
+    await search(page).fill("(no such thing");
     await page.getByText("Nothing matches.").waitFor();
-    await page.fill("#search", words);
+    await search(page).fill(words);
     await counted(page, 1);
-    assert.ok(await page.locator("#details mark").count() > 0);
+    await details(page).locator("mark").first().waitFor();
   }
-  await page.fill("#search", "");
+  await page.keyboard.press("Enter");
+  for (const [key, name] of [["r", /result/], ["e", /Unknown tool/]] as const) {
+    await page.keyboard.press(key);
+    await selected(page, name).waitFor();
+    assert.equal(await search(page).inputValue(), "9007199254740993 lookup");
+    await counted(page, 1);
+  }
+  await search(page).fill("");
   await page.getByLabel("All HTTP").check();
   await counted(page, 11);
   await page.getByLabel("Problems only").check();
@@ -127,40 +153,48 @@ test("search reads whole messages and headers, and filters combine", () => RUN, 
   await counted(page, 9);
 });
 
-test("the keyboard reaches everything", () => RUN, async (page) => {
-  const focused = () => page.evaluate(() => document.activeElement!.id);
+test("the keyboard reaches everything, wherever the focus is", () => RUN, async (page) => {
+  const steps = page.getByRole("listbox");
   const moves = [
     ["ArrowDown", /^client to mock/],
-    ["End", /hang, no reply/],
-    ["Home", /^user to client, question/],
-    ["r", /answer, Nobody/],
+    ["End", /hang.*no reply/],
+    ["Home", /^user to client.*question/],
+    ["r", /answer Nobody/],
     ["e", /^Problem.*Unknown tool/],
     ["r", /misspelt/],
     ["E", /hang/],
   ] as const;
-  for (const [key, label] of moves) {
+  for (const [key, name] of moves) {
     await page.keyboard.press(key);
-    assert.match(await selectedLabel(page), label);
     assert.equal(
-      await page.getAttribute("#rows", "aria-activedescendant"),
-      await selected(page).getAttribute("id"),
+      await selected(page, name).getAttribute("id"),
+      await steps.getAttribute("aria-activedescendant"),
     );
   }
-  for (
-    const [key, id] of [["Enter", "details"], ["/", "search"], ["Escape", "rows"], [
-      "?",
-      "hide-keys",
-    ], ["Escape", "rows"]]
-  ) {
-    await page.keyboard.press(key!);
-    assert.equal(await focused(), id);
+  const focuses = [
+    ["Enter", details(page)],
+    ["/", search(page)],
+    ["Escape", steps],
+    ["?", page.getByRole("button", { name: "Close" })],
+    ["Escape", steps],
+  ] as const;
+  for (const [key, element] of focuses) {
+    await page.keyboard.press(key);
+    await element.and(page.locator(":focus")).waitFor();
   }
+  await page.getByRole("button", { name: /^1 error/ }).click();
+  await page.keyboard.press("k");
+  await selected(page, /misspelt/).waitFor();
+  await page.getByLabel("All HTTP").check();
+  await page.keyboard.press("End");
+  await selected(page, /hang/).waitFor();
 });
 
-test("the theme follows the system, and can be switched", () => RUN, async (page) => {
+test("the theme follows the system, and a switch outlasts a reload", () => RUN, async (page) => {
   const paper = () => page.evaluate(() => getComputedStyle(document.body).backgroundColor);
   assert.equal(await paper(), "rgb(17, 20, 27)");
   await page.getByRole("button", { name: "Light theme" }).click();
+  await page.reload();
   assert.equal(await paper(), "rgb(255, 255, 255)");
 }, { colorScheme: "dark" });
 
@@ -188,9 +222,10 @@ test(
 
 test("hostile text stays text", () => pageOf(everywhere(HOSTILE.join(" "))), async (page) => {
   await page.getByLabel("All HTTP").check();
-  await page.locator("#rows").focus();
   let seen = "";
-  for (let step = 0; step < 13; step++) {
+  for (let index = 0; index < 13; index++) {
+    await page.locator(`#step-${index}[aria-selected=true]`).waitFor();
+    await page.locator(".details[aria-busy=false]").waitFor();
     seen += await page.locator("body").innerText();
     assert.equal(await page.locator("img, main script").count(), 0);
     await page.keyboard.press("j");
@@ -203,26 +238,47 @@ test("hostile text stays text", () => pageOf(everywhere(HOSTILE.join(" "))), asy
 });
 
 const HUGE = `${'a "quoted" 😀 line\n'.repeat(500_000)}the end`;
+const PIXEL =
+  "iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJAAAADUlEQVR42mP8z8DwHwAFBQIAX8jx0gAAAABJRU5ErkJggg==";
+const STACK = ["Error: out of paper", "    at print (printer.js:3:9)", "    at main (main.js:1:1)"];
 
-test(
-  "a huge message is drawn in parts, searched and saved whole",
-  () => pageOf([say(1, HUGE)]),
-  async (page) => {
-    const length = async () => (await page.locator(".json").innerText()).length;
-    const first = await length();
-    await page.getByRole("button", { name: /^Show more/ }).click();
-    assert.ok(first < 50_000 && await length() > first);
-    await page.fill("#search", "end");
-    await page.getByText(/line\\nthe end/).waitFor();
-    const [download] = await Promise.all([
-      page.waitForEvent("download"),
-      page.getByText("Save").click(),
-    ]);
-    assert.ok(
-      JSON.parse(Deno.readTextFileSync(await download.path())).result.content[0].text === HUGE,
-    );
-  },
-);
+const results = () =>
+  pageOf([
+    call(1, "picture"),
+    result(1, { content: [{ type: "image", mimeType: "image/png", data: PIXEL }] }),
+    call(2, "long"),
+    say(2, HUGE),
+    call(3, "crash"),
+    ...STACK.map((text) => ({ type: "stderr", server: "lab", text }) as const),
+    { type: "exit", server: "lab", code: 1, signal: null },
+  ]);
+
+test("a picture, a huge text and a crash are shown as people read them", results, async (page) => {
+  await page.keyboard.press("j");
+  await page.waitForFunction(() => document.querySelector("img")?.naturalWidth === 1);
+
+  await page.locator("#step-3").click();
+  await shows(page, /a "quoted" 😀 line/);
+  const text = await details(page).innerText();
+  assert.match(text, /^a "quoted" 😀 line\n+a "quoted" 😀 line$/m);
+  assert.ok(text.length < 300_000);
+  await search(page).fill("the end");
+  await page.getByText(/line\\nthe end/).waitFor();
+  const [download] = await Promise.all([
+    page.waitForEvent("download"),
+    page.locator(".message").getByRole("button", { name: "Save", exact: true }).click(),
+  ]);
+  assert.ok(
+    JSON.parse(Deno.readTextFileSync(await download.path())).result.content[0].text === HUGE,
+  );
+
+  await search(page).fill("");
+  await page.getByLabel("Problems only").check();
+  await counted(page, 3);
+  await selected(page, /crash/).waitFor();
+  assert.equal(await page.locator(".stderr").innerText(), STACK.join("\n"));
+  assert.equal(await step(page, /stderr.*3 lines/).count(), 1);
+});
 
 const manyCalls = () =>
   pageOf(
@@ -231,21 +287,19 @@ const manyCalls = () =>
 
 test("of 50,000 events only those in sight are elements", manyCalls, async (page) => {
   await page.keyboard.press("End");
+  const { y, height } = (await selected(page, /#24999/).boundingBox())!;
   assert.equal(await selected(page).getAttribute("aria-posinset"), "50000");
-  const { y, height } = (await selected(page).boundingBox())!;
-  assert.ok(y > 0 && y + height <= 801);
-  await page.locator("#overview").click();
-  assert.match(await selectedLabel(page), /tool-12\d\d\d\.|at 2[45]\d\./);
-  await page.locator("#scroller").evaluate((scroller) =>
-    scroller.scrollTop = scroller.scrollHeight / 5
-  );
-  await page.getByRole("option", { name: /tool-5001\./ }).waitFor();
-  assert.ok(await page.locator(".row").count() < 50);
-  await page.fill("#search", "tool-17000.");
+  assert.ok(y > 0 && y + height <= 901);
+  await page.locator(".overview").click();
+  await selected(page, /#12\d\d\d/).waitFor();
+  await page.getByRole("listbox").evaluate((steps) => steps.scrollTop = steps.scrollHeight / 5);
+  await step(page, /tool-5001\./).waitFor();
+  assert.ok(await page.locator(".step").count() < 50);
+  await search(page).fill("tool-17000.");
   await counted(page, 1);
 });
 
 test("an empty recording says so", () => pageOf([]), async (page) => {
   await page.keyboard.press("ArrowDown");
-  assert.equal(await page.locator("#empty").innerText(), "Nothing was recorded.");
+  assert.equal(await page.locator(".empty").innerText(), "Nothing was recorded.");
 });

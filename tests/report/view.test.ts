@@ -4,10 +4,11 @@ import * as fc from "fast-check";
 import { TimeoutFailure } from "../../client/failures.ts";
 import { lookOf } from "../../report/look.ts";
 import { columns } from "../../report/view/columns.ts";
-import { pagePieces, payloadOf } from "../../report/view/html.ts";
+import { pagePieces } from "../../report/view/html.ts";
 import { mermaidLines } from "../../report/view/mermaid.ts";
 import { isProblem } from "../../report/view/row.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
+import { payloadOf } from "../../report/view/steps.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
 import type { UntimedEvent } from "../../trace/event.ts";
 import {
@@ -226,15 +227,18 @@ Deno.test("Mermaid has one statement a row, and recorded text is never its synta
 });
 
 Deno.test("a page holds the same markup whatever was recorded, and its script parses", () => {
+  const files = { "main.css": "", "main.js": 'return "<!--<script></script>";' };
   const pageOf = (text: string) => {
     const events = everywhere(text);
     const about = { name: text, started: text, warnings: [text] };
-    return [...pagePieces(sequenceOf(...events), timed(events).map(payloadOf), about)].join("");
+    return [...pagePieces(sequenceOf(...events), timed(events).map(payloadOf), about, files)].join(
+      "",
+    );
   };
   const harmless = pageOf("plain");
   assert.deepEqual(pageOf(HOSTILE.join("")).match(/<[^\s>]*/g), harmless.match(/<[^\s>]*/g));
   const [, script] = /<script type="module">([^]*?)<\/script>/.exec(harmless)!;
-  new Function(`return async () => {${script!.replace(/^export /gm, "")}}`);
+  assert.equal(new Function(script!)(), "<!--<script></script>");
 });
 
 Deno.test("a server that is killed while it owes a reply is an error", () => {

@@ -3,7 +3,7 @@ import { z } from "zod";
 import { followRecordings } from "../../app/timeline/follow.ts";
 import { LiveTimeline } from "../../app/timeline/live-timeline.ts";
 import { StepIndex } from "../../report/view/step-index.ts";
-import { LAYERS } from "../../report/view/steps.ts";
+import { LARGEST_WINDOW, LAYERS, LONGEST_SEARCH } from "../../report/view/steps.ts";
 import { after } from "../../system/timers.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { action } from "./action.ts";
@@ -11,8 +11,6 @@ import type { Context } from "./context.ts";
 
 /** Pages hear of new steps at most this often, and then ask for those that they show. */
 const PUBLISH_MS = 100;
-const LARGEST_WINDOW = 1000;
-const LONGEST_SEARCH = 1000;
 /** A trace's clock stands still while the computer sleeps. */
 const MOST_DRIFT_MS = 5000;
 const CHUNK_LENGTH = 256 * 1024;

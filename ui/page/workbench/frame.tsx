@@ -7,7 +7,7 @@ import { storedSignal } from "../base/stored.ts";
 import { Tabs } from "../base/tabs.tsx";
 import { AddServer } from "./add-server/dialog.tsx";
 import { CatalogPane } from "./catalog-pane.tsx";
-import { dialog, isTimelineShown } from "./frame-state.ts";
+import { dialog, isTimelineAlone, isTimelineShown } from "./frame-state.ts";
 import { Header } from "./header.tsx";
 import { link } from "./mirror.ts";
 import { Notices } from "./notices.tsx";
@@ -99,7 +99,9 @@ export function Frame(): VNode | null {
         </p>
       )}
       <main
-        class={isTimelineShown.value ? "panes" : "panes without-timeline"}
+        class={`panes ${
+          isTimelineAlone.value ? "only-timeline" : isTimelineShown.value ? "" : "without-timeline"
+        }`}
         data-pane={pane.value}
         style={style}
       >

@@ -1,5 +1,5 @@
 /** A plain sentence on what each step is for. */
-import type { Row } from "../row.ts";
+import type { Row } from "../../../report/view/row.ts";
 
 const METHODS: Record<string, string> = {
   "server/discover":
@@ -112,7 +112,9 @@ export function purposeOf(row: Row): string | undefined {
 export function remarkOn(row: Row): string | undefined {
   if (row.outcome) return NO_REPLY[row.outcome];
   if (row.layer !== "mcp" || row.kind !== "reply") return;
-  if (row.partner === undefined) return "No request with this id was waiting for a reply.";
+  if (row.partner === undefined && row.method === undefined) {
+    return "No request with this id was waiting for a reply.";
+  }
   if (row.title === "result" && row.detail.startsWith("needs input:")) {
     return "The server needs more first. The client gathers it and sends the request again.";
   }

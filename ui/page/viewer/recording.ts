@@ -1,5 +1,7 @@
 /** The recording, read from the page's own data blocks. */
-import type { About, Row, Sequence } from "../row.ts";
+import type { About, Row, Sequence } from "../../../report/view/row.ts";
+import { StepIndex } from "../../../report/view/step-index.ts";
+import type { StepSource } from "../timeline/source.ts";
 
 function linesIn(name: string): string[] {
   return [...document.querySelectorAll(`script[data-${name}]`)].flatMap((block) => {
@@ -13,19 +15,14 @@ function linesIn(name: string): string[] {
 }
 
 export const run: About & Omit<Sequence, "rows"> = JSON.parse(linesIn("run")[0]!);
-export const rows: Row[] = linesIn("rows").map((line) => JSON.parse(line));
+const rows: Row[] = linesIn("rows").map((line) => JSON.parse(line));
 /** Each event's JSON. It stays text, so no digit is lost and a huge one costs nothing until shown. */
-export const payloads: string[] = linesIn("payloads");
+const payloads = linesIn("payloads");
 
-export function partnerOf(row: Row): Row | undefined {
-  return rows[row.partner ?? -1];
-}
-
-export function routeOf({ from, to }: Row, joint: string): string {
-  return [...new Set([from, to])].map((lane) => run.lanes[lane]!.name).join(joint);
-}
-
-/** The class that gives a row its colour. */
-export function toneOf(row: Row): string {
-  return row.isError ? "error" : row.outcome === "unanswered" ? "lost" : row.layer;
-}
+export const source: StepSource = new StepIndex({
+  lanes: run.lanes,
+  rows,
+  first: 0,
+  version: 0,
+  payloadOf: ({ event }) => payloads[event]!,
+});

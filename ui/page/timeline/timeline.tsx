@@ -1,0 +1,82 @@
+/** The filters, the diagram and the details of one step, in whatever room they are given. */
+import { signal, untracked, useSignalEffect } from "@preact/signals";
+import type { ComponentChildren, VNode } from "preact";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { FailureView } from "../base/failure-view.tsx";
+import { Details } from "./details.tsx";
+import { Diagram } from "./diagram.tsx";
+import { Filters } from "./filters.tsx";
+import { focusSteps, handleKey, KeysDialog } from "./keys.tsx";
+import type { TimelineState } from "./state.ts";
+
+export const areKeysShown = signal(false);
+
+interface TimelineProps {
+  state: TimelineState;
+  /** It is all that the page has, so it takes the focus and every key. */
+  isAlone?: boolean;
+  /** The steps of this call or turn are marked. */
+  markedOwner?: string;
+  /** Buttons beside the filters. */
+  tools?: ComponentChildren;
+  /** What stands in place of the steps while there are none. */
+  empty: ComponentChildren;
+  ownerLink?(owner: string): ComponentChildren;
+}
+
+export function Timeline(
+  { state, isAlone, markedOwner, tools, empty, ownerLink }: TimelineProps,
+): VNode {
+  const root = useRef<HTMLDivElement>(null);
+  const toSteps = (): void => focusSteps(root.current!);
+  useLayoutEffect(() => {
+    const scope = isAlone ? document.documentElement : root.current!;
+    const onKey = (event: KeyboardEvent): void =>
+      handleKey(event, root.current!, state, () => areKeysShown.value = true);
+    scope.addEventListener("keydown", onKey);
+    if (isAlone) toSteps();
+    return () => scope.removeEventListener("keydown", onKey);
+  }, [isAlone]);
+  useSignalEffect(() => void (state.source.live?.value && untracked(() => state.refresh())));
+  const [survey, selected, failure] = [
+    state.survey.value,
+    state.selected.value,
+    state.failure.value,
+  ];
+  return (
+    <div
+      ref={root}
+      class="timeline"
+      tabIndex={-1}
+      onClick={({ target }) => (target as Element).closest("[data-leaves]") && toSteps()}
+    >
+      <Filters state={state}>{tools}</Filters>
+      {failure && failure.code !== "unreachable" && <FailureView failure={failure} />}
+      <div class="split">
+        <Diagram state={state} markedOwner={markedOwner}>
+          {survey && (
+            <div class="empty">
+              {survey.steps === 0 ? empty : (
+                <>
+                  <strong>Nothing matches.</strong>
+                  <button type="button" data-leaves onClick={() => state.resetFilter()}>
+                    Clear the filters
+                  </button>
+                </>
+              )}
+            </div>
+          )}
+        </Diagram>
+        {selected && (
+          <Details
+            state={state}
+            step={selected}
+            ownerLink={ownerLink}
+            onClose={state.source.live && (() => (state.deselect(), toSteps()))}
+          />
+        )}
+      </div>
+      {areKeysShown.value && <KeysDialog onClose={() => areKeysShown.value = false} />}
+    </div>
+  );
+}
