@@ -1,11 +1,17 @@
-/** Writes a call as a command to paste. It uses no Deno or Node API, so a web page can import it. */
-import { inputSchemaOf, type ToolInfo } from "../client/catalog.ts";
+/** Writes a call as a command to paste. */
+import type { ElicitResult } from "@modelcontextprotocol/client";
+import { formOf, preparedAnswer } from "../client/answers.ts";
+import { argumentSchemaOf, type Entry, inputSchemaOf, type ToolInfo } from "../client/catalog.ts";
+import { parseElicitation } from "../client/handlers.ts";
 import { Failure } from "../failure.ts";
 import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
 import { escapeControls, quoteFor, type Shell, usualShell } from "../report/text.ts";
 import { assign } from "../schema/coerce.ts";
+import { validateTyped } from "../schema/validate.ts";
+import type { AskedQuestion } from "../trace/exchanges.ts";
 import { REDACTED, Secrets } from "../trace/secrets.ts";
 import type { ServerSpec } from "./server-spec.ts";
+import type { ConnectOptions } from "./workspace.ts";
 
 /** A value with more parts is easier to read as JSON. */
 const MOST_PARTS = 6;
@@ -14,6 +20,18 @@ export interface CommandOptions {
   shell?: Shell;
   /** The secrets that are known already. Those of the spec are added to them. */
   secrets?: Secrets;
+  connect?: ConnectOptions;
+}
+
+/** One use of a tool, a prompt or a resource. */
+export interface MadeCall {
+  entry: Entry;
+  arguments: JsonObject;
+  /** The resource that was read. */
+  uri?: string;
+  /** It was read again at each update. */
+  isFollowing?: boolean;
+  questions?: AskedQuestion[];
 }
 
 function jsonText(value: unknown): string {
@@ -61,20 +79,86 @@ function wordsOfArgument(schema: JsonObject, key: string, value: unknown): strin
   return isPlainKey(key) && gives([{ key, value }]) ? [`${key}:=${jsonText(value)}`] : undefined;
 }
 
-function callWords(tool: ToolInfo, values: JsonObject): string[] {
-  const { name } = tool;
-  // The server chose the name, which must not become a flag.
-  if (!isPrintable(name) || name.startsWith("-")) {
-    return ["request", "tools/call", "--args", jsonText({ name, arguments: values })];
+/** The server chose the name, which must not become a flag. */
+function isPlainName(name: string): boolean {
+  return isPrintable(name) && !name.startsWith("-");
+}
+
+function namedWords(
+  command: "call" | "prompt",
+  name: string,
+  schema: JsonObject,
+  values: JsonObject,
+  isRefused: boolean = false,
+): string[] {
+  if (!isPlainName(name)) {
+    const method = command === "call" ? "tools/call" : "prompts/get";
+    return ["request", method, "--args", jsonText({ name, arguments: values })];
   }
   const words: string[] = [];
   const rest = Object.entries(values).filter(([key, value]) => {
-    const written = value === undefined ? [] : wordsOfArgument(inputSchemaOf(tool), key, value);
+    const written = value === undefined ? [] : wordsOfArgument(schema, key, value);
     words.push(...written ?? []);
     return !written;
   });
   if (rest.length > 0) words.push("--args", jsonText(Object.fromEntries(rest)));
-  return ["call", name, ...words];
+  return [command, name, ...words, ...isRefused ? ["--no-validate"] : []];
+}
+
+/** A template keeps its variables, since a secret would not be known again within the URI. */
+function readWords(
+  { entry, arguments: given, uri, isFollowing }: MadeCall,
+  secrets: Secrets,
+): string[] {
+  const values = Object.entries(secrets.redactValue(given))
+    .map(([key, value]) => wordsOfArgument(argumentSchemaOf(entry), key, value));
+  const [name, ...words] = values.length > 0 && values.every(Boolean)
+    ? [entry.name, ...values.flat() as string[]]
+    : [secrets.redactUrl(uri ?? entry.name)];
+  if (isPlainName(name!)) return ["read", name!, ...words, ...isFollowing ? ["--watch"] : []];
+  return [
+    "request",
+    "resources/read",
+    "--args",
+    jsonText({ uri: secrets.redactUrl(uri ?? name!) }),
+  ];
+}
+
+/** Fields by their names if each question then gets its very answer, and otherwise whole answers. */
+async function answerWords(questions: AskedQuestion[], secrets: Secrets): Promise<string[]> {
+  const asked = questions.filter(({ method, answer }) => method === "elicitation/create" && answer);
+  if (asked.length === 0) return [];
+  const answers = asked.map(({ answer }) => answer as ElicitResult);
+  const forms = asked.map(({ params }) => parseElicitation(params));
+  const values = Object.assign({}, ...answers.map(({ content }) => content)) as JsonObject;
+  const fields = Object.entries(values).map(([key, value]) => ({ key, value }));
+  const action = fields.length > 0 ? undefined : answers[0]!.action;
+  const words = Object.entries(secrets.redactValue(values)).map(([key, value]) => {
+    const form = forms[answers.findLastIndex(({ content = {} }) => Object.hasOwn(content, key))]!;
+    if (typeof value === "object") {
+      return isPlainKey(key) ? `${key}:=${jsonText(value)}` : undefined;
+    }
+    return wordsOfArgument(formOf(form), key, value)?.[0];
+  });
+  const given = await Promise.all(
+    forms.map((form) => preparedAnswer(form, { action, fields }).catch(() => undefined)),
+  );
+  const isSame = words.every((word) => word && !word.startsWith("{")) &&
+    canonicalJson(given.map((answer) => answer ?? null)) === canonicalJson(answers);
+  return (isSame
+    ? action ? [action] : words as string[]
+    : secrets.redactValue(answers).map(jsonText))
+    .flatMap((word) => ["--answer", word]);
+}
+
+function connectWords({ protocol, timeoutMs, logLevel, roots = [] }: ConnectOptions): string[] {
+  const seconds = timeoutMs === Infinity ? 0 : timeoutMs && timeoutMs / 1000;
+  return [
+    ...protocol && protocol !== "auto" ? ["--protocol", protocol] : [],
+    ...seconds === undefined ? [] : ["--timeout", String(seconds)],
+    ...logLevel ? ["--log-level", logLevel] : [],
+    ...roots.flatMap((root) => ["--root", root]),
+  ];
 }
 
 /** The flags that name the server of `spec`, with its secrets redacted. */
@@ -140,5 +224,26 @@ export function callCommand(
 ): string {
   // The target comes first, since an argument may repeat one of its secrets.
   const target = targetWords(spec, secrets);
-  return commandOf([...callWords(tool, secrets.redactValue(values)), ...target], shell);
+  const words = namedWords("call", tool.name, inputSchemaOf(tool), secrets.redactValue(values));
+  return commandOf([...words, ...target], shell);
+}
+
+/** The command that repeats a call, a read or a prompt, with its answers. It holds no secret. */
+export async function repeatCommand(
+  call: MadeCall,
+  spec: ServerSpec,
+  { shell = usualShell(), secrets = new Secrets(), connect = {} }: CommandOptions = {},
+): Promise<string> {
+  const { entry, arguments: values, questions = [] } = call;
+  const target = targetWords(spec, secrets);
+  const answers = await answerWords(questions, secrets);
+  const schema = argumentSchemaOf(entry);
+  const words = entry.kind.startsWith("resource") ? readWords(call, secrets) : namedWords(
+    entry.kind === "tools" ? "call" : "prompt",
+    entry.name,
+    schema,
+    secrets.redactValue(values),
+    (await validateTyped(schema, values)).length > 0,
+  );
+  return commandOf([...words, ...answers, ...connectWords(connect), ...target], shell);
 }

@@ -1,4 +1,5 @@
 /** From the target flags to the plain data that the application takes. */
+import type { ElicitResult } from "@modelcontextprotocol/client";
 import type { ServerOptions, ServerSpec } from "../app/server-spec.ts";
 import type { ResolvedTarget } from "../app/targets.ts";
 import { parseHeaders, parseVariables, refuseTwice } from "../app/typed-spec.ts";
@@ -6,6 +7,8 @@ import type { ConnectOptions } from "../app/workspace.ts";
 import type { PreparedAnswers } from "../client/answers.ts";
 import type { Session } from "../client/session.ts";
 import { usage } from "../failure.ts";
+import { isObject } from "../protocol/json.ts";
+import { jsonArgument } from "../schema/coerce.ts";
 import { parseAssignment } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
 import type { Placed, TargetFlags } from "./target-flags.ts";
@@ -13,14 +16,25 @@ import { startTracing } from "./trace-flags.ts";
 
 const ACTIONS = ["accept", "decline", "cancel"] as const;
 
+function wholeAnswer(word: string): ElicitResult {
+  const answer = jsonArgument("--answer", word) as ElicitResult;
+  if (ACTIONS.includes(answer.action) && isObject(answer.content ?? {})) return answer;
+  throw usage(
+    "An --answer in JSON needs an action, and any fields under content.",
+    `Write it as '{"action": "accept", "content": {"key": "value"}}', or as key=value.`,
+  );
+}
+
 function parseAnswers(words: string[]): PreparedAnswers {
+  const isWhole = (word: string): boolean => word.startsWith("{");
   const actionIn = (word: string): PreparedAnswers["action"] =>
     ACTIONS.find((action) => action === word);
   const actions = words.flatMap((word) => actionIn(word) ?? []);
   refuseTwice("--answer", actions.map(() => "an action"));
   return {
     action: actions[0],
-    fields: words.filter((word) => !actionIn(word)).map(parseAssignment),
+    fields: words.filter((word) => !actionIn(word) && !isWhole(word)).map(parseAssignment),
+    inOrder: words.filter(isWhole).map(wholeAnswer),
   };
 }
 

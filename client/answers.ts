@@ -11,6 +11,8 @@ import type { Elicitation } from "./handlers.ts";
 export interface PreparedAnswers {
   action?: ElicitResult["action"];
   fields: Assignment[];
+  /** Whole answers. Each question takes the first that is left, as it is. */
+  inOrder?: ElicitResult[];
 }
 
 export function formOf(question: Elicitation): JsonObject {
@@ -39,7 +41,8 @@ export async function preparedAnswer(
   prepared: PreparedAnswers,
   onSkipped?: OnSkipped,
 ): Promise<ElicitResult | undefined> {
-  const { action } = prepared;
+  const { action, inOrder } = prepared;
+  if (inOrder?.length) return inOrder.shift();
   if (action && (action !== "accept" || question.mode === "url")) return { action };
   const given = valuesFor(question, prepared);
   if (!action && Object.keys(given).length === 0) return undefined;

@@ -20,7 +20,7 @@ export interface Root {
   name: string;
 }
 
-function parseElicitation(params: JsonObject): Elicitation {
+export function parseElicitation(params: JsonObject): Elicitation {
   const { message, mode = "form", url, requestedSchema } = params;
   const isWhole = mode === "url"
     ? typeof url === "string"

@@ -60,28 +60,56 @@ function fromDifference(expected: unknown, actual: unknown): unknown[] {
   return [expected, actual].map((text) => same > 2 * LEAD ? `…${text.slice(same - LEAD)}` : text);
 }
 
-export function renderFailure(failure: TestFailure, look: Look): string {
+/** The parts of a failure's report, each as text that is safe to show. */
+export interface FailureParts {
+  place: string;
+  message: string;
+  excerpt: string;
+  expected?: string;
+  actual?: string;
+  details: string[];
+  hint?: string;
+  wire: string[];
+  stderr: string[];
+}
+
+export function failureParts(failure: TestFailure, look: Look): FailureParts {
   const { paint, width } = look;
   const { place, message, details, hint, wire, stderr } = failure;
   const [expected, actual] = fromDifference(failure.expected, failure.actual);
-  const labelled = (label: string, text: string): string =>
-    label.padEnd(10) + text.replaceAll("\n", "\n".padEnd(11));
-  const asWritten = (text: string): string =>
-    indent(escapeControls(text.slice(0, LONGEST_VALUE)), "  ");
+  const asWritten = (text: string): string => escapeControls(text.slice(0, LONGEST_VALUE));
   // A crash has its last lines among the details.
   const shown = new Set(details);
   const lines = new TraceLines({ paint, width: Math.max(width, WIRE_WIDTH) }, false);
+  const wasCompared = expected !== undefined || actual !== undefined;
+  return {
+    place: placeName(place),
+    message: oneLine(message, LONGEST_VALUE),
+    excerpt: excerpt(place, look),
+    expected: expected === undefined ? undefined : valueText(expected, width - 14),
+    actual: wasCompared ? valueText(actual, width - 14) : undefined,
+    details: details.map(asWritten),
+    hint: hint && oneLine(hint, LONGEST_VALUE),
+    wire: wire.map((event) => lines.render(event)),
+    stderr: stderr.some((line) => !shown.has(line)) ? stderr.map(asWritten) : [],
+  };
+}
+
+export function renderFailure(failure: TestFailure, look: Look): string {
+  const { paint } = look;
+  const { place, message, expected, actual, wire, stderr, ...parts } = failureParts(failure, look);
+  const labelled = (label: string, text: string): string =>
+    label.padEnd(10) + text.replaceAll("\n", "\n".padEnd(11));
+  const indented = (text: string): string => indent(text, "  ");
   return [
-    `${paint.bold(placeName(place))}: ${oneLine(message, LONGEST_VALUE)}`,
-    excerpt(place, look),
-    expected !== undefined && paint.green(labelled("expected", valueText(expected, width - 14))),
-    (expected !== undefined || actual !== undefined) &&
-    paint.red(labelled("actual", valueText(actual, width - 14))),
-    ...details.map(asWritten),
-    hint && oneLine(hint, LONGEST_VALUE),
-    wire.length > 0 && `\n${wire.map((event) => lines.render(event)).join("\n")}`,
-    stderr.some((line) => !shown.has(line)) &&
-    ["\nThe server wrote on stderr:", ...stderr.map(asWritten)].join("\n"),
+    `${paint.bold(place)}: ${message}`,
+    parts.excerpt,
+    expected && paint.green(labelled("expected", expected)),
+    actual && paint.red(labelled("actual", actual)),
+    ...parts.details.map(indented),
+    parts.hint,
+    wire.length > 0 && `\n${wire.join("\n")}`,
+    stderr.length > 0 && ["\nThe server wrote on stderr:", ...stderr.map(indented)].join("\n"),
   ].filter(Boolean).join("\n");
 }
 

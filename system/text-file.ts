@@ -17,7 +17,11 @@ export function fileFailure(verb: string, path: string, error: unknown): Failure
 }
 
 /** A UTF-8 file without its BOM. Any other encoding is refused, never misread. */
-export function readTextFile(path: string, maxMb: number = MAX_FILE_MB): string {
+export function readTextFile(
+  path: string,
+  maxMb: number = MAX_FILE_MB,
+  { keepBom = false }: { keepBom?: boolean } = {},
+): string {
   if ((infoOf(path)?.size ?? 0) > maxMb * 2 ** 20) {
     throw usage(
       `${path} is larger than the limit of ${maxMb} MB.`,
@@ -31,7 +35,7 @@ export function readTextFile(path: string, maxMb: number = MAX_FILE_MB): string 
     throw fileFailure("read", path, error);
   }
   try {
-    return new TextDecoder("utf-8", { fatal: true }).decode(bytes);
+    return new TextDecoder("utf-8", { fatal: true, ignoreBOM: keepBom }).decode(bytes);
   } catch {
     throw new Failure("usage", `${path} is not UTF-8 text.`, { hint: "Save it as UTF-8." });
   }

@@ -53,6 +53,28 @@ export interface CallView {
   version: number;
 }
 
+export interface TestView {
+  name: string;
+  /** Absent until it is run, and again once it has changed. */
+  state?: "waiting" | "running" | "passed" | "failed" | "skipped" | "stopped";
+  ms?: number;
+  /** Why it was skipped. */
+  reason?: string;
+  /** The run that gave its result. */
+  owner?: string;
+}
+
+export interface TestFileView {
+  /** Its path from the working folder. */
+  id: string;
+  /** What running it starts or reaches. */
+  runs: string[];
+  tests: TestView[];
+  isRunning: boolean;
+  /** Its mistakes, or why its last run could not go on. */
+  failure?: FailureData;
+}
+
 export type Question =
   | { kind: "elicit"; server: string; request: Elicitation; given: JsonObject }
   | {
@@ -89,6 +111,7 @@ export interface TimelineView {
 export interface Collections {
   servers: ServerView;
   calls: CallView;
+  testFiles: TestFileView;
   prompts: PromptView;
   notices: NoticeView;
   timeline: TimelineView;

@@ -1,23 +1,22 @@
 /** What has happened in a shell, kept in memory so that it can be saved as a test. */
 import { usage } from "../../failure.ts";
-import { checkWritable, replaceFile } from "../../system/new-file.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { eventJson, headerJson } from "../../trace/recorder.ts";
-import type { Scope } from "../scope.ts";
+import { eventJson } from "../../trace/recorder.ts";
 import type { TestOptions } from "../tests/options.ts";
+import type { Workspace } from "../workspace.ts";
 
 const MAX_LOG_MB = 128;
 
 export class CallLog {
-  readonly #scope: Scope;
+  readonly #workspace: Workspace;
   readonly #began = new Date();
   /** Absent beyond the limit. */
   #events: TraceEvent[] | undefined = [];
   #size = 0;
 
-  constructor(scope: Scope) {
-    this.#scope = scope;
-    scope.resources.defer(scope.trace.subscribe((event) => {
+  constructor(workspace: Workspace) {
+    this.#workspace = workspace;
+    workspace.resources.defer(workspace.trace.subscribe((event) => {
       this.#size += eventJson(event).length;
       if (this.#size > MAX_LOG_MB * 2 ** 20) this.#events = undefined;
       this.#events?.push(event);
@@ -29,7 +28,7 @@ export class CallLog {
     [this.#events, this.#size] = [[], 0];
   }
 
-  /** Gives the files that it wrote. A real model's turns need a recording beside the test. */
+  /** Gives the files that it wrote. Without `overwrite`, a file that exists is added to. */
   async save(path: string, overwrite: boolean, options: TestOptions): Promise<string[]> {
     const events = this.#events?.slice();
     if (!events) {
@@ -38,18 +37,11 @@ export class CallLog {
         "Start the shell with --record FILE, and then use mcplab test --from FILE.",
       );
     }
-    checkWritable(path, { overwrite });
-    const hasModel = events.some((one) => one.type === "model-request" && one.provider !== "mock");
-    const recording = hasModel ? `${path.replace(/(?:\.mcp)?\.ya?ml$/, "")}.jsonl` : undefined;
-    const { draftTests } = await import("../tests/from.ts");
-    const run = { events, began: this.#began.getTime(), recording };
-    const { yaml, warnings } = await draftTests(this.#scope, run, path, options);
-    if (recording) {
-      const lines = [headerJson(this.#began.toISOString()), ...events.map(eventJson)];
-      replaceFile(recording, lines.map((line) => `${line}\n`), { overwrite, mode: 0o600 });
-    }
-    replaceFile(path, yaml, { overwrite });
-    warnings.forEach((warning) => this.#scope.warn(warning));
-    return recording ? [path, recording] : [path];
+    const { draftFor, saveTests } = await import("../tests/save.ts");
+    const run = { events, began: this.#began.getTime() };
+    const { yaml, warnings } = await draftFor(this.#workspace, run, path, options, overwrite);
+    const written = saveTests(this.#workspace, path, yaml, { run, overwrite });
+    warnings.forEach((warning) => this.#workspace.warn(warning));
+    return written;
   }
 }

@@ -63,7 +63,7 @@ export class FileEnvironment implements TestEnvironment {
   }
 
   async start(hooks: Parameters<TestEnvironment["start"]>[0]): Promise<Running> {
-    const { server, roots, timeout = DEFAULT_TIMEOUT_MS / 1000, tests } = this.#suite;
+    const { roots, timeout = DEFAULT_TIMEOUT_MS / 1000, tests } = this.#suite;
     const { servers, serverOptions = {}, connect } = this.#options;
     const longest = tests.flatMap(({ steps }) => steps).reduce(
       (most, step) => Math.max(most, step.timeout ?? 0),
@@ -76,11 +76,7 @@ export class FileEnvironment implements TestEnvironment {
       timeoutMs: connect?.timeoutMs ?? longest * 1000,
       roots: connect?.roots ?? many(roots).map((root) => this.#beside(this.#fill(root, ["roots"]))),
     };
-    const specs: ServerSpec[] = this.usesOwnServer
-      ? many(server).map((one, index) =>
-        this.#specOf(one, ["server", ...Array.isArray(server) ? [index] : []])
-      )
-      : servers ?? [serverOptions];
+    const specs: ServerSpec[] = this.usesOwnServer ? this.ownServers() : servers ?? [serverOptions];
     await using stack = new AsyncDisposableStack();
     const child = stack.use(this.#workspace.child());
     // In a test, an error that nothing caught is a crash, as it would be in a process of its own.
@@ -92,6 +88,26 @@ export class FileEnvironment implements TestEnvironment {
     }
     const running = stack.move();
     return { sessions, crashed, close: () => running.disposeAsync() };
+  }
+
+  /** The file's servers, to be started. */
+  ownServers(): ServerSpec[] {
+    const { server } = this.#suite;
+    return many(server).map((one, index) =>
+      this.#specOf(one, ["server", ...Array.isArray(server) ? [index] : []])
+    );
+  }
+
+  /** The file's servers, to be compared. A variable that is not set stays as it is written. */
+  writtenServers(): ServerSpec[] {
+    const { server } = this.#suite;
+    return server === undefined ? [{}] : many(server).map((one) => {
+      try {
+        return this.#filledSpec(one, [], this.variable);
+      } catch {
+        return this.#filledSpec(one, [], (name) => this.variable(name) ?? `\${env:${name}}`);
+      }
+    });
   }
 
   /** The recordings that the file names as a server, in a server's command or as its model. */

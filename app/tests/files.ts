@@ -12,8 +12,8 @@ import { redactPlace } from "../../verify/test/failure.ts";
 import type { Problem } from "../../verify/test/result.ts";
 import { parseSuite, type Suite } from "../../verify/test/suite.ts";
 
-const MAX_FILE_MB = 16;
-const TEST_FILE = /\.mcp\.ya?ml$/i;
+export const MAX_FILE_MB = 16;
+export const TEST_FILE = /\.mcp\.ya?ml$/i;
 const PROBLEMS_SHOWN = 10;
 const WIDTH = 100;
 

@@ -1,6 +1,7 @@
 /** The test file that repeats a recording, or the events of a trace so far. */
 import { basename, dirname } from "node:path";
 import { fileURLToPath } from "node:url";
+import type { Listings } from "../../client/catalog.ts";
 import { Failure } from "../../failure.ts";
 import { oneLine } from "../../report/text.ts";
 import type { TraceEvent } from "../../trace/event.ts";
@@ -24,6 +25,8 @@ export interface TracedRun {
   began: number;
   /** The file that holds the events, from which a real model's turns can be repeated. */
   recording?: string;
+  /** What each server lists, by its label, for events that do not hold the listings. */
+  catalogs?: ReadonlyMap<string, Partial<Listings>>;
 }
 
 export interface TestDraft {
@@ -49,13 +52,13 @@ export async function draftFromRecording(
  */
 export async function draftTests(
   scope: Scope,
-  { events, began, recording: path }: TracedRun,
+  { events, began, recording: path, catalogs }: TracedRun,
   destination: string = ".",
   options: TestOptions = {},
 ): Promise<TestDraft> {
   const scenes = await scenesOf(events);
   const values = new Values(began, scenes.lasted);
-  const drafter = new Drafter(scenes, values);
+  const drafter = new Drafter(scenes, values, catalogs);
   const tests = await drafter.tests();
   const { warnings } = drafter;
   if (tests.length === 0) {
@@ -82,7 +85,7 @@ export async function draftTests(
   const settings = {
     server: servers.length > 1 ? servers : servers[0],
     // Error codes and wording differ between the eras, so one that was chosen is kept.
-    protocol: options.protocol ??
+    protocol: options.protocol === "auto" ? undefined : options.protocol ??
       (methods.has("initialize") && !methods.has("server/discover") ? "legacy" : undefined),
     roots: roots.length > 0 ? roots : undefined,
     provider: hadModel && path ? pathFrom(folder, path) : undefined,
@@ -97,7 +100,7 @@ export async function draftTests(
   }
   const yaml = [
     ...[
-      `Made from ${path ? basename(path) : "a trace"}. Delete the expectations that do not matter.`,
+      ...path ? [`Made from ${basename(path)}. Delete the expectations that do not matter.`] : [],
       ...warnings,
     ]
       .map((note) => `# ${oneLine(note)}`),

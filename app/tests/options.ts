@@ -1,4 +1,5 @@
 import type { ProtocolChoice } from "../../client/handshake.ts";
+import type { Test } from "../../verify/test/format.ts";
 import type { ModelOptions } from "../providers.ts";
 import type { ServerOptions, ServerSpec } from "../server-spec.ts";
 import type { ConnectOptions } from "../workspace.ts";
@@ -16,6 +17,8 @@ export interface TestOptions {
   allow?: string[];
   /** Parts of the names of the tests to run, or regular expressions. */
   filter?: string[];
+  /** Takes the place of `filter`. */
+  isChosen?(test: Test): boolean;
   repeat?: number;
   passRate?: number;
   bail?: boolean;

@@ -52,7 +52,7 @@ export async function* runTests(
   options: TestOptions = {},
 ): AsyncGenerator<TestResult> {
   const { filter, repeat = 1, passRate = 1 } = options;
-  const plan = { isChosen: chooser(filter), repeat, passRate };
+  const plan = { isChosen: options.isChosen ?? chooser(filter), repeat, passRate };
   checkOneServer(suites, options);
   if (!suites.some(({ tests }) => tests.some(plan.isChosen))) {
     throw usage(

@@ -192,7 +192,7 @@ export class Shell {
         }),
       new Command("save").description("Write the calls since the server started as a test file.")
         .argument("<file>", "such as orders.mcp.yaml")
-        .option("--force", "overwrite an existing file")
+        .option("--force", "overwrite an existing file, instead of adding to it")
         .action((file, { force }) => this.#save(file, force === true)),
       new Command("help").description("List the commands, or explain one.").argument("[command]")
         .action(async (name) => {

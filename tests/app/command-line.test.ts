@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { callCommand } from "../../app/command-line.ts";
+import { callCommand, type MadeCall, repeatCommand } from "../../app/command-line.ts";
 import { readArguments } from "../../cli/arguments.ts";
+import { connectOptions } from "../../cli/targets.ts";
+import { preparedAnswer } from "../../client/answers.ts";
+import { parseElicitation } from "../../client/handlers.ts";
 import { canonicalJson, type JsonObject, parseJson } from "../../protocol/json.ts";
 import { assign } from "../../schema/coerce.ts";
 
@@ -79,4 +82,58 @@ Deno.test("a secret becomes a variable, without which the command does not run",
     "-e API_KEY -e MODE=fast -- node server.js --token <1>",
   ]);
   assert.deepEqual(wordsOf(commands), []);
+});
+
+Deno.test("a read and a prompt are repeated, with the flags of the connection", async () => {
+  const entry = (kind: MadeCall["entry"]["kind"], name: string, item = {}) => ({
+    kind,
+    name,
+    item,
+  });
+  const review = entry("prompts", "review", { arguments: [{ name: "code", required: true }] });
+  const template = entry("resourceTemplates", "db://{id}{?token}");
+  const calls: MadeCall[] = [
+    { entry: review, arguments: { code: "007" } },
+    { entry: review, arguments: {} },
+    { entry: entry("resources", "db://a b"), arguments: {}, isFollowing: true },
+    { entry: entry("resources", "--force"), arguments: {} },
+    { entry: template, arguments: { id: "7", token: "k7Vq/9xLm2Pz8Rt4W" }, uri: "db://7?token=…" },
+  ];
+  assert.deepEqual(await Promise.all(calls.map((call) => repeatCommand(call, {}))), [
+    "mcplab prompt review code=007",
+    "mcplab prompt review --no-validate",
+    "mcplab read 'db://a b' --watch",
+    `mcplab request resources/read --args '{"uri":"--force"}'`,
+    `mcplab read 'db://{id}{?token}' id=7 token="\${MCP_SECRET_1:?}"`,
+  ]);
+  const connect = { protocol: "legacy" as const, timeoutMs: Infinity, roots: ["src"] };
+  assert.equal(
+    await repeatCommand(calls[0]!, { command: ["node", "s.js"] }, { connect }),
+    "mcplab prompt review code=007 --protocol legacy --timeout 0 --root src -- node s.js",
+  );
+});
+
+Deno.test("each question of a repeated call gets the answer that it got", async () => {
+  const properties = { name: text, age: { type: "integer", default: 3 }, password: text };
+  const params = { message: "Who?", requestedSchema: { type: "object", properties } };
+  const accept = (content: JsonObject) => ({ action: "accept", content });
+  const decline = { action: "decline" };
+  const commandFor = (answers: JsonObject[]) =>
+    repeatCommand({
+      entry: { kind: "tools", name: "save", item: tool },
+      arguments: {},
+      questions: answers.map((answer) => ({ method: "elicitation/create", params, answer })),
+    }, {});
+  const ada = accept({ name: "@007", age: 7 });
+  assert.equal(await commandFor([ada]), "mcplab call save --answer 'name=\\@007' --answer age=7");
+  assert.doesNotMatch(await commandFor([accept({ password: "hunter2" }), decline]), /hunter2/);
+  const all = [[ada], [decline, decline], [ada, decline], [ada, accept({ name: "Bo", age: 7 })], [
+    accept({ name: "Without the default" }),
+  ], [accept({})]];
+  for (const [index, words] of wordsOf(await Promise.all(all.map(commandFor))).entries()) {
+    const { answers } = connectOptions({ answer: words.filter((_, at) => at > 2 && at % 2 === 1) });
+    for (const answer of all[index]!) {
+      assert.deepEqual(await preparedAnswer(parseElicitation(params), answers!), answer);
+    }
+  }
 });

@@ -2,10 +2,12 @@
 import { z } from "zod";
 import { argumentViolations } from "../../app/items.ts";
 import { entriesOf, type Entry } from "../../client/catalog.ts";
+import type { JsonObject } from "../../protocol/json.ts";
 import type { Violation } from "../../schema/violation.ts";
 import { action, found, itemKind, jsonObject } from "./action.ts";
 import { Call } from "./call.ts";
 import type { Context } from "./context.ts";
+import type { OpenServer } from "./open-server.ts";
 import type { Servers } from "./servers.ts";
 
 /** Beyond either, the oldest calls that have ended are forgotten. */
@@ -29,17 +31,15 @@ export class Calls {
       validate: z.boolean().default(true),
       follow: z.boolean().default(false),
     }, async (input): Promise<{ id?: string; violations: Violation[] }> => {
-      const entry = this.#entryOf(input.serverId, input.kind, input.name);
+      const entry = this.entryOf(input.serverId, input.kind, input.name);
       const violations = input.validate ? await argumentViolations(entry, input.arguments) : [];
       if (violations.length > 0) return { violations };
-      const call = new Call(
-        this.#context,
+      const call = this.start(
         this.#servers.get(input.serverId),
         entry,
         input.arguments,
+        input.follow,
       );
-      this.#calls.set(call.view.id, call);
-      call.run(input.follow).then(() => this.#keepWithinLimits(call));
       return { id: call.view.id, violations };
     }),
     cancel: action({ id }, ({ id }) => this.get(id).cancel()),
@@ -52,12 +52,23 @@ export class Calls {
     this.#servers = servers;
   }
 
+  start(server: OpenServer, entry: Entry, values: JsonObject, isFollowing: boolean): Call {
+    const call = new Call(this.#context, server, entry, values);
+    this.#calls.set(call.view.id, call);
+    call.run(isFollowing).then(() => this.#keepWithinLimits(call));
+    return call;
+  }
+
+  find(id: string): Call | undefined {
+    return this.#calls.get(id);
+  }
+
   get(id: string): Call {
     return found(this.#calls.get(id), "call");
   }
 
   /** A result may link to a resource that the catalog does not list. */
-  #entryOf(serverId: string, kind: Entry["kind"], name: string): Entry {
+  entryOf(serverId: string, kind: Entry["kind"], name: string): Entry {
     const listed = entriesOf({ [kind]: this.#servers.catalogOf(serverId)[kind] }).find((entry) =>
       entry.name === name
     );

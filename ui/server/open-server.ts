@@ -45,7 +45,7 @@ export class OpenServer implements AsyncDisposable {
   catalog: Catalog | undefined;
   readonly #context: Context;
   readonly #workspace: Workspace;
-  readonly #options: ConnectOptions;
+  readonly options: ConnectOptions;
   readonly #closed = new AbortController();
   #review: Promise<Review> | undefined;
   #why: Why = "restarted";
@@ -62,7 +62,7 @@ export class OpenServer implements AsyncDisposable {
     const address = addressOf(spec, context.workspace.trace.secrets);
     this.spec = spec;
     this.#context = context;
-    this.#options = options;
+    this.options = options;
     this.view = {
       id,
       label: address.replace(/^--\w+ /, "") || "lab",
@@ -119,7 +119,7 @@ export class OpenServer implements AsyncDisposable {
     const { login } = await import("../../app/login.ts");
     this.update({ signInSteps: [] });
     await using workspace = this.#workspace.child();
-    await this.#asOwn(() => login(workspace, this.managed.target!, this.#options)).finally(() =>
+    await this.#asOwn(() => login(workspace, this.managed.target!, this.options)).finally(() =>
       this.update({ signInUrl: undefined })
     );
     this.start();

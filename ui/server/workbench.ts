@@ -8,9 +8,11 @@ import { Calls } from "./calls.ts";
 import { Chat } from "./chat.ts";
 import { Context } from "./context.ts";
 import { newSecret } from "./guards.ts";
+import { History } from "./history.ts";
 import { ServerChoices } from "./server-choices.ts";
 import { Servers } from "./servers.ts";
 import { Timeline } from "./timeline.ts";
+import { Tests } from "./tests.ts";
 import { webApp } from "./web-app.ts";
 
 export interface WorkbenchOptions {
@@ -57,6 +59,9 @@ class Parts {
       ...calls.actions,
       ...timeline.actions,
       ...chat.actions,
+      ...new History(context, servers, calls).actions,
+      ...new Tests(context, servers, { timeline, serverOf: (id) => calls.find(id)?.server })
+        .actions,
     };
   }
 }

@@ -25,6 +25,8 @@ export interface Problem {
 /** Why a test failed. Nothing in it holds a secret. */
 export interface TestFailure extends Problem {
   details: string[];
+  /** The step that failed, from 1. Absent if the test failed before its first. */
+  step?: number;
   /** Both are there if two values were compared, except `actual` for a missing field. */
   expected?: unknown;
   actual?: unknown;

@@ -181,6 +181,7 @@ class Runner {
       this.#log,
       this.#environment.trace.secrets,
     );
+    if (at[2] === "steps") failure.step = Number(at[3]) + 1;
     if (!this.#hasStarted) this.#unstartable = failure;
     // It has crashed, hangs or speaks nonsense, and the next test must not suffer for that.
     if (error instanceof Failure && error.code !== "provider") await this.stop();

@@ -17,6 +17,8 @@ const PATHS = {
   play: "M5 3l8 5-8 5z",
   stop: "M4 4h8v8H4z",
   edit: "M3 13l.6-2.9 7.3-7.3 2.3 2.3-7.3 7.3z",
+  compare: "M2.5 5h10M10 2.5L12.5 5 10 7.5M13.5 11h-10M6 8.5L3.5 11 6 13.5",
+  test: "M5.5 2.5h5M6.5 2.5v4L3 13.5h10L9.5 6.5v-4M5 10h6",
   remove: "M3 4.5h10M6.5 4.5v-2h3v2M4.5 4.5l.5 9h6l.5-9",
   theme: "M8 13.5a5.5 5.5 0 100-11 5.5 5.5 0 000 11zM8 2.5v11M8 5.5h4.5M8 8h5.5M8 10.5h4.5",
   timeline: "M3.5 2.5v11M12.5 2.5v11M3.5 5.5h7M9 4l1.5 1.5L9 7M12.5 10.5h-7M7 9l-1.5 1.5L7 12",
@@ -40,10 +42,13 @@ interface IconButtonProps {
   label: string;
   isSmall?: boolean;
   isPressed?: boolean;
+  isDisabled?: boolean;
   onClick(): void;
 }
 
-export function IconButton({ icon, label, isSmall, isPressed, onClick }: IconButtonProps): VNode {
+export function IconButton(
+  { icon, label, isSmall, isPressed, isDisabled, onClick }: IconButtonProps,
+): VNode {
   return (
     <button
       type="button"
@@ -51,6 +56,7 @@ export function IconButton({ icon, label, isSmall, isPressed, onClick }: IconBut
       aria-label={label}
       title={label}
       aria-pressed={isPressed}
+      disabled={isDisabled}
       onClick={onClick}
     >
       <Icon name={icon} />

@@ -11,6 +11,7 @@ import { JsonTree } from "../results/json-tree.tsx";
 import { ResultView } from "../results/result-view.tsx";
 import { request } from "./api.ts";
 import { showInTimeline } from "./frame-state.ts";
+import { CallActions, EarlierCalls } from "./history/call-actions.tsx";
 import { attempt } from "./notices.tsx";
 import { OwnPrompts } from "./prompts.tsx";
 import { showItem } from "./route.ts";
@@ -125,6 +126,7 @@ export function CallResult({ call }: { call: CallView }): VNode {
           </span>
         </span>
         <span class="grow" />
+        <EarlierCalls call={call} />
         {state === "running" && (
           <button
             type="button"
@@ -139,6 +141,7 @@ export function CallResult({ call }: { call: CallView }): VNode {
           <Icon name="timeline" />In the timeline
         </button>
       </div>
+      <CallActions call={call} />
       {progress && <Progress {...progress} />}
       <OwnPrompts owner={id} />
       {failure && <FailureView failure={failure} />}

@@ -1,14 +1,13 @@
 /** A tool, a prompt or a resource: what it is, its form, and its result. */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { argumentSchemaOf, descriptionOf, type Entry } from "../../../client/catalog.ts";
+import { descriptionOf, type Entry } from "../../../client/catalog.ts";
 import { Failure } from "../../../failure.ts";
 import { isObject, type JsonObject } from "../../../protocol/json.ts";
 import { escapeControls, oneLine } from "../../../report/text.ts";
 import type { ServerView } from "../../state.ts";
 import { FailureView } from "../base/failure-view.tsx";
 import { Fold } from "../base/fold.tsx";
-import { formFor, type FormState } from "../forms/form-state.ts";
 import { type Completer, SchemaForm } from "../forms/schema-form.tsx";
 import { JsonTree } from "../results/json-tree.tsx";
 import { request } from "./api.ts";
@@ -17,6 +16,7 @@ import { KIND_NAMES } from "./catalog-pane.tsx";
 import type { PageCatalog } from "./catalogs.ts";
 import { Findings } from "./findings.tsx";
 import { markedOwner, MODIFIER } from "./frame-state.ts";
+import { formOfItem } from "./item-form.ts";
 import { collection } from "./mirror.ts";
 import { go, route } from "./route.ts";
 
@@ -26,11 +26,6 @@ interface ItemProps {
   server: ServerView;
   catalog: PageCatalog;
   entry: Entry;
-}
-
-/** What was typed for an item stays, under its server's label, across restarts and reloads. */
-export function formOfItem(server: string, entry: Entry): FormState {
-  return formFor(JSON.stringify([server, entry.kind, entry.name]), argumentSchemaOf(entry));
 }
 
 function completerFor({ id }: ServerView, { kind, name }: Entry): Completer | undefined {

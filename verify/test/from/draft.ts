@@ -4,6 +4,7 @@ import { DEFAULT_SYSTEM } from "../../../agent/instructions.ts";
 import {
   inputSchemaOf,
   isReadOnly,
+  type Listings,
   promptSchemaOf,
   type ToolInfo,
 } from "../../../client/catalog.ts";
@@ -42,8 +43,14 @@ export class Drafter {
   /** What each server listed, by the kind and the server's label. */
   readonly #listed = new Map<string, Map<string, ToolInfo>>();
 
-  constructor(scenes: Scenes, values: Values) {
+  constructor(scenes: Scenes, values: Values, catalogs?: ReadonlyMap<string, Partial<Listings>>) {
     [this.#scenes, this.#values] = [scenes, values];
+    for (const [server, catalog] of catalogs ?? []) {
+      for (const kind of ["tools", "prompts"] as const) {
+        const items = catalog[kind] ?? [];
+        this.#listed.set(`${kind} ${server}`, new Map(items.map((item) => [item.name, item])));
+      }
+    }
     for (const { method, server, result } of scenes.others) {
       const kind = /^(tools|prompts)\/list$/.exec(method)?.[1];
       const items = kind && result?.[kind];

@@ -12,7 +12,7 @@ import { ResultView } from "../../results/result-view.tsx";
 import { request } from "../api.ts";
 import { ArgumentList } from "../argument-list.tsx";
 import { catalogs } from "../catalogs.ts";
-import { formOfItem } from "../item-page.tsx";
+import { formOfItem } from "../item-form.ts";
 import { collection } from "../mirror.ts";
 import { showItem } from "../route.ts";
 

@@ -1,0 +1,130 @@
+/** A test's steps, and why one of them failed. */
+import type { VNode } from "preact";
+import { useState } from "preact/hooks";
+import { Failure } from "../../../../failure.ts";
+import { oneLine } from "../../../../report/text.ts";
+import type { TestDetails } from "../../../server/test-files.ts";
+import type { TestFileView } from "../../../state.ts";
+import { FailureView } from "../../base/failure-view.tsx";
+import { Fold } from "../../base/fold.tsx";
+import { Icon, IconButton } from "../../base/icon.tsx";
+import { useAsync } from "../../base/use-async.ts";
+import { request } from "../api.ts";
+import { showInTimeline } from "../frame-state.ts";
+import { openForm } from "../history/open-form.ts";
+import { attempt } from "../notices.tsx";
+
+function lines(text: string[]): VNode {
+  return <pre class="box limited" tabIndex={0}>{text.join("\n")}</pre>;
+}
+
+function StepFailure({ failure }: { failure: TestDetails["failures"][number] }): VNode {
+  const { message, place, protocol, excerpt, expected, actual, details, hint, stderr, wire } =
+    failure;
+  return (
+    <div class="remark error stack step-failure">
+      <p class="prose">{message}</p>
+      <div>
+        <p class="aside">{place} · {protocol}</p>
+        <pre class="source" tabIndex={0}>{excerpt}</pre>
+      </div>
+      {actual && (
+        <dl class="facts">
+          {expected && (
+            <>
+              <dt>Expected</dt>
+              <dd>
+                <pre class="fine toned" tabIndex={0}>{expected}</pre>
+              </dd>
+            </>
+          )}
+          <dt>Actual</dt>
+          <dd>
+            <pre class="toned" tabIndex={0}>{actual}</pre>
+          </dd>
+        </dl>
+      )}
+      {details.length > 0 && lines(details)}
+      {hint && <p class="soft prose">{hint}</p>}
+      {stderr.length > 0 && <Fold title="stderr during the step" isOpen>{() => lines(stderr)}
+      </Fold>}
+      {wire.length > 0 && <Fold title="Messages of the step">{() => lines(wire)}</Fold>}
+    </div>
+  );
+}
+
+export function TestSteps({ file, test }: { file: TestFileView; test: number }): VNode {
+  const { id: path, runs } = file;
+  const { owner, state } = file.tests[test]!;
+  const { value, failure } = useAsync(
+    () => request("testDetails", { path, test }),
+    // During a run the file changes with each result, and only this test's own matters.
+    [file.isRunning || file, state, test],
+  );
+  const [refusal, setRefusal] = useState<{ step: number; failure?: Failure }>();
+  const { steps = [], failures = [] } = value ?? {};
+  const failuresAt = (step?: number): VNode[] =>
+    failures.filter((one) => one.step === step).map((one) => (
+      <StepFailure key={one.protocol} failure={one} />
+    ));
+
+  async function open(step: number): Promise<void> {
+    try {
+      const form = await request("testStep", { path, test, step });
+      form ? openForm(form) : setRefusal({ step });
+    } catch (error) {
+      setRefusal({ step, failure: Failure.from(error) });
+    }
+  }
+
+  async function connect(step: number): Promise<void> {
+    await request("connectTestServers", { path, runs });
+    await open(step);
+  }
+
+  return (
+    <div class="stack tight steps">
+      {failure && <FailureView failure={failure} />}
+      {failuresAt(undefined)}
+      <ol class="plain">
+        {steps.map(({ verb, name, summary }, index) => (
+          <li key={index} class="stack tight">
+            <div class="row">
+              <span class="aside verb">{index + 1}. {verb}</span>
+              <code class="clip grow">
+                {oneLine(name, 200)} <span class="soft">{summary}</span>
+              </code>
+              {verb !== "ask" && (
+                <IconButton
+                  icon="edit"
+                  label={`Open step ${index + 1} in its form`}
+                  isSmall
+                  onClick={() => open(index)}
+                />
+              )}
+            </div>
+            {refusal?.step === index &&
+              (refusal.failure
+                ? <FailureView failure={refusal.failure} />
+                : (
+                  <p class="remark warning" role="alert">
+                    No open server has this item.{" "}
+                    <button type="button" class="link" onClick={() => attempt(connect(index))}>
+                      Connect to the file's server
+                    </button>
+                  </p>
+                ))}
+            {failuresAt(index + 1)}
+          </li>
+        ))}
+      </ol>
+      {owner && (
+        <p>
+          <button type="button" class="quiet small" onClick={() => showInTimeline(owner)}>
+            <Icon name="timeline" />In the timeline
+          </button>
+        </p>
+      )}
+    </div>
+  );
+}
