@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Page } from "playwright-core";
 import { modelStandIn } from "../support/model-stand-in.ts";
-import { ROOT, scratch } from "../support/process.ts";
+import { mcplab, ROOT, scratch } from "../support/process.ts";
 import { assertAccessible, browserTest, closeBrowser, openWorkbench } from "./workbench.ts";
 
 Deno.test.afterAll(closeBrowser);
@@ -23,7 +23,8 @@ browserTest(
       { calls: [{ name: "get_device", arguments: { device_id: "AB-0000" } }] },
       { text: "There is **no such** device." },
     ]);
-    await using workbench = await openWorkbench([]);
+    const cwd = scratch({});
+    await using workbench = await openWorkbench([], { cwd });
     const { page } = workbench;
     await page.getByText("The offline mock answers.").waitFor();
     await assertAccessible(page);
@@ -48,9 +49,24 @@ browserTest(
     await tiny.getByText("200 tokens in, 20 out").waitFor();
     await tiny.getByText("The model made up device_id for get_device.").waitFor();
     assert.equal((await mock.last().boundingBox())!.y, (await tiny.boundingBox())!.y);
+    await tiny.getByRole("button", { name: "In the timeline" }).click();
+    await page.getByRole("region", { name: "Timeline" }).getByText("ungrounded").first().waitFor();
     await tiny.locator("summary", { hasText: "get_device" }).click();
     await tiny.getByText("What the model got").waitFor();
     await assertAccessible(page);
+    for (const turn of [mock.last(), tiny]) {
+      await turn.getByRole("button", { name: "Save as a test" }).click();
+      await page.getByRole("dialog").getByLabel("YAML").waitFor();
+      await press(page, "Save");
+      await press(page, "Done");
+    }
+    const saved = await mcplab(["test", "--json"], { cwd });
+    assert.equal(saved.code, 0, saved.stdout + saved.stderr);
+    const files = [...Deno.readDirSync(cwd)].filter(({ name }) => name.endsWith(".mcp.yaml"));
+    const asked = files.map(({ name }) =>
+      Deno.readTextFileSync(`${cwd}/${name}`).match(/ask: /g)?.length
+    );
+    assert.deepEqual(asked.sort(), [1, 2]);
     await press(page, "Open in its form");
     assert.equal(await page.getByLabel("device_id").first().inputValue(), "AB-0000");
 

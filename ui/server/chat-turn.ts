@@ -1,4 +1,4 @@
-import type { AgentEvent, AskResult } from "../../agent/events.ts";
+import type { AgentEvent } from "../../agent/events.ts";
 import type { Toolbox } from "../../agent/toolbox.ts";
 import type { ChatQuestion, Conversation } from "../../app/chat.ts";
 import { Failure, type FailureData } from "../../failure.ts";
@@ -45,8 +45,6 @@ export class Turn {
   readonly question: Question;
   /** By the ids of their parts. */
   readonly details: Map<string, TurnCallDetails> = new Map();
-  /** Set once the model has answered or been stopped. */
-  outcome: AskResult | undefined;
   /** Roughly the characters that it holds. */
   size = 0;
   readonly #context: Context;
@@ -76,11 +74,11 @@ export class Turn {
     const onEvent = (event: AgentEvent): void => this.#onEvent(event);
     let ending: Partial<TurnView>;
     try {
-      this.outcome = await context.owners.workFor(
+      const { stop } = await context.owners.workFor(
         id,
         async () => (await conversation).ask(workspace, { ...this.question, onEvent }),
       );
-      ending = { state: this.outcome.stop };
+      ending = { state: stop };
     } catch (error) {
       ending = workspace.signal.aborted
         ? { state: "interrupted" }

@@ -9,6 +9,7 @@ import { Fold } from "../../base/fold.tsx";
 import { Icon } from "../../base/icon.tsx";
 import { Markdown } from "../../results/markdown.tsx";
 import { showInTimeline } from "../frame-state.ts";
+import { SaveAsTest } from "../history/save-as-test.tsx";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
 import { OwnPrompts } from "../prompts.tsx";
@@ -76,6 +77,9 @@ interface TurnProps {
 
 export function Turn({ turn, isMarked, isLater }: TurnProps): VNode {
   const { id, model, state, parts, usage, ms, isFirst } = turn;
+  // A test repeats the questions that the model had seen before.
+  const history = turns.value.slice(0, turns.value.indexOf(turn) + 1)
+    .filter(({ conversationId }) => conversationId === turn.conversationId);
   const facts = [ms !== undefined && duration(ms), usage && describeUsage(usage)];
   return (
     <article id={id} class="turn stack" aria-label={nameOf(model)} aria-current={isMarked}>
@@ -96,6 +100,9 @@ export function Turn({ turn, isMarked, isLater }: TurnProps): VNode {
           <Icon name="timeline" />In the timeline
         </button>
         {state === "answer" && <CopyButton text={() => answerOf(turn)} />}
+        {state === "answer" && history[0]?.isFirst && (
+          <SaveAsTest owners={history.map(({ id }) => id)} />
+        )}
       </div>
     </article>
   );
