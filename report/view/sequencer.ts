@@ -110,7 +110,6 @@ export class Sequencer {
     if (event.type === "message") this.#linkMessage(event, row, index);
     else this.#carrier = row.layer === "http" ? row.partner ?? index : undefined;
     if (row.layer === "http") this.#judgeHttp(event, row);
-    if (event.type === "exit") this.#judgeExit(event.signal, row);
     if (event.type === "model-reply") {
       this.#tokens += event.usage ? event.usage.inputTokens + event.usage.outputTokens : 0;
       if (event.calls.length === 0) this.#speak(row, "reply", event.text);
@@ -241,13 +240,11 @@ export class Sequencer {
   #linkProcess(event: TraceEvent, row: Row, index: number): void {
     if (event.type === "stderr") return this.#linkStderr(row, index);
     if (event.type !== "exit") return;
+    this.#judgeExit(event.signal, row);
     const lastWords = this.#lastWords.get(row.from);
     if (lastWords && row.isError) lastWords.during ??= index;
     this.#lastWords.delete(row.from);
     this.#lastRequests.delete(row.from);
-    for (const waiting of this.#keysOf.keys()) {
-      if (waiting.to === row.from || waiting.from === row.from) giveUp(waiting);
-    }
   }
 
   #linkStderr(row: Row, index: number): void {
@@ -307,6 +304,7 @@ export class Sequencer {
       const isOwed = !request.outcome &&
         !/^(?:server\/discover|subscriptions\/listen)$/.test(request.method ?? "");
       if (signal && isOwed) row.isError = true;
+      giveUp(request);
     }
   }
 
