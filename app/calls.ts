@@ -4,6 +4,7 @@ import {
   type Entry,
   inputSchemaOf,
   type Listings,
+  ownNameOf,
   promptSchemaOf,
   type ToolInfo,
 } from "../client/catalog.ts";
@@ -71,7 +72,7 @@ function pick<Item extends { name: string }>(noun: string, name: string, items: 
 /** A resource goes by its URI and by its name. */
 export function findItem(listings: Partial<Listings>, name: string): Entry {
   const entries = entriesOf(listings);
-  const byName = entries.map((entry) => ({ ...entry, name: String(entry.item.name) }));
+  const byName = entries.map((entry) => ({ ...entry, name: ownNameOf(entry.item) ?? entry.name }));
   return pick(listings.prompts ? "tool, prompt or resource" : "tool", name, [
     ...entries,
     ...byName,

@@ -1,5 +1,5 @@
 /** Finds items of a catalog by words. It uses no Deno or Node API, so a web page can import it. */
-import { descriptionOf, type Entry } from "../client/catalog.ts";
+import { descriptionOf, type Entry, ownNameOf } from "../client/catalog.ts";
 import { isObject, objectsOf } from "../protocol/json.ts";
 import { editDistance } from "../schema/nearest.ts";
 
@@ -32,7 +32,7 @@ function wordsOf(text: string): string[] {
 
 function textsOf({ name, item }: Entry): [keyof typeof WEIGHTS, string][] {
   const { inputSchema, annotations } = item;
-  const titles = [item.name, item.title, isObject(annotations) && annotations.title];
+  const titles = [ownNameOf(item), item.title, isObject(annotations) && annotations.title];
   const properties = isObject(inputSchema) && isObject(inputSchema.properties)
     ? Object.keys(inputSchema.properties)
     : objectsOf(item.arguments).map((one) => one.name);

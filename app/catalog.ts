@@ -1,5 +1,5 @@
 /** Choosing among the items of a catalog. */
-import { type Catalog, entriesOf, type Entry } from "../client/catalog.ts";
+import { type Catalog, entriesOf, type Entry, ownNameOf } from "../client/catalog.ts";
 import { globPattern, isGlob } from "../system/glob.ts";
 import { CatalogSearch } from "./catalog-search.ts";
 
@@ -8,12 +8,12 @@ export interface Selection {
   glob?: string;
   search?: string;
   /** `resources` includes their templates. */
-  kind?: "tools" | "prompts" | "resources";
+  kind?: "tools" | "prompts" | "resources" | "skills";
 }
 
 /** A resource goes by its URI and by its name. */
 function namesOf({ name, item }: Entry): string[] {
-  return typeof item.name === "string" ? [name, item.name] : [name];
+  return [name, ownNameOf(item) ?? name];
 }
 
 /** Whether `word` is a glob. A URI that has a query may be an item's own name. */
@@ -35,6 +35,12 @@ export function selectEntries(catalog: Catalog, { glob, search, kind }: Selectio
 export function withEntries(catalog: Catalog, entries: Entry[]): Catalog {
   const byKind = Map.groupBy(entries, ({ kind }) => kind);
   const lists = [...byKind].map(([kind, group]) => [kind, group.map(({ item }) => item)]);
-  const none = { tools: [], resources: [], resourceTemplates: [], prompts: [] };
+  const none = {
+    tools: [],
+    resources: [],
+    resourceTemplates: [],
+    prompts: [],
+    ...catalog.skills && { skills: [] },
+  };
   return { ...catalog, ...none, ...Object.fromEntries(lists) };
 }

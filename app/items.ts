@@ -21,7 +21,9 @@ export async function uriOf(
   { kind, name }: Entry,
   values: JsonObject,
 ): Promise<string | undefined> {
-  if (kind !== "resourceTemplates") return kind === "resources" ? name : undefined;
+  if (kind !== "resourceTemplates") {
+    return kind === "resources" || kind === "skills" ? name : undefined;
+  }
   return await expandTemplate(name, [], values);
 }
 

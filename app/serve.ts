@@ -16,6 +16,8 @@ import { type ClientStreams, readLines, relayLines } from "./streams.ts";
 export interface ServeOptions {
   log: HostLog;
   data?: ExampleData;
+  /** Folders of skills to publish beside what the servers offer. */
+  skills?: string[];
   watch?: boolean;
   callSeconds?: number;
   drainSeconds: number;
@@ -82,7 +84,10 @@ export async function serve(
   front: Listener | ClientStreams,
   options: ServeOptions,
 ): Promise<void> {
-  if (sources.every(isRecording)) return await serveRecordings(scope, sources, front, options);
+  const { skills = [] } = options;
+  if (skills.length === 0 && sources.every(isRecording)) {
+    return await serveRecordings(scope, sources, front, options);
+  }
   const { log, data, watch, callSeconds, drainSeconds } = options;
   const hostOptions = { log, callSeconds, stateSecret: stateSecret(scope) };
   // A promise that a tool forgot must not end the calls of everyone else.
@@ -95,10 +100,14 @@ export async function serve(
     data,
     imports: { onFile: reloader?.onFile },
   });
+  // They have no name, so the server keeps that of its one module.
+  members.push(
+    ...skills.map((skills) => ({ source: "--skills", definition: { name: "", skills } })),
+  );
   const host = new Host(await createRegistry(members, watch), hostOptions);
   await options.onLoaded?.();
   reloader?.start(host, members);
-  const label = members.map(({ definition }) => definition.name).join("+");
+  const label = members.flatMap(({ definition }) => definition.name || []).join("+") || "skills";
   await abortable(
     "guards" in front
       ? listen(scope, front, label, new HttpEndpoint(host, front.sessions))

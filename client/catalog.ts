@@ -1,11 +1,13 @@
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
+import { frontmatterOf } from "../protocol/skills.ts";
 import { templateSchema } from "./uri-template.ts";
 
 /** Items stay as the server sent them, so all but what names them may be missing or wrong. */
 export type ToolInfo = JsonObject & { name: string };
 export type PromptInfo = JsonObject & { name: string };
 export type ResourceInfo = JsonObject & { uri: string };
+export type SkillInfo = JsonObject & { uri: string };
 export type TemplateInfo = JsonObject & { uriTemplate: string };
 
 export interface Listings {
@@ -13,17 +15,20 @@ export interface Listings {
   resources: ResourceInfo[];
   resourceTemplates: TemplateInfo[];
   prompts: PromptInfo[];
+  skills: SkillInfo[];
 }
 
 /** Everything that a server offers. As JSON, this is the snapshot that `inspect --json` prints. */
-export interface Catalog extends Listings {
+export interface Catalog extends Omit<Listings, "skills"> {
   server: { name: string; version: string };
   protocolVersion: string;
   capabilities: JsonObject;
   instructions: string | null;
+  /** Only where the server declares the extension. */
+  skills?: SkillInfo[];
 }
 
-/** An item of any kind. The name of a resource is its URI. */
+/** An item of any kind. The name of a resource or a skill is its URI. */
 export interface Entry {
   kind: keyof Listings;
   name: string;
@@ -31,7 +36,9 @@ export interface Entry {
 }
 
 export function entriesOf(listings: Partial<Listings>): Entry[] {
-  return (["tools", "prompts", "resources", "resourceTemplates"] as const).flatMap((kind) =>
+  return (["tools", "prompts", "skills", "resources", "resourceTemplates"] as const).flatMap((
+    kind,
+  ) =>
     (listings[kind] ?? []).map((item: JsonObject) => ({
       kind,
       name: String(item[LISTINGS[kind].key]),
@@ -41,7 +48,14 @@ export function entriesOf(listings: Partial<Listings>): Entry[] {
 }
 
 export function descriptionOf(item: JsonObject): string {
-  return typeof item.description === "string" ? item.description : "";
+  const description = item.description ?? frontmatterOf(item).description;
+  return typeof description === "string" ? description : "";
+}
+
+/** What an item calls itself. For a resource or a skill, that is not its URI. */
+export function ownNameOf(item: JsonObject): string | undefined {
+  const name = item.name ?? frontmatterOf(item).name;
+  return typeof name === "string" ? name : undefined;
 }
 
 export function isReadOnly(tool: ToolInfo): boolean {
@@ -75,7 +89,7 @@ export function promptSchemaOf(prompt: PromptInfo): JsonObject {
 export function argumentSchemaOf({ kind, name, item }: Entry): JsonObject {
   if (kind === "tools") return inputSchemaOf({ ...item, name });
   if (kind === "prompts") return promptSchemaOf({ ...item, name });
-  return templateSchema(kind === "resources" ? "" : name);
+  return templateSchema(kind === "resourceTemplates" ? name : "");
 }
 
 /** Where an item departs from the specification in a way that stricter clients refuse. */
@@ -93,7 +107,12 @@ export function itemProblems(kind: keyof Listings, item: JsonObject): string[] {
     expect(field, "an object", isObject);
   }
   if (kind === "prompts") expect("arguments", "a list", Array.isArray);
-  if (!("name" in item)) problems.push("it has no name");
+  if (!("name" in (kind === "skills" ? frontmatterOf(item) : item))) {
+    problems.push("it has no name");
+  }
+  if (kind === "skills" && !Array.isArray(item.resources) && item.resources !== "dynamic") {
+    problems.push('its resources is neither a list nor "dynamic"');
+  }
   if (kind === "tools" && !("inputSchema" in item)) problems.push("it has no inputSchema");
   if (kind === "tools" && isObject(item.inputSchema) && item.inputSchema.type !== "object") {
     problems.push('its inputSchema.type is not "object"');

@@ -2,6 +2,7 @@ import { Failure } from "../failure.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { ErrorCode } from "../protocol/jsonrpc.ts";
 import { LISTINGS, MAX_PAGES } from "../protocol/methods.ts";
+import { offersSkills } from "../protocol/skills.ts";
 import { quote, SEE_TRACE } from "../transport/failures.ts";
 import type { Fault } from "../transport/transport.ts";
 import { itemProblems, type Listings } from "./catalog.ts";
@@ -74,7 +75,9 @@ export async function listOffered<Kind extends keyof Listings>(
   const declares = (name: string): boolean => Boolean(capabilities[name]);
   // A server that declares nothing at all has usually just forgotten its tools.
   const isGuess = kind === "tools" && !["tools", "resources", "prompts"].some(declares);
-  if (!declares(capability) && !isGuess) return [];
+  if (kind === "skills" ? !offersSkills(capabilities) : !declares(capability) && !isGuess) {
+    return [];
+  }
   const broken = (message: string): void =>
     onFault({ rule: "broken-capability", subject: method, message });
   try {
@@ -91,7 +94,11 @@ export async function listOffered<Kind extends keyof Listings>(
     }
     // Many servers with resources have no templates, and no method to say so.
     if (!isGuess && kind !== "resourceTemplates") {
-      broken(`The server declares "${capability}", but does not know ${method}.`);
+      broken(
+        `The server declares "${
+          kind === "skills" ? kind : capability
+        }", but does not know ${method}.`,
+      );
     }
     return [];
   }

@@ -3,6 +3,7 @@ import { headerMarkProblem } from "../protocol/headers.ts";
 import { asText, isObject, type JsonObject } from "../protocol/json.ts";
 import { LOG_LEVEL_KEY, ONLY_KEY } from "../protocol/meta.ts";
 import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
+import { offersSkills } from "../protocol/skills.ts";
 import { MODERN_VERSION } from "../protocol/versions.ts";
 import type { OnSkipped } from "../schema/violation.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
@@ -19,6 +20,7 @@ import { type Handshake, handshake, type ProtocolChoice } from "./handshake.ts";
 import { InputRequests } from "./input-requests.ts";
 import { listOffered, withList } from "./listing.ts";
 import { DEFAULT_TIMEOUT_MS, Operation, type RequestOptions } from "./operation.ts";
+import type { SkillServer, SkillVerifier } from "./skills.ts";
 
 export interface SessionOptions extends RequestOptions {
   trace: Trace;
@@ -27,6 +29,8 @@ export interface SessionOptions extends RequestOptions {
   version?: string;
   /** The least severe log messages that are wanted. */
   logLevel?: string;
+  /** The extensions to declare that need no handler, each with its settings. */
+  extensions?: JsonObject;
   onFault?(fault: Fault): void;
   /** The server speaks 2026-07-28, though a slow start may leave this session in the older era. */
   onDiscovery?(): void;
@@ -56,6 +60,7 @@ export class Session implements Handshake, AsyncDisposable {
   readonly #pauses = new Set<Promise<unknown>>();
   #connection!: Connection;
   #defaults: RequestOptions = {};
+  #skills: SkillVerifier | undefined;
   #tokens = 0;
   #waits = 0;
   #closing: Promise<void> | undefined;
@@ -151,15 +156,22 @@ export class Session implements Handshake, AsyncDisposable {
   }
 
   async catalog(options?: RequestOptions): Promise<Catalog> {
-    const [tools, resources, resourceTemplates, prompts] = await Promise.all([
+    const [tools, resources, resourceTemplates, prompts, skills] = await Promise.all([
       this.list("tools", options),
       this.list("resources", options),
       this.list("resourceTemplates", options),
       this.list("prompts", options),
+      this.list("skills", options),
     ]);
     tools.forEach((tool) => this.isCallable(tool));
     const { server, protocolVersion, capabilities, instructions = null } = this;
-    const listings = { tools, resources, resourceTemplates, prompts };
+    const listings = {
+      tools,
+      resources,
+      resourceTemplates,
+      prompts,
+      ...offersSkills(capabilities) && { skills },
+    };
     return { server, protocolVersion, capabilities, instructions, ...listings };
   }
 
@@ -201,12 +213,19 @@ export class Session implements Handshake, AsyncDisposable {
     return result;
   }
 
+  /** A file of a skill is verified against the skill's entry. */
   async readResource(uri: string, options?: RequestOptions): Promise<JsonObject> {
-    return withList(
-      "contents",
-      "resources/read",
-      await this.request("resources/read", { uri }, options),
-    );
+    const method = "resources/read";
+    const result = withList("contents", method, await this.request(method, { uri }, options));
+    if (!offersSkills(this.capabilities)) return result;
+    this.#skills ??= new (await import("./skills.ts")).SkillVerifier();
+    const server: SkillServer = {
+      list: () => this.list("skills", options),
+      request: (method, params) => this.request(method, params, options),
+      onFault: this.#fault,
+    };
+    await this.#skills.verify(server, uri, result.contents as unknown[]);
+    return result;
   }
 
   async getPrompt(name: string, args: JsonObject, options?: RequestOptions): Promise<JsonObject> {
@@ -225,9 +244,10 @@ export class Session implements Handshake, AsyncDisposable {
   readonly #fault = (fault: Fault): void => this.#options.onFault?.(fault);
 
   async #open(connect: Connector): Promise<void> {
-    const { protocol = "auto", logLevel, handlers = [], trace } = this.#options;
+    const { protocol = "auto", logLevel, handlers = [], extensions, trace } = this.#options;
     const isSse = this.#target.kind === "http" && this.#target.sse;
     const capabilities = Object.assign({}, ...handlers.map((handler) => handler.capabilities));
+    if (extensions) capabilities.extensions = { ...capabilities.extensions, ...extensions };
     const connection = this.#connect(connect);
     let handshaking: Operation | undefined;
     const found = await this.#run("the handshake", {}, (operation) =>

@@ -3,6 +3,8 @@
 export const APPS_EXTENSION = "io.modelcontextprotocol/ui";
 export const APP_SCHEME = "ui://";
 export const APP_MIME_TYPE = "text/html;profile=mcp-app";
+/** What a client declares among its `extensions`. A server may hide its apps from any other client. */
+export const HOSTS_APPS = { [APPS_EXTENSION]: { mimeTypes: [APP_MIME_TYPE] } };
 /** The deprecated place of `_meta.ui.resourceUri`. */
 export const APP_URI_KEY = "ui/resourceUri";
 

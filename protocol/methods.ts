@@ -15,6 +15,8 @@ export const LISTINGS = {
     noun: "resource template",
   },
   prompts: { method: "prompts/list", capability: "prompts", key: "name", noun: "prompt" },
+  // An extension, which builds on resources.
+  skills: { method: "skills/list", capability: "resources", key: "uri", noun: "skill" },
 } as const;
 
 /** From the least severe to the most. */

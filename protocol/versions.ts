@@ -13,7 +13,7 @@ export const LEGACY_VERSIONS: readonly string[] = [
   "2024-10-07",
 ];
 
-const CACHEABLE = /^(?:server\/discover|resources\/read|.*\/list)$/;
+const CACHEABLE = /^(?:server\/discover|resources\/(?:directory\/)?read|skills\/get|.*\/list)$/;
 
 export function unsupportedVersion(requested: unknown): RpcError {
   const data = { supported: [MODERN_VERSION], requested };

@@ -7,16 +7,18 @@ import {
   isReadOnly,
   type Listings,
   outputSchemaOf,
+  ownNameOf,
   promptSchemaOf,
   type ToolInfo,
 } from "../client/catalog.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
+import { filesOf, folderOf } from "../protocol/skills.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 import { prettyJson } from "./json.ts";
 import { type Look, lookOf } from "./look.ts";
 import { parametersOf, SHOWN_VALUES, typeText } from "./signature.ts";
-import { escapeControls, indent, oneLine, wrap } from "./text.ts";
+import { escapeControls, indent, oneLine, plural, wrap } from "./text.ts";
 
 export type Kind = keyof Listings;
 
@@ -25,6 +27,7 @@ const HEADINGS: Record<Kind, string> = {
   resources: "Resources",
   resourceTemplates: "Resource templates",
   prompts: "Prompts",
+  skills: "Skills",
 };
 const WIDEST_PROSE = 100;
 /** A catalog that would take more lines is listed briefly, and longer schemas are left out. */
@@ -71,7 +74,12 @@ function headline(kind: Kind, item: JsonObject, look: Look): string {
     return `${callLine(named.name, inputSchemaOf(named), look)}  ${effect(named, look)}`;
   }
   if (kind === "prompts") return callLine(named.name, promptSchemaOf(named), look);
-  const facts = [item.title ?? item.name, item.mimeType].filter((fact) => typeof fact === "string");
+  const files = item.resources === "dynamic"
+    ? "generated, with no digests"
+    : plural(filesOf(item).length, "file");
+  const facts = [item.title ?? ownNameOf(item), kind === "skills" ? files : item.mimeType].filter((
+    fact,
+  ) => typeof fact === "string");
   return `${look.paint.bold(oneLine(String(item[LISTINGS[kind].key])))}  ${
     look.paint.dim(oneLine(facts.join(" · ")))
   }`;
@@ -113,6 +121,14 @@ function resultLines(schema: JsonObject | undefined, look: Look): string[] {
     : [`    ${look.paint.cyan(typeText(schema))}`, ...lines.map((line) => indent(line, "  "))];
 }
 
+function fileLines(skill: JsonObject, { paint }: Look): string[] {
+  return filesOf(skill).map(({ uri, size, digest }) =>
+    `    ${oneLine(String(uri).replace(folderOf(skill), ""))}  ${
+      paint.dim(oneLine(`${size} bytes · ${digest}`))
+    }`
+  );
+}
+
 function jsonLines(value: unknown, look: Look): string[] {
   return value === undefined ? [] : [indent(prettyJson(value, look), "    ")];
 }
@@ -147,6 +163,8 @@ export function renderItem(
     ...prose(descriptionOf(item), 2, look),
     ...section("Arguments", fields(takes, look), look),
     ...section("Result", resultLines(outputSchemaOf(named), look), look),
+    ...section("Frontmatter", jsonLines(item.frontmatter, look), look),
+    ...section("Files", fileLines(item, look), look),
     ...section("Annotations", jsonLines(item.annotations, look), look),
     ...isTooLong ? ["", look.paint.dim("  --schema prints its schemas.")] : schemaLines,
     ...section("Example", example ? [`    ${escapeControls(example)}`] : [], look),
@@ -167,7 +185,7 @@ function entry(kind: Kind, item: JsonObject, withSchemas: boolean, look: Look): 
 function page(catalog: Catalog, body: (kind: Kind) => string[], look: Look): string {
   const { paint } = look;
   const { server, protocolVersion, instructions } = catalog;
-  const kinds = (Object.keys(HEADINGS) as Kind[]).filter((kind) => catalog[kind].length > 0);
+  const kinds = (Object.keys(HEADINGS) as Kind[]).filter((kind) => catalog[kind]?.length);
   return [
     `${paint.bold(oneLine(server.name) || "(unnamed server)")} ${oneLine(server.version)} ${
       paint.dim(`· MCP ${protocolVersion}`)
@@ -175,7 +193,7 @@ function page(catalog: Catalog, body: (kind: Kind) => string[], look: Look): str
     ...prose(instructions ?? "", 0, look).map(paint.dim),
     ...kinds.flatMap((kind) => [
       "",
-      paint.bold(`${HEADINGS[kind]} (${catalog[kind].length})`),
+      paint.bold(`${HEADINGS[kind]} (${catalog[kind]!.length})`),
       ...body(kind),
     ]),
     ...kinds.length === 0 ? ["", "It offers no tools, resources or prompts."] : [],
@@ -184,7 +202,7 @@ function page(catalog: Catalog, body: (kind: Kind) => string[], look: Look): str
 
 export function renderCatalog(catalog: Catalog, withSchemas: boolean, look: Look): string {
   const body = (kind: Kind): string[] =>
-    catalog[kind].flatMap((item) => entry(kind, item, withSchemas, look));
+    catalog[kind]!.flatMap((item) => entry(kind, item, withSchemas, look));
   return page(catalog, body, look);
 }
 

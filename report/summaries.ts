@@ -10,6 +10,7 @@ const LISTS = Object.entries({
   resources: "resource",
   resourceTemplates: "template",
   prompts: "prompt",
+  skills: "skill",
 });
 
 export function compact(value: unknown): string {

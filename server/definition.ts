@@ -111,6 +111,9 @@ export interface SetupContext {
   completable: typeof completable;
 }
 
+/** A folder of skills, or their files by path, such as `review/SKILL.md`. */
+export type SkillSource = string | Record<string, string>;
+
 export interface ServerDefinition {
   name: string;
   version?: string;
@@ -118,6 +121,8 @@ export interface ServerDefinition {
   tools?: Tool[];
   resources?: Resource[];
   prompts?: Prompt[];
+  /** A folder is relative to the module. */
+  skills?: SkillSource;
   /** For all else that the SDK offers. It runs for each connection or request: keep it cheap. */
   setup?(server: McpServer, context: SetupContext): void;
 }

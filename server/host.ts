@@ -51,8 +51,8 @@ export class Host {
 
   /** Calls that are running finish on the old registry. */
   replace(registry: ServerRegistry): void {
-    const hasOnlyTools = [this.registry, registry].every(({ setups, prompts, resources }) =>
-      setups.length + prompts.size + resources.size === 0
+    const hasOnlyTools = [this.registry, registry].every(({ setups, prompts, resources, skills }) =>
+      setups.length + prompts.size + resources.size === 0 && !skills
     );
     this.registry = registry;
     this.publish({ kind: "tools_list_changed" });

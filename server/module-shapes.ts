@@ -81,5 +81,7 @@ export const DEFINITION = z.strictObject({
   tools: list,
   resources: list,
   prompts: list,
+  skills: z.union([z.string(), z.record(z.string(), z.string())], "expected the path of a folder")
+    .optional(),
   setup: isFunction.optional(),
 });

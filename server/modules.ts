@@ -53,7 +53,9 @@ function checkItem(
 }
 
 /** Makes the paths that a module gives relative to itself absolute. */
-function locateFiles(path: string, { tools = [] }: ServerDefinition): void {
+function locateFiles(path: string, definition: ServerDefinition): void {
+  const { tools = [], skills } = definition;
+  if (typeof skills === "string") definition.skills = resolve(dirname(path), skills);
   for (const { name, app } of tools) {
     if (app?.file === undefined) continue;
     app.file = resolve(dirname(path), app.file);

@@ -10,6 +10,7 @@ import { appResources } from "./resources/apps.ts";
 import { HostedResource } from "./resources/hosted-resource.ts";
 import { normalUri, ResourceTable } from "./resources/resource-table.ts";
 import { type HostedTool, hostedTool } from "./tools/hosted-tool.ts";
+import type { PublishedSkills } from "./skills.ts";
 
 export const DECLARED_KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
 export type DeclaredKind = typeof DECLARED_KINDS[number];
@@ -25,6 +26,7 @@ export interface ServerRegistry {
   tools: Map<string, HostedTool>;
   prompts: Map<string, HostedPrompt>;
   resources: ResourceTable;
+  skills: PublishedSkills | undefined;
   /** The members that have a `setup`. */
   setups: Member[];
   /** The methods that only the SDK can answer, as when a `setup` adds to them or wraps them. */
@@ -49,10 +51,14 @@ function claims(): Claim {
   };
 }
 
-/** `reloadable` declares all that a later version may add, since a client asks only once. */
+/**
+ * `reloadable` declares all that a later version may add, since a client asks only once. `earlier`
+ * is the version that this one replaces.
+ */
 export async function createRegistry(
   members: Member[],
   reloadable: boolean = false,
+  earlier?: ServerRegistry,
 ): Promise<ServerRegistry> {
   const claim = claims();
   const tools = new Map<string, HostedTool>();
@@ -75,8 +81,11 @@ export async function createRegistry(
   }
   const definitions = members.map((member) => member.definition);
   const setups = members.filter((member) => member.definition.setup);
-  const only = definitions.length === 1 ? definitions[0] : undefined;
-  const listChanged = reloadable || setups.length > 0;
+  const named = definitions.filter(({ name }) => name);
+  const only = named.length === 1 ? named[0] : undefined;
+  const skillSources = definitions.flatMap(({ skills }) => skills === undefined ? [] : [skills]);
+  const hasSkills = skillSources.length > 0 || earlier?.skills !== undefined;
+  const listChanged = reloadable || setups.length > 0 || hasSkills;
   const completes = [...prompts.values(), ...resources.templates].some((item) =>
     item.arguments.completers.size > 0
   );
@@ -94,9 +103,9 @@ export async function createRegistry(
     resourceTemplates: () =>
       resources.templates.map((one) => ({ uriTemplate: one.definition.uri, ...one.listing })),
   };
-  // A `setup` may register other prompts and resources each time that it runs.
+  // Only the SDK knows the resources of skills, and what a `setup` registers each time it runs.
   const unlisted = DECLARED_KINDS.map((kind) => LISTINGS[kind]).filter(({ capability }) =>
-    capability !== "tools" && (setups.length > 0 || !capabilities[capability])
+    capability !== "tools" && (setups.length > 0 || hasSkills || !capabilities[capability])
   );
   const registry: ServerRegistry = {
     info: { name: only?.name ?? "mcplab", version: only?.version ?? VERSION },
@@ -105,6 +114,7 @@ export async function createRegistry(
     tools,
     prompts,
     resources,
+    skills: undefined,
     setups,
     sdkMethods: new Set([
       ...listChanged ? HANDSHAKE_METHODS : [],
@@ -113,5 +123,9 @@ export async function createRegistry(
     listing: (kind) => listings[kind](),
   };
   if (setups.length > 0) (await import("./sdk/validate-setups.ts")).validateSetups(registry, claim);
+  if (hasSkills) {
+    const skills = earlier?.skills ?? new (await import("./skills.ts")).PublishedSkills();
+    registry.skills = await skills.load(skillSources);
+  }
   return registry;
 }

@@ -17,8 +17,8 @@ const MAX_ASKED_DEPTH = 4;
 export const KINDS_OF: ReadonlyMap<string, (keyof Listings)[]> = new Map([
   ["call", ["tools"]],
   ["prompt", ["prompts"]],
-  ["read", ["resources", "resourceTemplates"]],
-  ["inspect", ["tools", "prompts", "resources", "resourceTemplates"]],
+  ["read", ["resources", "resourceTemplates", "skills"]],
+  ["inspect", ["tools", "prompts", "resources", "resourceTemplates", "skills"]],
 ]);
 
 export interface Parameters {

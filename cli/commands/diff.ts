@@ -54,7 +54,11 @@ const diff: CommandFactory = (invocation) =>
           hint: "Make both with mcplab inspect --json.",
         });
       }
-      if (kinds.length < KINDS.length) {
+      if (
+        KINDS.some((kind) =>
+          !kinds.includes(kind) && (kind !== "skills" || old.skills || now.skills)
+        )
+      ) {
         notice(`Only ${kinds.join(" and ")} are compared, because one side lists nothing else.`);
       }
       const { secrets } = invocation.workspace.trace;

@@ -14,11 +14,11 @@ const inspect: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("inspect")
       .description("List a server's tools, resources and prompts, or show one in full.")
-      .argument("[name]", "a tool, prompt or resource, or a glob such as 'get_*'")
+      .argument("[name]", "a tool, prompt, resource or skill, or a glob such as 'get_*'")
       .option("--search <words...>", "the items that match, the best first")
       .addOption(
         new Option("--kind <kind>", "only these").choices(
-          ["tools", "prompts", "resources"] as const,
+          ["tools", "prompts", "resources", "skills"] as const,
         ),
       )
       .addOption(new Option("--names", "print one name a line").conflicts(["full", "schema"]))

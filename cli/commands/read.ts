@@ -13,8 +13,8 @@ import { connect } from "../targets.ts";
 const read: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("read")
-      .description("Read a resource.")
-      .argument("<uri>", "the resource's URI, or a template")
+      .description("Read a resource, or a file of a skill.")
+      .argument("<uri>", "the resource's URI, a template, or a skill's name")
       .argument("[key=value...]", "the values of the template's variables")
       .option("--watch", "read it again at each update; with --json, one value a line")
       .option(...OUT_FLAG),

@@ -33,7 +33,7 @@ const GIT_PLACES = ["GIT_DIR", "GIT_COMMON_DIR", "GIT_WORK_TREE", "GIT_OBJECT_DI
 function checkUsage(
   invocation: Invocation,
   sources: string[],
-  flags: ExampleData & { watch?: true },
+  flags: ExampleData & { watch?: true; skills?: string[] },
 ): void {
   for (const [key, flag, server] of DATA_FLAGS) {
     if (flags[key] === undefined || sources.includes(server)) continue;
@@ -41,7 +41,7 @@ function checkUsage(
       hint: `Add it: mcplab serve ${sources.join(" ")} ${server} ${flag} …`,
     });
   }
-  if (flags.watch && !sources.some(isModule)) {
+  if (flags.watch && !flags.skills && !sources.some(isModule)) {
     throw new Failure("usage", "--watch has no module to watch.", {
       hint: "Name one: mcplab serve ./tools.ts --watch",
     });
@@ -66,7 +66,12 @@ const serveCommand: CommandFactory = (invocation) => {
     .addOption(
       new Option("--stdio", "speak on stdin and stdout instead of HTTP").conflicts(HTTP_ONLY),
     )
-    .option("--watch", "reload modules when they are saved")
+    .option(
+      "--skills <dir>",
+      "publish the skills in this folder; may be repeated",
+      (dir: string, earlier: string[] = []) => [...earlier, dir],
+    )
+    .option("--watch", "reload modules and skills when they are saved")
     .option("--timeout <seconds>", "time limit of one call", positiveNumber, DEFAULT_CALL_SECONDS)
     .option("--quiet", "leave out the log line of each call")
     .option("--json", "print the URL as JSON, and log in JSON Lines")
@@ -82,13 +87,14 @@ const serveCommand: CommandFactory = (invocation) => {
         "serve",
         "serve ./tools.ts --watch --trace",
         "serve kb --docs ./handbook --stdio",
+        "serve --skills ./skills",
         "serve everything --port 0",
         "serve run.jsonl",
       ),
     );
   return withTraceFlags(withListenFlags(command, DEFAULT_MAX_SESSIONS)).action(
     async (names, flags) => {
-      const sources = names.length > 0 ? names : LAB;
+      const sources = names.length > 0 || flags.skills ? names : LAB;
       checkUsage(invocation, sources, flags);
       const { workspace } = invocation;
       const front = flags.stdio
@@ -101,6 +107,7 @@ const serveCommand: CommandFactory = (invocation) => {
       await serve(workspace, sources, front, {
         log,
         data: flags,
+        skills: flags.skills,
         watch: flags.watch,
         callSeconds: flags.timeout,
         drainSeconds: flags.drain,

@@ -4,8 +4,10 @@ import { parseVerbatim } from "../../protocol/json-text.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { SERVER_INFO_KEY } from "../../protocol/meta.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
+import { SKILLS_EXTENSION } from "../../protocol/skills.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { type Exchange, exchangesOf } from "../../trace/exchanges.ts";
+import { fitSkillsToRedaction } from "./redacted-skills.ts";
 
 export interface Kind {
   /** The field of a result that holds the items, and the field that names one. */
@@ -52,6 +54,7 @@ export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
     ...LISTINGS.resourceTemplates,
     field: "resourceTemplates",
   }],
+  [LISTINGS.skills.method, { ...LISTINGS.skills, field: "skills" }],
 ]);
 
 const HANDSHAKES = ["initialize", "server/discover"];
@@ -122,6 +125,12 @@ function recordedServer(label: string, exchanges: Exchange[]): RecordedServer {
       delete capabilities[capability];
     } else if (!handshake) capabilities[capability] = {};
   }
+  const { [SKILLS_EXTENSION]: skills, ...extensions } = isObject(capabilities.extensions)
+    ? capabilities.extensions
+    : {} as JsonObject;
+  if (listings.get(LISTINGS.skills.method)!.length > 0) {
+    capabilities.extensions = { ...extensions, [SKILLS_EXTENSION]: skills ?? {} };
+  } else if (skills) capabilities.extensions = extensions;
   const meta = (handshake ?? exchanges[0]!.result)?._meta;
   const info = handshake?.serverInfo ?? (isObject(meta) ? meta[SERVER_INFO_KEY] : undefined);
   const { instructions } = handshake ?? {};
@@ -168,6 +177,7 @@ export async function recordedServers(
       hint: `It has ${[...byLabel.keys()].join(", ")}.`,
     });
   }
+  for (const exchanges of byLabel.values()) await fitSkillsToRedaction(exchanges);
   return [...byLabel].filter(([label]) => label === (only ?? label))
     .map(([label, exchanges]) => recordedServer(label, exchanges));
 }

@@ -54,6 +54,7 @@ export class HostedServer extends McpServer {
     super(registry.info, {
       capabilities: registry.capabilities,
       instructions: registry.instructions,
+      extensions: registry.skills && [registry.skills.catalog],
       inputRequired: { maxRounds: MAX_ELICITATIONS, roundTimeoutMs: STATE_SECONDS * 1000 },
     });
     this.#host = host;
@@ -115,8 +116,9 @@ export class HostedServer extends McpServer {
   }
 
   override isConnected(): boolean {
-    // The SDK announces every registration while this is true.
-    return !this.#quiet && super.isConnected();
+    // The SDK announces every registration while this is true. An extension registers before
+    // this class has its fields, so the SDK is asked first.
+    return super.isConnected() && !this.#quiet;
   }
 
   /** For a server that outlives a request: it keeps up with reloads and passes changes on. */

@@ -92,7 +92,7 @@ Deno.test("a template takes values, which cannot change the rest of the URI", as
 
   await using workspace = workspaceWith();
   const session = await workspace.connect({ name: "everything" });
-  const [{ name, uriTemplate }] = await session.list("resourceTemplates");
+  const { name, uriTemplate } = (await session.list("resourceTemplates")).at(-1)!;
   const byName = await resourceUri(session, String(name), given("id=7").assignments);
   assert.equal(byName, "test://template/7/data");
   await assert.rejects(resourceUri(session, uriTemplate), { hint: "Add id=<string>." });

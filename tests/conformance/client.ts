@@ -7,6 +7,7 @@ import { Settings } from "../../app/settings.ts";
 import { Workspace } from "../../app/workspace.ts";
 import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
+import { filesOf, offersSkills } from "../../protocol/skills.ts";
 
 interface Context {
   client_id?: string;
@@ -18,7 +19,15 @@ interface Context {
 const scenario = Deno.env.get("MCP_CONFORMANCE_SCENARIO") ?? "";
 const context: Context = JSON.parse(Deno.env.get("MCP_CONFORMANCE_CONTEXT") ?? "{}");
 
+async function useSkills(session: Session) {
+  const { skills = [] } = await session.catalog();
+  if (scenario.endsWith("no-prefetch")) return;
+  // The suite takes a read of a later file as the sign that a faulty one was accepted.
+  for (const { uri } of skills.flatMap(filesOf)) await session.readResource(String(uri));
+}
+
 async function useEverything(session: Session) {
+  if (offersSkills(session.capabilities)) return await useSkills(session);
   const tools = await session.listTools();
   const schema = tools.find(({ name }) => name === "json_schema_2020_12_tool")?.inputSchema;
   const argumentsOf: Record<string, JsonObject> = {

@@ -1,6 +1,6 @@
 /** `deno task conformance:client`: the official suite against the adapter in client.ts. */
 import { ROOT } from "../support/process.ts";
-import { REVISIONS, runSuite } from "./suite.ts";
+import { REVISIONS, runSkills, runSuite } from "./suite.ts";
 
 // The suite hands this to a shell, and starts every scenario at once, so they are slow to start.
 // They yield the processor to the suite, whose servers would otherwise seem to ignore the probe.
@@ -11,3 +11,4 @@ for (const revision of REVISIONS) {
     Deno.exitCode = 1;
   }
 }
+if (!await runSkills("client", ["--command", command, "--timeout", "120000"])) Deno.exitCode = 1;

@@ -14,6 +14,16 @@ const REQUIRED = {
   client: { "2025-11-25": 18, "2026-07-28": 32 },
 };
 
+const SKILLS = {
+  server: ["skills-enumeration", "skills-manifest", "skills-directory"],
+  client: [
+    "client-no-prefetch",
+    "client-verify-digest",
+    "client-verify-size",
+    "client-verify-frontmatter",
+  ],
+};
+
 interface Check {
   id: string;
   status: string;
@@ -50,6 +60,32 @@ function checksIn(folder: string, side: Side, prefix = ""): [string, Check[]][] 
   });
 }
 
+/** Prints each failure and warning. A scenario that ran no check has not passed. */
+function passes(scenario: string, checks: Check[] = []): boolean {
+  const remarks = checks.filter(({ status }) => status === "FAILURE" || status === "WARNING");
+  const succeeded = checks.some(({ status }) => status === "SUCCESS");
+  if (!succeeded && remarks.length === 0) console.log(`  ${scenario}: no check succeeded`);
+  for (const { id, status, errorMessage } of remarks) {
+    console.log(`  ${scenario}: ${status} ${id}: ${errorMessage ?? ""}`);
+  }
+  return succeeded && remarks.every(({ status }) => status === "WARNING");
+}
+
+/** Runs the scenarios of the Skills extension, which no revision names. */
+export async function runSkills(side: Side, args: string[]): Promise<boolean> {
+  const folder = scratch();
+  const scenarios = SKILLS[side].map((name) => `sep-2640-${name}`);
+  await Promise.all(
+    scenarios.map((name) =>
+      deno(["run", "-A", PACKAGE, side, ...args, "--scenario", name, "-o", folder])
+    ),
+  );
+  const results = new Map(checksIn(folder, side));
+  const passed = scenarios.filter((scenario) => passes(scenario, results.get(scenario))).length;
+  console.log(`${side}: ${passed} of ${scenarios.length} skills scenarios pass`);
+  return passed === scenarios.length;
+}
+
 /**
  * Runs what `revision` requires, prints the count and each failure, and says whether all passed.
  * `args` are `--url URL` for a server and `--command COMMAND` for a client.
@@ -69,17 +105,7 @@ export async function runSuite(side: Side, revision: Revision, args: string[]): 
     folder,
   ]);
   const results = new Map(checksIn(folder, side));
-  let passed = 0;
-  for (const scenario of required) {
-    const checks = results.get(scenario) ?? [];
-    const remarks = checks.filter(({ status }) => status === "FAILURE" || status === "WARNING");
-    const succeeded = checks.some(({ status }) => status === "SUCCESS");
-    if (succeeded && remarks.every(({ status }) => status === "WARNING")) passed++;
-    else if (remarks.length === 0) console.log(`  ${scenario}: no check succeeded`);
-    for (const { id, status, errorMessage } of remarks) {
-      console.log(`  ${scenario}: ${status} ${id}: ${errorMessage ?? ""}`);
-    }
-  }
+  const passed = required.filter((scenario) => passes(scenario, results.get(scenario))).length;
   const expected = REQUIRED[side][revision];
   console.log(`${side} ${revision}: ${passed} of ${expected} required scenarios pass`);
   if (run.code !== 0) {

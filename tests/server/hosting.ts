@@ -8,7 +8,7 @@ import {
 import type { ServerDefinition } from "../../server/definition.ts";
 import { Host, type HostOptions } from "../../server/host.ts";
 import { type EndpointOptions, HttpEndpoint } from "../../server/http/endpoint.ts";
-import { createRegistry } from "../../server/registry.ts";
+import { createRegistry, type ServerRegistry } from "../../server/registry.ts";
 import { StdioConnection } from "../../server/stdio.ts";
 import { Trace } from "../../trace/trace.ts";
 import { parseJson } from "../../protocol/json.ts";
@@ -92,10 +92,11 @@ type Options = EndpointOptions & Partial<HostOptions> & { reloadable?: boolean }
 export async function hosting(definition: Partial<ServerDefinition>, options: Options = {}) {
   const outcomes: string[] = [];
   const faults: { reference: string; error: unknown }[] = [];
-  const lineupOf = (definition: Partial<ServerDefinition>) =>
+  const lineupOf = (definition: Partial<ServerDefinition>, earlier?: ServerRegistry) =>
     createRegistry(
       [{ source: "test.ts", definition: { name: "test", ...definition } }],
       options.reloadable,
+      earlier,
     );
   const host = new Host(await lineupOf(definition), {
     log: {
@@ -133,7 +134,7 @@ export async function hosting(definition: Partial<ServerDefinition>, options: Op
     send,
     stdio,
     reload: async (definition: Partial<ServerDefinition>) =>
-      host.replace(await lineupOf(definition)),
+      host.replace(await lineupOf(definition, host.registry)),
     /** The last message of the reply to a 2026 call. */
     call: async (name: string, args: unknown = {}, more: object = {}) =>
       (await messagesOf(await send(modern("tools/call", { name, arguments: args, ...more })))).at(

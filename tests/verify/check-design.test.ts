@@ -227,7 +227,7 @@ Deno.test("the manual has every rule with its usual severity, and some test trip
   );
   const rules = Object.entries(RULES).map(([rule, [severity]]) => `${severity} ${rule}`);
   assert.deepEqual([...rows].map(([, rule, severity]) => `${severity} ${rule}`), rules);
-  const tests = ["design", "protocol", "probe"].map((name) =>
+  const tests = ["design", "protocol", "probe", "apps"].map((name) =>
     Deno.readTextFileSync(`${ROOT}tests/verify/check-${name}.test.ts`)
   ).join();
   assert.deepEqual(rules.filter((rule) => !tests.includes(rule)), []);

@@ -31,7 +31,7 @@ export function action<Shape extends z.ZodRawShape, Output>(
 /** Any JSON object, with its exact numbers and all its keys. */
 export const jsonObject: z.ZodType<JsonObject, JsonObject> = z.custom<JsonObject>(isObject);
 
-export const itemKind = z.enum(["tools", "prompts", "resources", "resourceTemplates"]);
+export const itemKind = z.enum(["tools", "prompts", "resources", "resourceTemplates", "skills"]);
 
 /** For an id that another tab may have removed. */
 export function found<Item>(item: Item | undefined, noun: string): Item {

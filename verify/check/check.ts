@@ -1,6 +1,8 @@
 /** Is this server correct, and can a model use it? */
+import { appUriOf } from "../../client/apps.ts";
 import type { Catalog, Listings } from "../../client/catalog.ts";
 import type { SessionOptions } from "../../client/session.ts";
+import { HOSTS_APPS } from "../../protocol/apps.ts";
 import { LEGACY_VERSIONS, MODERN_VERSION } from "../../protocol/versions.ts";
 import type { Target } from "../../transport/target.ts";
 import type { Fault } from "../../transport/transport.ts";
@@ -52,6 +54,7 @@ async function examine(server: CheckedServer, ignore: Rule[]): Promise<Partial<L
   if (!ignore.includes("no-ping")) await checkPing(server);
   if (tools?.length && !ignore.includes("unknown-tool")) await checkUnknownTool(server, tools);
   await checkCapabilities(server, listings);
+  if (tools?.some(appUriOf)) await (await import("./app-resources.ts")).checkApps(server, listings);
   return listings;
 }
 
@@ -65,6 +68,7 @@ export async function checkServer(
   const revisions = new Set<string>();
   const options: SessionOptions = {
     ...given,
+    extensions: HOSTS_APPS,
     onFault: ({ rule, subject, message }) => findings.push(finding(rule, subject, message)),
     onDiscovery: () => revisions.add(MODERN_VERSION),
   };

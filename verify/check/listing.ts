@@ -18,12 +18,14 @@ const SPEC_TYPES = {
   resourceTemplates: "ResourceTemplate",
   prompts: "Prompt",
 } as const;
+type CoreKind = keyof typeof SPEC_TYPES;
+
 /** Pages in a row with nothing new, after which a list is taken to have no end. */
 const IDLE_PAGES = 100;
 
 function reportFailure(
   server: CheckedServer,
-  kind: keyof Listings,
+  kind: CoreKind,
   reply: Exclude<Reply, { kind: "result" }>,
   cursor: unknown,
 ): void {
@@ -42,7 +44,7 @@ function reportFailure(
   }
 }
 
-function checkItems(server: CheckedServer, kind: keyof Listings, items: JsonObject[]): void {
+function checkItems(server: CheckedServer, kind: CoreKind, items: JsonObject[]): void {
   const { key, noun } = LISTINGS[kind];
   for (const item of items) {
     const subject = `${noun} ${item[key]}`;
@@ -68,7 +70,7 @@ function checkItems(server: CheckedServer, kind: keyof Listings, items: JsonObje
 }
 
 /** Gives nothing for a list that could not be had. */
-export async function listChecked<Kind extends keyof Listings>(
+export async function listChecked<Kind extends CoreKind>(
   server: CheckedServer,
   kind: Kind,
 ): Promise<Listings[Kind] | undefined> {

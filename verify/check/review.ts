@@ -1,6 +1,8 @@
 /** What a catalog shows by itself, with no request to its server. */
+import { appUriOf } from "../../client/apps.ts";
 import type { Listings } from "../../client/catalog.ts";
 import type { Finding } from "../finding.ts";
+import { toolAppFindings } from "./app-rules.ts";
 import { catalogFindings, tokensOf, toolFindings } from "./design-rules.ts";
 import { tidied } from "./tidy.ts";
 
@@ -24,12 +26,13 @@ export async function reviewCatalog(
 ): Promise<Review> {
   const { tools = [] } = catalog;
   const findings = await toolFindings(tools);
+  const hasApps = tools.some(appUriOf);
   return {
     tokens: tokensOf(tools),
     tools: tools.map((tool, index) => ({
       name: tool.name,
       tokens: tokensOf([tool]),
-      findings: tidied(findings[index]!),
+      findings: tidied([...findings[index]!, ...toolAppFindings(tool, hasApps)]),
     })),
     findings: tidied([...catalogFindings(catalog, catalog.instructions)]),
   };

@@ -34,6 +34,14 @@ export const RULES = {
   ],
   "era-difference": ["warning", "Register the same items, whichever revision a client speaks."],
   "one-era": ["note", "Serve both eras; the current official SDKs do."],
+  "broken-app": ["error", "Serve the page at that URI, as text/html;profile=mcp-app."],
+  "invalid-app-meta": ["error", "Give _meta.ui the form that MCP Apps sets for it."],
+  "undeclared-app-domain": [
+    "warning",
+    "Add the origin to _meta.ui.csp of the resource: a host blocks all others.",
+  ],
+  "deprecated-app-key": ["warning", "Name the app in _meta.ui.resourceUri."],
+  "unreachable-tool": ["warning", 'Add "model" to its visibility, or give a tool an app.'],
   "output-mismatch": [
     "error",
     "Return structuredContent that fits outputSchema, or correct the schema.",

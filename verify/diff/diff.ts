@@ -2,6 +2,7 @@
 import type { Listings } from "../../client/catalog.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
+import { offersSkills } from "../../protocol/skills.ts";
 import { shown } from "../../schema/keywords.ts";
 import type { BaselineFault } from "./baseline.ts";
 import { type Change, CHANGE_SEVERITIES, transition, wordChange } from "./change.ts";
@@ -139,14 +140,25 @@ function serverChanges(old: Snapshot, now: Snapshot): Change[] {
   return changes.concat(capabilityChanges(old.capabilities, now.capabilities, isSameRevision));
 }
 
+/** A catalog has no list of skills where its server offers none. */
+function listOf(snapshot: Snapshot, kind: keyof Listings): JsonObject[] | undefined {
+  const { capabilities } = snapshot;
+  return snapshot[kind] ??
+    (kind === "skills" && isObject(capabilities) && !offersSkills(capabilities) ? [] : undefined);
+}
+
 /** The lists that both hold. No other can be compared. */
 export function sharedKinds(old: Snapshot, now: Snapshot): (keyof Listings)[] {
-  return KINDS.filter((kind) => old[kind] && now[kind]);
+  return KINDS.filter((kind) => listOf(old, kind) && listOf(now, kind) && (old[kind] ?? now[kind]));
 }
 
 /** The gravest first. */
 export function diffCatalogs(old: Snapshot, now: Snapshot): Change[] {
   const changes = serverChanges(old, now)
-    .concat(sharedKinds(old, now).flatMap((kind) => listChanges(kind, old[kind]!, now[kind]!)));
+    .concat(
+      sharedKinds(old, now).flatMap((kind) =>
+        listChanges(kind, listOf(old, kind)!, listOf(now, kind)!)
+      ),
+    );
   return CHANGE_SEVERITIES.flatMap((grade) => changes.filter(({ severity }) => severity === grade));
 }

@@ -1,4 +1,4 @@
-/** The changes within one tool, prompt, resource or template. */
+/** The changes within one tool, prompt, resource, template or skill. */
 import {
   descriptionOf,
   inputSchemaOf,
@@ -8,9 +8,10 @@ import {
   promptSchemaOf,
   type ToolInfo,
 } from "../../client/catalog.ts";
-import { shown } from "../../schema/keywords.ts";
 import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
+import { shown } from "../../schema/keywords.ts";
 import { type Change, type ChangeSeverity, transition, wordChange } from "./change.ts";
+import { appChanges, skillFileChanges } from "./extension-changes.ts";
 import { schemaChanges } from "./schema-changes.ts";
 
 /** Each hint's default, then how grave it is to lose the value that a caller relies on, and why. */
@@ -35,7 +36,7 @@ const HINTS: [hint: string, unstated: boolean, ChangeSeverity, lost: string, gai
 
 /** Fields that are compared by their meaning, or that change with a resource's content. */
 const NOT_BY_VALUE =
-  /^(?:description|uriTemplate|(?:in|out)putSchema|arguments|size|annotations\.(?:lastModified|(?:readOnly|destructive|idempotent|openWorld)Hint))$/;
+  /^(?:(?:frontmatter\.)?description|_meta\.ui(?:\/resourceUri)?|resources|uriTemplate|(?:in|out)putSchema|arguments|size|annotations\.(?:lastModified|(?:readOnly|destructive|idempotent|openWorld)Hint))$/;
 const FOR_DISPLAY = /^(?:name|icons|(?:annotations\.)?title)$/;
 
 function annotationsOf({ annotations }: JsonObject): JsonObject {
@@ -107,6 +108,10 @@ export function itemChanges(
   const changes = [
     ...before === after ? [] : [{ ...wordChange("description", before, after), subject }],
     ...fieldChanges(subject, old, now),
+    ...(kind === "skills" ? skillFileChanges : appChanges)(old, now).map((verdict) => ({
+      ...verdict,
+      subject,
+    })),
   ];
   if (kind === "prompts") {
     const [from, to] = [promptSchemaOf(old as PromptInfo), promptSchemaOf(now as PromptInfo)];

@@ -7,12 +7,14 @@ import { addInputRequests } from "./input-requests.ts";
 import { addNotifications } from "./notifications.ts";
 import { addPrompts } from "./prompts.ts";
 import { addResources } from "./resources.ts";
+import { SKILLS } from "./skills.ts";
 import { toolsOf } from "./tools.ts";
 
 export default (toolkit: Toolkit): ServerDefinition => ({
   name: "everything",
   instructions: "A server for trying out clients. Nothing here changes anything real.",
   tools: toolsOf(toolkit),
+  skills: SKILLS,
   setup(server, context): void {
     server.server.registerCapabilities({ logging: {}, resources: { subscribe: true } });
     addResources(server);

@@ -21,6 +21,7 @@ const METHODS = {
   prompts: "prompts/get",
   resources: "resources/read",
   resourceTemplates: "resources/read",
+  skills: "resources/read",
 } as const;
 const STATES = {
   running: ["mcp", "Running"],

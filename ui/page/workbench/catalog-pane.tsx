@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import { descriptionOf, type Entry } from "../../../client/catalog.ts";
+import { descriptionOf, type Entry, ownNameOf } from "../../../client/catalog.ts";
 import { oneLine, plural } from "../../../report/text.ts";
 import type { ServerView } from "../../state.ts";
 import { Tabs } from "../base/tabs.tsx";
@@ -9,7 +9,13 @@ import { catalogs, type PageCatalog } from "./catalogs.ts";
 import { route, showItem } from "./route.ts";
 
 const ROW_HEIGHT = 46;
-const GROUPS = { all: "All", tools: "Tools", resources: "Resources", prompts: "Prompts" };
+const GROUPS = {
+  all: "All",
+  tools: "Tools",
+  resources: "Resources",
+  prompts: "Prompts",
+  skills: "Skills",
+};
 type Group = keyof typeof GROUPS;
 
 export const KIND_NAMES: Record<Entry["kind"], string> = {
@@ -17,6 +23,7 @@ export const KIND_NAMES: Record<Entry["kind"], string> = {
   prompts: "prompt",
   resources: "resource",
   resourceTemplates: "template",
+  skills: "skill",
 };
 
 function groupOf({ kind }: Entry): Group {
@@ -37,7 +44,7 @@ function CatalogRow({ entry, index, catalog, style, isChosen, onChoose }: RowPro
   const review = catalog.reviewOf(entry);
   const serious = review?.findings.filter(({ severity }) => severity !== "note") ?? [];
   const [ownName, description] = [
-    typeof item.name === "string" && item.name || name,
+    ownNameOf(item) || name,
     descriptionOf(item),
   ];
   return (

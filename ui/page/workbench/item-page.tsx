@@ -1,10 +1,11 @@
 /** A tool, a prompt or a resource: what it is, its form, and its result. */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { descriptionOf, type Entry } from "../../../client/catalog.ts";
+import { descriptionOf, type Entry, ownNameOf } from "../../../client/catalog.ts";
 import { Failure } from "../../../failure.ts";
 import { isObject, type JsonObject } from "../../../protocol/json.ts";
-import { escapeControls, oneLine } from "../../../report/text.ts";
+import { filesOf, folderOf } from "../../../protocol/skills.ts";
+import { escapeControls, oneLine, plural } from "../../../report/text.ts";
 import type { ServerView } from "../../state.ts";
 import { FailureView } from "../base/failure-view.tsx";
 import { Fold } from "../base/fold.tsx";
@@ -18,7 +19,7 @@ import { Findings } from "./findings.tsx";
 import { markedOwner, MODIFIER } from "./frame-state.ts";
 import { formOfItem } from "./item-form.ts";
 import { collection } from "./mirror.ts";
-import { go, route } from "./route.ts";
+import { go, route, showItem } from "./route.ts";
 
 const LONG_DESCRIPTION = 420;
 
@@ -65,10 +66,38 @@ function Description({ text }: { text: string }): VNode {
   );
 }
 
-function About({ catalog, entry }: ItemProps): VNode {
+/** Each opens as a resource, and is verified when it is read. */
+function SkillFiles({ server, entry: { item } }: ItemProps): VNode {
+  if (item.resources === "dynamic") {
+    return <p class="soft">It is generated, so it has no digests to verify.</p>;
+  }
+  const files = filesOf(item).map(({ uri }) => String(uri));
+  return (
+    <Fold title={plural(files.length, "file")}>
+      {() => (
+        <div class="stack tight">
+          {files.map((name) => (
+            <div key={name}>
+              <button
+                type="button"
+                class="link"
+                onClick={() => showItem(server.id, { kind: "resources", name })}
+              >
+                {oneLine(name.replace(folderOf(item), ""), 200)}
+              </button>
+            </div>
+          ))}
+        </div>
+      )}
+    </Fold>
+  );
+}
+
+function About(props: ItemProps): VNode {
+  const { catalog, entry } = props;
   const { name, item } = entry;
   const review = catalog.reviewOf(entry);
-  const title = [item.title, item.name, item.mimeType].filter((text) =>
+  const title = [item.title, ownNameOf(item), item.mimeType].filter((text) =>
     typeof text === "string" && text !== name
   ).join(" · ");
   const description = descriptionOf(item).trim();
@@ -86,6 +115,7 @@ function About({ catalog, entry }: ItemProps): VNode {
       </div>
       {description && <Description text={description} />}
       <Findings findings={review?.findings ?? []} />
+      {entry.kind === "skills" && <SkillFiles {...props} />}
       <Fold title="Definition">{() => <JsonTree value={item} />}</Fold>
     </div>
   );
@@ -143,7 +173,7 @@ export function ItemPage(props: ItemProps): VNode {
           onSubmit={(event) => (event.preventDefault(), run())}
           onKeyDown={onKey}
         >
-          {kind !== "resources" && (
+          {kind !== "resources" && kind !== "skills" && (
             <SchemaForm state={form} complete={completerFor(server, entry)} />
           )}
           {failure && <FailureView failure={failure} />}

@@ -14,7 +14,7 @@ import { HostEntry } from "./host-entry.tsx";
 import { attempt } from "./notices.tsx";
 import { SignInSteps } from "./server-status.tsx";
 
-const KINDS = ["tools", "resources", "resourceTemplates", "prompts"] as const;
+const KINDS = ["tools", "resources", "resourceTemplates", "prompts", "skills"] as const;
 
 function bySeverity(a: Finding, b: Finding): number {
   return SEVERITIES.indexOf(a.severity) - SEVERITIES.indexOf(b.severity);
@@ -22,8 +22,8 @@ function bySeverity(a: Finding, b: Finding): number {
 
 function Facts({ loaded, server }: { loaded: PageCatalog; server: ServerView }): VNode {
   const { catalog, review: { value: review } } = loaded;
-  const offers = KINDS.filter((kind) => catalog[kind].length > 0).map((kind) =>
-    plural(catalog[kind].length, LISTINGS[kind].noun)
+  const offers = KINDS.filter((kind) => catalog[kind]?.length).map((kind) =>
+    plural(catalog[kind]!.length, LISTINGS[kind].noun)
   );
   const facts = {
     "Calls itself": oneLine(`${catalog.server.name} ${catalog.server.version}`, 200),

@@ -1,0 +1,20 @@
+import { isObject } from "../../protocol/json.ts";
+import { filesOf, fingerprintOf } from "../../protocol/skills.ts";
+import type { Exchange } from "../../trace/exchanges.ts";
+import { REDACTED } from "../../trace/secrets.ts";
+
+/** A skill's file that had a secret in it is replayed without, so its entry gets the digest of that text. */
+export async function fitSkillsToRedaction(exchanges: Exchange[]): Promise<void> {
+  const files = exchanges.filter(({ method }) => method.startsWith("skills/"))
+    .flatMap(({ result }) => result?.skills ?? result?.skill).filter(isObject).flatMap(filesOf);
+  const byUri = Map.groupBy(files, ({ uri }) => uri);
+  for (const { method, params, result } of exchanges) {
+    const [content] = method === "resources/read" && Array.isArray(result?.contents)
+      ? result.contents
+      : [];
+    const text = isObject(content) && content.text;
+    if (!byUri.has(params.uri) || typeof text !== "string" || !text.includes(REDACTED)) continue;
+    const fingerprint = await fingerprintOf(new TextEncoder().encode(text));
+    for (const file of byUri.get(params.uri)!) Object.assign(file, fingerprint);
+  }
+}
