@@ -37,9 +37,10 @@ export class CallLog {
         "Start the shell with --record FILE, and then use mcplab test --from FILE.",
       );
     }
-    const { draftFor, saveTests } = await import("../tests/save.ts");
+    const { checkSave, draftFor, saveTests } = await import("../tests/save.ts");
     const run = { events, began: this.#began.getTime() };
     const { yaml, warnings } = await draftFor(this.#workspace, run, path, options, overwrite);
+    warnings.push(...checkSave(this.#workspace, path, yaml, overwrite).warnings);
     const written = saveTests(this.#workspace, path, yaml, { run, overwrite });
     warnings.forEach((warning) => this.#workspace.warn(warning));
     return written;

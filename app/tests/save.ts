@@ -1,6 +1,7 @@
 /** Saves drafted tests, in a new file or after the tests of one that exists. */
 import { dirname, resolve } from "node:path";
 import { usage } from "../../failure.ts";
+import { canonicalJson } from "../../protocol/json.ts";
 import { infoOf, isFile } from "../../system/file-info.ts";
 import { checkWritable, replaceFile } from "../../system/new-file.ts";
 import { readTextFile } from "../../system/text-file.ts";
@@ -62,19 +63,44 @@ function serversOf(workspace: Workspace, suite: Suite): ServerSpec[] {
   return new FileEnvironment(workspace, suite, "auto", {}).writtenServers();
 }
 
-/** Whether each of `specs` is among the file's servers. */
+/** Whether the file names each of `specs`, and no other server. */
 export function isForServers(workspace: Workspace, file: Suite, specs: ServerSpec[]): boolean {
   const own = serversOf(workspace, file);
-  return specs.every((spec) => own.some((other) => isSameServer(spec, other)));
+  return own.length === specs.length && areAmong(specs, own);
+}
+
+function areAmong(specs: ServerSpec[], others: ServerSpec[]): boolean {
+  return specs.every((spec) => others.some((other) => isSameServer(spec, other)));
+}
+
+/** The settings of `file` that may change what the tests of `draft` get. */
+function doubts(workspace: Workspace, file: Suite, draft: Suite): string[] {
+  const path = file.yaml.file;
+  const [theirs, ours] = [file, draft].map(({ protocol = "auto" }) => protocol);
+  const own = serversOf(workspace, file);
+  const hasOtherVariables = serversOf(workspace, draft).some((spec) => {
+    const same = own.find((other) => isSameServer(spec, other));
+    return same && canonicalJson(same.env ?? {}) !== canonicalJson(spec.env ?? {});
+  });
+  return [
+    ...theirs === ours ? [] : [
+      `${path} runs with protocol ${theirs}, and the test was made with ${ours}. Errors can differ between the eras.`,
+    ],
+    ...hasOtherVariables ? [`${path} starts the server with other variables than the draft.`] : [],
+  ];
 }
 
 /** The settings of `file` under which the tests of `draft` would do something else. */
 function conflicts(workspace: Workspace, file: Suite, draft: Suite): Problem[] {
   const paths = (suite: Suite, key: "roots" | "provider"): string =>
     many(suite[key] ?? (key === "provider" ? "mock" : [])).map((path) => resolve(path)).join();
-  const asks = draft.tests.some(({ steps }) => steps.some((step) => "ask" in step));
+  const [steps, specs] = [draft.tests.flatMap(({ steps }) => steps), serversOf(workspace, draft)];
+  const asks = steps.some((step) => "ask" in step);
   const differs = {
-    server: !isForServers(workspace, file, serversOf(workspace, draft)),
+    // A further server would change which tools a model has, and which server is read from.
+    server: asks || steps.some((step) => "read" in step)
+      ? !isForServers(workspace, file, specs)
+      : !areAmong(specs, serversOf(workspace, file)),
     roots: draft.roots !== undefined && paths(file, "roots") !== paths(draft, "roots"),
     provider: asks && paths(file, "provider") !== paths(draft, "provider"),
   };
@@ -117,10 +143,7 @@ export function checkSave(
     );
   }
   const problems = conflicts(workspace, file, draft);
-  const [theirs, ours] = [file, draft].map(({ protocol = "auto" }) => protocol);
-  const warnings = theirs === ours ? [] : [
-    `${path} runs with protocol ${theirs}, and the test was made with ${ours}. Errors can differ between the eras.`,
-  ];
+  const warnings = problems.length > 0 ? [] : doubts(workspace, file, draft);
   return { problems, warnings, draft, text: problems.length > 0 ? undefined : text };
 }
 

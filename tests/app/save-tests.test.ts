@@ -84,6 +84,7 @@ Deno.test("a file is left alone if it is for another server, or has mistakes", (
   );
   const asks = "server: assets\nprovider: ./a.jsonl\ntests: [{ name: q, steps: [{ ask: Hi }] }]";
   assert.throws(() => saved(`server: assets\n${tests}`, asks), /another provider/);
+  assert.throws(() => saved(`server: [kb, assets]\n${tests}`, asks), /another server/);
 });
 
 Deno.test("a server is the same, however it is spelt", () => {

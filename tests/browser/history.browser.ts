@@ -1,7 +1,10 @@
 import assert from "node:assert/strict";
+import { createInterface } from "node:readline";
+import { Readable } from "node:stream";
 import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
 import { splitWords } from "../../app/shell/words.ts";
-import { mcplab, scratch } from "../support/process.ts";
+import { modelStandIn, type Wire } from "../support/model-stand-in.ts";
+import { mcplab, scratch, start } from "../support/process.ts";
 import { assertAccessible, browserTest, closeBrowser, openWorkbench } from "./workbench.ts";
 
 Deno.test.afterAll(closeBrowser);
@@ -87,6 +90,9 @@ browserTest("calls are repeated, compared, copied and saved as a test that passe
   await file.fill("mine.mcp.yaml");
   const draft = await yaml.inputValue();
   await yaml.fill(draft.replace("expect", "expct"));
+  await dialog.getByText("Did you mean expect?").waitFor();
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("Enter");
   await dialog.getByText("Did you mean expect?").waitFor();
   await assertAccessible(page);
   await click(`Go to line ${draft.split("expect")[0]!.split("\n").length}`);
@@ -179,4 +185,79 @@ tests:
   await file("a.mcp.yaml").getByRole("button", { name: "Open step 1 in its form" }).click();
   await click("Connect to the file's server");
   await page.getByRole("heading", { name: "fail", exact: true }).waitFor();
+});
+
+browserTest("a model's turns, and calls to two servers, become tests that pass", async () => {
+  await using model = modelStandIn([
+    { calls: [{ name: "find_user", arguments: '{"name":"Anna Keller"}' }] },
+    { text: "She is in IT." },
+    { text: "Her id is U1." },
+  ]);
+  const cwd = scratch();
+  const flags = ["--provider", "openai", "--base-url", model.url, "--model", "m"];
+  await using ui = start(["ui", "assets", "everything", "--no-open", "--port", "0", ...flags], {
+    cwd,
+  });
+  const [, origin, secret] = await ui.waitFor("stderr", /(http:\S+)#secret=(\w+)\s/);
+  const headers = { authorization: `Bearer ${secret}` };
+  const post = async (name: string, body = {}) => {
+    const init = { method: "POST", headers, body: JSON.stringify(body) };
+    const { value, failure } = await (await fetch(`${origin}api/${name}`, init)).json();
+    return failure ? assert.fail(failure.message) : value;
+  };
+  const lines = createInterface(
+    Readable.fromWeb((await fetch(`${origin}api/state`, { headers })).body as Wire),
+  )[Symbol.asyncIterator]();
+  const state = new Map<string, Wire>();
+  const until = async (isWanted: (item: Wire) => unknown) => {
+    while (!state.values().some((item) => item && isWanted(item))) {
+      for (const [, id, value] of JSON.parse((await lines.next()).value)) state.set(id, value);
+    }
+    return state.values().find((item) => item && isWanted(item));
+  };
+  const save = async (owners: string[], file: string) => {
+    const { yaml } = await post("draftTest", { owners, file });
+    return await post("saveTest", { owners, file, yaml });
+  };
+
+  const calls = [];
+  for (
+    const [label, kind, name, values] of [
+      ["assets", "tools", "find_user", { name: "Anna" }],
+      ["everything", "tools", "test_elicitation", { message: "Who?" }],
+      ["everything", "prompts", "test_prompt_with_arguments", { arg1: "007", arg2: "b" }],
+      ["everything", "resourceTemplates", "test://template/{id}/data", { id: "7" }],
+    ] as const
+  ) {
+    const server = await until((one) => one.label === label && one.catalogVersion);
+    const { id } = await post("run", { serverId: server.id, kind, name, arguments: values });
+    if (name === "test_elicitation") {
+      const question = await until(({ owner }) => owner === id);
+      const content = { username: "ada", email: "ada@example.com" };
+      await post("answer", { id: question.id, choice: "accept", content });
+    }
+    calls.push((await until((one) => one.id === id && one.state === "done")).id);
+  }
+  await save(calls, "calls.mcp.yaml");
+
+  const turns: string[] = [];
+  for (const question of ["Where does Anna Keller work?", "And her id?"]) {
+    turns.push(...await post("ask", { question }));
+    await until(({ id, state }) => id === turns.at(-1) && state === "answer");
+  }
+  assert.deepEqual(await save(turns, "chats/anna.mcp.yaml"), [
+    "chats/anna.mcp.yaml",
+    "chats/anna.jsonl",
+  ]);
+  const { code, stdout } = await mcplab(["test"], { cwd });
+  assert.deepEqual([code, /2 passed/.test(stdout)], [0, true], stdout);
+
+  const shown = { path: "calls.mcp.yaml", runs: ["assets", "everything"] };
+  await post("runTests", { files: [shown] });
+  const { tests } = await until(({ tests }) => tests?.[0].state === "passed");
+  const filter = { search: "", hiddenLayers: [], onlyProblems: false };
+  assert.ok(await post("findStep", { filter, target: { to: "owner", owner: tests[0].owner } }));
+  await until(({ id, isRunning }) => id === shown.path && !isRunning);
+  Deno.writeTextFileSync(`${cwd}/calls.mcp.yaml`, "tests: [{ name: a, steps: [{ call: a }] }]");
+  await assert.rejects(post("runTests", { files: [shown] }), /now names another server/);
 });

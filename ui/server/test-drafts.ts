@@ -47,6 +47,14 @@ export interface DraftCheck {
   name?: string;
 }
 
+function freeName(label: string): string {
+  const stem = label.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-|-$/g, "") || "server";
+  for (let count = 1;; count++) {
+    const path = `${stem}${count > 1 ? `-${count}` : ""}.mcp.yaml`;
+    if (!infoOf(path)) return path;
+  }
+}
+
 export class TestDrafts {
   readonly #context: Context;
   readonly #servers: Servers;
@@ -60,9 +68,20 @@ export class TestDrafts {
   /** Without `typed`, it is for a file that has tests of the same server, or else for a new one. */
   async draft(owners: string[], typed?: string): Promise<Draft> {
     const { run, options, label } = this.#runOf(owners);
-    const file = typed === undefined ? this.#usualFile(run, options, label) : ownTestPath(typed);
-    const { yaml } = await draftFor(this.#context.workspace, run, file, options);
-    return { file, yaml, recording: recordingFor(run, file) };
+    const draftAt = async (file: string): Promise<Draft> => {
+      const { yaml } = await draftFor(this.#context.workspace, run, file, options);
+      return { file, yaml, recording: recordingFor(run, file) };
+    };
+    if (typed !== undefined) return await draftAt(ownTestPath(typed));
+    this.#folder.read();
+    // A file has one provider, so a model's recording needs a file of its own.
+    for (const [path, suite] of recordingFor(run, label) ? [] : this.#folder.files) {
+      if (suite instanceof Failure) continue;
+      if (!isForServers(this.#context.workspace, suite, options.servers ?? [])) continue;
+      const draft = await draftAt(path);
+      if (this.#fits(draft)) return draft;
+    }
+    return await draftAt(freeName(label));
   }
 
   check(typed: string, yaml: string): DraftCheck {
@@ -95,17 +114,12 @@ export class TestDrafts {
     return written;
   }
 
-  #usualFile(run: LiveRun, { servers = [] }: TestOptions, label: string): string {
-    this.#folder.read();
-    // A file has one provider, so a model's recording needs a file of its own.
-    for (const [path, suite] of recordingFor(run, label) ? [] : this.#folder.files) {
-      if (suite instanceof Failure || suite.provider || !path.endsWith(".yaml")) continue;
-      if (isForServers(this.#context.workspace, suite, servers)) return path;
-    }
-    const stem = label.replace(/[^\p{L}\p{N}_-]+/gu, "-").replace(/^-|-$/g, "") || "server";
-    for (let count = 1;; count++) {
-      const path = `${stem}${count > 1 ? `-${count}` : ""}.mcp.yaml`;
-      if (!infoOf(path)) return path;
+  #fits({ file, yaml }: Draft): boolean {
+    try {
+      const { problems, warnings } = this.check(file, yaml);
+      return problems.length + warnings.length === 0;
+    } catch {
+      return false;
     }
   }
 

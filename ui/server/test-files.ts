@@ -13,6 +13,7 @@ import { qualifiedName } from "../../protocol/names.ts";
 import { lookOf } from "../../report/look.ts";
 import { type FailureParts, failureParts } from "../../report/tests.ts";
 import { oneLine } from "../../report/text.ts";
+import { after } from "../../system/timers.ts";
 import type { Test } from "../../verify/test/format.ts";
 import { StepFailure, type TestResult } from "../../verify/test/result.ts";
 import type { Suite } from "../../verify/test/suite.ts";
@@ -23,7 +24,8 @@ import type { OpenServer } from "./open-server.ts";
 import type { Servers } from "./servers.ts";
 
 const LINE_LENGTH = 160;
-const WIDTH = 90;
+const PUBLISH_MS = 50;
+const WIDTH = 72;
 const KINDS = { call: "tools", read: "resources", prompt: "prompts", ask: undefined } as const;
 
 /** `runs` is what the page showed beside the button. */
@@ -59,6 +61,7 @@ export class TestFiles implements Disposable {
   readonly #failures = new WeakMap<Suite, FailureData | undefined>();
   /** The tests that are still to end, by file. The first of the first file is running. */
   readonly #due = new Map<string, Set<string>>();
+  readonly #outdated = new Set<string>();
   #stop: AbortController | undefined;
 
   constructor(context: Context, servers: Servers) {
@@ -192,31 +195,33 @@ export class TestFiles implements Disposable {
   async #runFile(suite: Suite, tests: Test[], signal: AbortSignal): Promise<void> {
     const context = this.#context;
     const path = suite.yaml.file;
-    const owner = context.store.newId("test");
+    const run = context.store.newId("test");
     const outcomes = this.#outcomes.getOrInsertComputed(path, () => new Map());
     const [due, chosen] = [this.#due.get(path)!, new Set(tests)];
     const eras = suite.protocol === "both" ? 2 : 1;
     this.#publish(path);
     try {
       signal.throwIfAborted();
-      await context.owners.workFor(owner, async () => {
-        await using workspace = context.workspaceFor(owner, { notice: () => {} }, signal);
-        const options = { isChosen: (test: Test) => chosen.has(test) };
-        let count = 0;
-        for await (const result of runTests(workspace, [suite], options)) {
-          const key = this.#keys.get(tests[count++ % tests.length]!)!;
-          const { results } = outcomes.getOrInsert(key, { results: [], owner });
-          // With two eras, it goes to the end of those that wait.
-          due.delete(key);
-          if (results.push(result) < eras) due.add(key);
-          this.#publish(path);
+      await using workspace = context.workspaceFor(run, { notice: () => {} }, signal);
+      const results = runTests(workspace, [suite], { isChosen: (test) => chosen.has(test) });
+      for (let count = 0;; count++) {
+        // Each test has its own place on the timeline.
+        const owner = count < tests.length * eras ? `${run}.${count % tests.length}` : run;
+        const { done, value } = await context.owners.workFor(owner, () => results.next());
+        if (done) break;
+        const key = this.#keys.get(tests[count % tests.length]!)!;
+        // With two eras, it goes to the end of those that wait.
+        due.delete(key);
+        if (outcomes.getOrInsert(key, { results: [], owner }).results.push(value) < eras) {
+          due.add(key);
         }
-      });
+        this.#publishSoon(path);
+      }
     } catch (error) {
       if (!signal.aborted) this.#failures.set(suite, context.failureData(Failure.from(error)));
     }
     for (const key of signal.aborted ? due : []) {
-      outcomes.getOrInsert(key, { results: [], owner }).isStopped = true;
+      outcomes.getOrInsert(key, { results: [], owner: run }).isStopped = true;
     }
     this.#due.delete(path);
     this.#publish(path);
@@ -262,6 +267,13 @@ export class TestFiles implements Disposable {
       reason: worst?.reason && oneLine(worst.reason, LINE_LENGTH),
       owner: worst && owner,
     };
+  }
+
+  /** A view costs as much as the file has tests, so it is not made for each result. */
+  #publishSoon(path: string): void {
+    if (this.#outdated.has(path)) return;
+    this.#outdated.add(path);
+    after(PUBLISH_MS, () => (this.#outdated.delete(path), this.#publish(path)));
   }
 
   #publish(path: string): void {

@@ -42,6 +42,7 @@ interface IconButtonProps {
   label: string;
   isSmall?: boolean;
   isPressed?: boolean;
+  /** It keeps the focus meanwhile. */
   isDisabled?: boolean;
   onClick(): void;
 }
@@ -56,8 +57,8 @@ export function IconButton(
       aria-label={label}
       title={label}
       aria-pressed={isPressed}
-      disabled={isDisabled}
-      onClick={onClick}
+      aria-disabled={isDisabled}
+      onClick={isDisabled ? undefined : onClick}
     >
       <Icon name={icon} />
     </button>

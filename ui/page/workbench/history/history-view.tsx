@@ -193,7 +193,7 @@ function ShownCall({ call }: { call: CallView }): VNode {
             onClick={() => forget([call])}
           />
         </div>
-        {summary && <Fold title="Arguments" isOpen>{() => <Arguments key={id} id={id} />}</Fold>}
+        {summary && <Fold title="Arguments">{() => <Arguments key={id} id={id} />}</Fold>}
       </div>
       <CallResult key={id} call={call} />
     </div>

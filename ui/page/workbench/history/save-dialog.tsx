@@ -19,6 +19,9 @@ interface SaveProps {
   onClose(): void;
 }
 
+/** What was typed in the dialog that was last closed unsaved, such as by a slip to Escape. */
+let unsaved: { owners: string; file: string; name?: string; edited?: Draft } | undefined;
+
 function withName(yaml: string, name: string | undefined): string {
   if (name === undefined) return yaml;
   const isPlain = /^(?!null$)\p{L}[\p{L}\p{N} _,.'?-]*(?<! )$/iu.test(name);
@@ -74,10 +77,11 @@ function Saved({ written, onClose }: { written: string[]; onClose(): void }): VN
 function Editor(
   { owners, first, onSaved }: { owners: string[]; first: Draft; onSaved(written: string[]): void },
 ): VNode {
-  const [file, setFile] = useState(first.file);
-  const [name, setName] = useState<string>();
+  const kept = unsaved?.owners === owners.join() ? unsaved : undefined;
+  const [file, setFile] = useState(kept?.file ?? first.file);
+  const [name, setName] = useState(kept?.name);
   /** What the user has made of a draft. Only they may throw it away. */
-  const [edited, setEdited] = useState<Draft>();
+  const [edited, setEdited] = useState(kept?.edited);
   const [failure, setFailure] = useState<Failure>();
   const [isSaving, setSaving] = useState(false);
   const [nameField, editor] = [useRef<HTMLInputElement>(null), useRef<HTMLTextAreaElement>(null)];
@@ -97,6 +101,11 @@ function Editor(
   const { problems = [], warnings = [], isNew, name: writtenName } = checked.value ?? {};
   const lastName = useRef("");
   lastName.current = writtenName ?? lastName.current;
+  useEffect(() => void (unsaved = { owners: owners.join(), file, name, edited }), [
+    file,
+    name,
+    edited,
+  ]);
   useEffect(() => nameField.current!.focus(), []);
 
   function show({ line, column, length }: DraftCheck["problems"][number]["place"]): void {
@@ -112,6 +121,7 @@ function Editor(
       // The file may have been typed a moment ago, and a draft's paths depend on it.
       const text = edited ? yaml : withName((await draftOf(file)).yaml, name);
       onSaved(await request("saveTest", { owners, file, yaml: text }));
+      unsaved = undefined;
     } catch (error) {
       setFailure(Failure.from(error));
     }

@@ -114,10 +114,15 @@ function TestFile({ file, wanted, rows, isBusy }: FileProps): VNode {
         <Counts tests={tests} />
       </div>
       {tests.length > 0 && (
-        <div class="row starts">
+        <div class="row">
           <span class="aside">Runs on</span>
           <code class="prose grow">{runs.map((text) => oneLine(text)).join("\n")}</code>
-          <button type="button" class="small" disabled={isBusy} onClick={() => run([file])}>
+          <button
+            type="button"
+            class="small"
+            aria-disabled={isBusy}
+            onClick={() => isBusy || run([file])}
+          >
             <Icon name="play" />Run the file
           </button>
         </div>
@@ -185,6 +190,7 @@ export function TestsView(): VNode {
   // Only the files whose server is on the page may run.
   const runnable = found.map(({ file }) => file).filter(({ tests }) => tests.length > 0);
   const tests = files.flatMap(({ tests }) => tests);
+  const broken = files.filter(({ failure }) => failure).length;
   const isBusy = files.some(({ isRunning }) => isRunning);
   const runAll = found.length === files.length
     ? "Run all"
@@ -203,6 +209,7 @@ export function TestsView(): VNode {
         </button>
         <span class="row wrap" role="status" aria-label="All tests">
           <Counts tests={tests} />
+          {broken > 0 && <span class="badge warning">{plural(broken, "file")} cannot run</span>}
         </span>
         <span class="grow" />
         <input
