@@ -20,6 +20,7 @@ const SECTIONS: Record<string, () => Promise<{ default: () => Promise<void> }>> 
   endurance: () => import("./endurance.ts"),
   limits: () => import("./limits.ts"),
   proxy: () => import("./proxy.ts"),
+  timeline: () => import("./timeline.ts"),
   data: () => import("./data.ts"),
 };
 

@@ -61,10 +61,15 @@ export interface Running extends AsyncDisposable {
   descriptors(): number;
 }
 
+/** In MB. */
+export function memoryOf(pid: number, field: "VmRSS" | "VmHWM"): number {
+  const status = Deno.readTextFileSync(`/proc/${pid}/status`);
+  return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
+}
+
 function watched(child: Deno.ChildProcess): Running {
-  const status = (): string => Deno.readTextFileSync(`/proc/${child.pid}/status`);
   return {
-    memory: (field) => Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status())?.[1]) / 1024,
+    memory: (field) => memoryOf(child.pid, field),
     descriptors: () => [...Deno.readDirSync(`/proc/${child.pid}/fd`)].length,
     async [Symbol.asyncDispose](): Promise<void> {
       if (alive.has(child)) child.kill("SIGKILL");

@@ -227,6 +227,7 @@ export class GrowingRecording {
   readonly #path: string;
   readonly #warn: (text: string) => void;
   readonly #lines: Lines;
+  #isDamaged = false;
 
   constructor(path: string, onWarning: (text: string) => void) {
     this.#path = path;
@@ -241,7 +242,8 @@ export class GrowingRecording {
       try {
         return eventIn(this.#path, line, this.#warn) ?? [];
       } catch (error) {
-        this.#warn(`${messageOf(error)} It is left out.`);
+        if (!this.#isDamaged) this.#warn(`${messageOf(error)} Damaged lines are left out.`);
+        this.#isDamaged = true;
         return [];
       }
     });
@@ -250,7 +252,8 @@ export class GrowingRecording {
   }
 }
 
-function onceEach(onWarning: (text: string) => void): (text: string) => void {
+/** Gives each warning once. */
+export function onceEach(onWarning: (text: string) => void): (text: string) => void {
   const warned = new Set<string>();
   return (text) => {
     if (!warned.has(text)) onWarning(text);

@@ -6,13 +6,13 @@ import { fileFailure } from "../../system/text-file.ts";
 import { sleep } from "../../system/timers.ts";
 import { FileWatcher } from "../../system/watch.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { CHUNK_BYTES, GrowingRecording } from "../../trace/recording.ts";
+import { CHUNK_BYTES, GrowingRecording, onceEach } from "../../trace/recording.ts";
 
 /** Of a folder with more, those that changed last are read. */
 export const MAX_FOLLOWED = 200;
 /** macOS and Windows may report no write to a file until it is closed. */
 const POLL_MS = 500;
-const REST_MS = 20;
+const REST_MS = 50;
 /** A file whose first bytes change has been replaced. They include the time at which it began. */
 const START_BYTES = 1024;
 /** Each recording numbers its HTTP exchanges from 1. */
@@ -49,7 +49,12 @@ class Tail {
   }
 
   isReplaced(size: number): boolean {
-    return size < this.#offset || !this.#read(0, START_BYTES).toHex().startsWith(this.#start);
+    try {
+      return size < this.#offset || !this.#read(0, START_BYTES).toHex().startsWith(this.#start);
+    } catch {
+      // Reading on tells the user why it cannot be read.
+      return false;
+    }
   }
 
   /** Reads on until an event waits, or the file ends. */
@@ -75,7 +80,7 @@ class Tail {
       file.seekSync(offset, Deno.SeekMode.Start);
       return bytes.subarray(0, file.readSync(bytes) ?? 0);
     } catch (error) {
-      if (error instanceof Deno.errors.NotFound || this.#isRefused) return new Uint8Array();
+      if (error instanceof Deno.errors.NotFound) return new Uint8Array();
       throw fileFailure("read", this.#path, error);
     }
   }
@@ -159,11 +164,7 @@ export function followRecordings(place: string, follower: Follower, signal: Abor
       "Name the file or the folder that --record writes to.",
     );
   }
-  const warned = new Set<string>();
-  const warn = (text: string): void => {
-    if (!warned.has(text)) follower.warn(text);
-    warned.add(text);
-  };
+  const warn = onceEach(follower.warn);
   const following = new Following(path, { ...follower, warn });
   let changed = new AbortController();
   (async () => {

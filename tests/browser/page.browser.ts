@@ -258,22 +258,24 @@ test("a picture, a huge text and a crash are shown as people read them", results
   await page.waitForFunction(() => document.querySelector("img")?.naturalWidth === 1);
 
   await page.locator("#step-3").click();
-  await shows(page, /a "quoted" 😀 line/);
-  const text = await details(page).innerText();
+  // Finding an element by its text or its name would read all ten megabytes, each time.
+  await page.locator(".details[aria-busy=false]:not(:has(img)) .message").waitFor();
+  const text = await page.locator(".details").innerText();
   assert.match(text, /^a "quoted" 😀 line\n+a "quoted" 😀 line$/m);
   assert.ok(text.length < 300_000);
-  await search(page).fill("the end");
-  await page.getByText(/line\\nthe end/).waitFor();
+  const field = page.locator(".filters > input");
+  await field.fill("end");
+  assert.match(await page.locator("pre:has(> mark)").innerText(), /line\\nthe end/);
   const [download] = await Promise.all([
     page.waitForEvent("download"),
-    page.locator(".message").getByRole("button", { name: "Save", exact: true }).click(),
+    page.locator(".message > .row > button").last().click(),
   ]);
   assert.ok(
     JSON.parse(Deno.readTextFileSync(await download.path())).result.content[0].text === HUGE,
   );
 
-  await search(page).fill("");
-  await page.getByLabel("Problems only").check();
+  await field.fill("");
+  await page.locator(".chip.problem").click();
   await counted(page, 3);
   await selected(page, /crash/).waitFor();
   assert.equal(await page.locator(".stderr").innerText(), STACK.join("\n"));

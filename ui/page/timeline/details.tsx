@@ -105,9 +105,18 @@ function Contents({ details, pattern }: { details: StepDetails; pattern: Pattern
     const value = parseJson(payload);
     return [isObject(value) ? value : {}, mayBeRespelt(payload) ? parseVerbatim(payload) : value];
   }, [payload]);
-  const { result } = fields;
-  const hasResult = CALL_METHODS.includes(step.method) && isObject(result) &&
-    result.resultType !== "input_required";
+  // These two may be large, and a search does not change them.
+  const [resultView, tree] = useMemo(() => {
+    const { result } = fields;
+    const hasResult = CALL_METHODS.includes(step.method) && isObject(result) &&
+      result.resultType !== "input_required";
+    return [
+      hasResult && (
+        <ResultView key="result" method={step.method as ResultProps["method"]} result={result} />
+      ),
+      <JsonTree key="tree" value={asSent} />,
+    ];
+  }, [fields]);
   const prose = isStderr(step) ? "" : proseOf(step, fields);
   return (
     <>
@@ -127,7 +136,7 @@ function Contents({ details, pattern }: { details: StepDetails; pattern: Pattern
           </p>
         </Part>
       )}
-      {hasResult && <ResultView method={step.method as ResultProps["method"]} result={result} />}
+      {resultView}
       {!isStderr(step) && (
         <div class="stack tight message">
           <div class="row">
@@ -141,7 +150,7 @@ function Contents({ details, pattern }: { details: StepDetails; pattern: Pattern
               <Icon name="download" />Save
             </button>
           </div>
-          <JsonTree value={asSent} />
+          {tree}
         </div>
       )}
       {http.map((one, at) => <Http key={at} payload={one} pattern={pattern} />)}
@@ -169,7 +178,7 @@ export function Details({ state, step: wanted, ownerLink, onClose }: DetailsProp
     step.id !== undefined && `id ${step.id}`,
     `at ${timeOf(source, step.at)}`,
     step.ms !== undefined && `took ${duration(step.ms)}`,
-  ];
+  ].filter(Boolean);
   return (
     <section class="details" aria-label="The selected step" aria-busy={isLoading} tabIndex={0}>
       <div key={step.index} class="stack">
@@ -179,7 +188,10 @@ export function Details({ state, step: wanted, ownerLink, onClose }: DetailsProp
               {step.kind === "reply" && step.method ? `reply to ${step.method}` : step.kind}
             </p>
             <h2 class="toned">{step.title}</h2>
-            <p class="soft">{facts.filter(Boolean).join(" · ")}</p>
+            <p class="soft facts">
+              {facts.map((fact, at) => <span key={at}>{fact}{at < facts.length - 1 && " · "}
+              </span>)}
+            </p>
           </div>
           {onClose && <IconButton icon="close" label="Close the step" onClick={onClose} />}
         </div>

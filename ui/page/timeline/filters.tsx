@@ -107,7 +107,10 @@ export function Filters(
           onChange={(onlyProblems) => state.setFilter({ onlyProblems })}
         />
       </div>
-      <output aria-live={state.source.live && !search ? "off" : "polite"}>
+      <output
+        class={state.source.live && !search && !isFiltered ? "idle" : undefined}
+        aria-live={state.source.live && !search ? "off" : "polite"}
+      >
         {survey &&
           `${matches === steps ? "" : `${matches.toLocaleString("en")} of `}${
             steps.toLocaleString("en")

@@ -4,7 +4,7 @@ import type { Survey } from "../../../report/view/steps.ts";
 /** In units of a lane's name. The two gaps beside the client hold the words, so they are wider. */
 const [TALK_GAP, CROWDED_TALK_GAP, EDGE] = [3.4, 2.2, 0.5];
 /** In pixels. */
-const [NARROWEST_UNIT, TIME, NARROWEST_TIMED] = [64, 84, 470];
+const [NARROWEST_UNIT, TIME, NARROWEST_TIMED] = [64, 94, 470];
 const [CLOSE_GAP, CLOSE_EDGE, WIDEST_GUTTER] = [22, 10, 110];
 
 export interface Layout {
