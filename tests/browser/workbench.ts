@@ -63,6 +63,16 @@ export async function openWorkbench(
       page.getByRole("listbox", { name: "Catalog" }).getByText(name, { exact: true }).first()
         .click(),
     run: () => page.getByRole("button", { name: "Run", exact: true }).click(),
+    /** Chooses an item that may be far down in the catalog. */
+    async find(name: string) {
+      await page.getByLabel("Search the catalog").fill(name);
+      await page.getByRole("listbox", { name: "Catalog" }).getByText(name).first().click();
+      await page.getByRole("heading", { name }).waitFor();
+    },
+    async call(name: string) {
+      await this.find(name);
+      await this.run();
+    },
     async [Symbol.asyncDispose]() {
       await context.close();
       await process[Symbol.asyncDispose]();

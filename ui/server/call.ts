@@ -11,14 +11,16 @@ import type { RpcError } from "../../protocol/jsonrpc.ts";
 import { oneLine } from "../../report/text.ts";
 import { abortable } from "../../system/timers.ts";
 import type { AskedQuestion } from "../../trace/exchanges.ts";
+import { SEE_TRACE } from "../../transport/failures.ts";
 import type { CallView } from "../state.ts";
+import { type CallOutput, OutputWatch } from "./call-output.ts";
 import type { Context } from "./context.ts";
 import type { OpenServer } from "./open-server.ts";
 
 const SUMMARY_LENGTH = 160;
-const MOST_LOG_MESSAGES = 200;
+const SEE_TIMELINE = "The timeline has every message.";
 
-export interface CallDetails {
+export interface CallDetails extends CallOutput {
   arguments: JsonObject;
   /** The resource that was read. */
   uri?: string;
@@ -27,8 +29,6 @@ export interface CallDetails {
   /** The JSON-RPC error, if that is what `failure` is. */
   error?: RpcError;
   outputProblem?: string;
-  stderr: string[];
-  logs: { level: string; text: string }[];
   /** What the server asked on the way, with the answers. */
   questions: AskedQuestion[];
 }
@@ -48,6 +48,7 @@ export class Call {
   readonly details: CallDetails;
   readonly #context: Context;
   readonly #stop = new AbortController();
+  #output?: OutputWatch;
   #isForgotten = false;
 
   constructor(context: Context, server: OpenServer, entry: Entry, values: JsonObject) {
@@ -76,10 +77,13 @@ export class Call {
       .catch((error) => {
         if (this.#stop.signal.aborted) return this.details.result ? "done" : "cancelled";
         this.details.failure = this.#context.failureData(Failure.from(error));
+        if (this.details.failure?.hint === SEE_TRACE) this.details.failure.hint = SEE_TIMELINE;
         if (error instanceof RpcFailure) this.details.error = error.error;
         return "failed";
       }) as CallView["state"];
+    this.#output?.flush();
     this.#update({ state, ms: performance.now() - began, progress: undefined });
+    await this.#output?.end();
   }
 
   cancel(): void {
@@ -101,11 +105,10 @@ export class Call {
       onNotification: (method, params) => this.#onNotification(method, params),
     };
     const session = await abortable(server.managed.session(), this.#stop.signal);
-    // On stdio a log message does not say which call it is about.
-    const onLog = (method: string, params: JsonObject): unknown =>
-      method === "notifications/message" && this.#log(params);
-    session.listeners.add(onLog);
-    workspace.resources.defer(() => void session.listeners.delete(onLog));
+    // A subscription would gather the output of every call that is made while it lasts.
+    if (!isFollowing) {
+      this.#output = new OutputWatch(session, details, workspace.redact, () => this.#update({}));
+    }
     details.uri = await uriOf(entry, details.arguments);
     for await (
       const result of isFollowing && details.uri
@@ -115,13 +118,13 @@ export class Call {
       details.result = result;
       this.#update({ reads: (view.reads ?? 0) + 1 });
     }
-    const { result, outputProblem, stderr = [] } = await useItem(
+    const { result, outputProblem } = await useItem(
       session,
       entry,
       details.arguments,
       options,
     );
-    Object.assign(details, { result, outputProblem, stderr: stderr.map(workspace.redact) });
+    Object.assign(details, { result, outputProblem });
     return result.isError === true || outputProblem ? "error" : "done";
   }
 
@@ -134,15 +137,6 @@ export class Call {
         return question.answer = await handler.handle(params, signal);
       },
     };
-  }
-
-  #log({ level, data }: JsonObject): void {
-    const { logs } = this.details;
-    if (
-      logs.push({ level: asText(level), text: this.#context.workspace.redact(asText(data)) }) >
-        MOST_LOG_MESSAGES
-    ) logs.shift();
-    this.#update({});
   }
 
   #onNotification(method: string, params: JsonObject): void {

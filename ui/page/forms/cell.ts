@@ -26,8 +26,8 @@ export class Cell {
   readonly problems = signal<string[]>([]);
   /** The user wrote its key. It keeps its row even while that key is one that the schema lists. */
   hasOwnKey = false;
-  /** Whether it has a field on the screen, where a problem can be shown. */
-  isDrawn = false;
+  /** How many fields show it. A form that moves on the page is in both places for a moment. */
+  fields = 0;
   wantsFocus = false;
   /** Is told of each edit at or below it. */
   onEdit?: () => void;
@@ -35,6 +35,11 @@ export class Cell {
   constructor(readonly parent?: Cell, key = "", value?: unknown) {
     this.key.value = key;
     this.content.value = contentOf(value, this);
+  }
+
+  /** Whether it has a field on the screen, where a problem can be shown. */
+  get isDrawn(): boolean {
+    return this.fields > 0;
   }
 
   get cells(): Cell[] {

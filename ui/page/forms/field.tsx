@@ -53,13 +53,13 @@ function Field(props: FieldProps): VNode {
   const { planner } = useContext(FormContext);
   const element = useRef<HTMLDivElement>(null);
   useLayoutEffect(() => {
-    cell.isDrawn = true;
+    cell.fields++;
     if (cell.wantsFocus) {
       const key = element.current!.querySelector<HTMLElement>(":scope > .head > input");
       key ? key.focus() : focusWithin(element.current);
     }
     cell.wantsFocus = false;
-    return () => void (cell.isDrawn = false);
+    return () => void cell.fields--;
   }, [cell]);
 
   const plan = planner.planOf(schema);

@@ -6,6 +6,7 @@ import { pathTo, ROOT_PATH, type Step } from "./json-path.ts";
 const MOST_CHILDREN = 100;
 /** About this many rows are open at first. */
 const FIRST_ROWS = 200;
+const LEAST_ROOM = 20;
 const LONGEST_INLINE = 400;
 const LONGEST_INLINE_WITH_BREAKS = 60;
 const LONGEST_OPEN_TEXT = 4000;
@@ -45,8 +46,8 @@ export function canOpen({ value }: JsonNode): boolean {
   return memberCount(value) > 0 || isLongText(value);
 }
 
-export function rootOf(value: unknown): JsonNode {
-  return { id: ROOT_PATH, path: ROOT_PATH, value, depth: 0, hasComma: false };
+export function rootOf(value: unknown, path: string = ROOT_PATH): JsonNode {
+  return { id: path, path, value, depth: 0, hasComma: false };
 }
 
 export function childrenOf(parent: JsonNode): JsonNode[] {
@@ -98,6 +99,8 @@ export function firstOpen(root: JsonNode): { ids: Set<string>; isWhole: boolean 
     if (!canOpen(node)) continue;
     if (rows > room || isLaterRange || isLongText(value) && value.length > LONGEST_OPEN_TEXT) {
       isWhole = false;
+      // Of nodes that are alike, only the shorter ones would still fit, which looks random.
+      if (rows > room && room < LEAST_ROOM) room = 0;
       continue;
     }
     ids.add(node.id);

@@ -70,9 +70,15 @@ function SelectionBar({ node }: { node: JsonNode }): VNode {
   );
 }
 
+interface TreeProps {
+  value: unknown;
+  /** Where the value is, if it is part of a larger one. */
+  path?: string;
+}
+
 /** A small value is wholly open. A large one costs only as much as is open, and can be searched. */
-export function JsonTree({ value }: { value: unknown }): VNode {
-  const root = useMemo(() => rootOf(value), [value]);
+export function JsonTree({ value, path }: TreeProps): VNode {
+  const root = useMemo(() => rootOf(value, path), [value, path]);
   const first = useMemo(() => firstOpen(root), [root]);
   const [toggled, setToggled] = useState<ReadonlyMap<string, boolean>>(new Map());
   const [chosenId, setChosenId] = useState<string>();

@@ -98,6 +98,7 @@ function offsetOfLine(text: string, line: number): number {
 
 /** Renders a text that may grow. Blocks that have ended are parsed once, and keep their nodes. */
 export class MarkdownRenderer {
+  #lastText = "";
   #endedText = "";
   #endedNodes: ComponentChild[] = [];
 
@@ -112,7 +113,8 @@ export class MarkdownRenderer {
   }
 
   #render(text: string): ComponentChild[] {
-    if (!text.startsWith(this.#endedText)) this.#startAgain();
+    if (!text.startsWith(this.#lastText)) this.#startAgain();
+    this.#lastText = text;
     const rest = text.slice(this.#endedText.length);
     const env: Env = {};
     const tokens = parser.parse(rest, env);

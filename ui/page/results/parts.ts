@@ -7,7 +7,13 @@ import {
   isEmptyResult,
   repeatsContent,
 } from "../../../client/content.ts";
-import { asText, isObject, type JsonObject, tryParseJson } from "../../../protocol/json.ts";
+import {
+  asText,
+  isObject,
+  type JsonObject,
+  sameJson,
+  tryParseJson,
+} from "../../../protocol/json.ts";
 import { MAX_MARKDOWN_LENGTH } from "./markdown.tsx";
 import { type Records, recordsIn, suitsTable } from "./records.ts";
 
@@ -59,8 +65,13 @@ function blockSources(method: Method, item: unknown, name: string): Source[] {
   }));
 }
 
-function isJsonText(block: unknown): boolean {
-  return isObject(block) && block.type === "text" && jsonIn(blockText(block) ?? "") !== undefined;
+/** Some SDKs send a list as one block of JSON for each item. As one value, it can be a table. */
+function isListOf(structured: unknown, blocks: unknown[]): boolean {
+  const list = isObject(structured) ? Object.values(structured)[0] : structured;
+  return Array.isArray(list) && list.length > 1 && list.length === blocks.length &&
+    blocks.every((block, at) =>
+      isObject(block) && block.type === "text" && sameJson(list[at], jsonIn(asText(block.text)))
+    );
 }
 
 /** `isRepeated` says that `structuredContent` and the text say the same, and only one is a source. */
@@ -92,15 +103,7 @@ export function sourcesOf(
   if (!repeatsContent(structuredContent, items.filter(isObject))) {
     return { sources: [...sources, structured] };
   }
-  // Some SDKs send a list as one block for each item. As one value, it can be a table.
-  const isList = items.length > 1 && items.every(isJsonText) &&
-    repeatsAsList(structuredContent, items.length);
-  return { sources: isList ? [structured] : sources, isRepeated: true };
-}
-
-function repeatsAsList(structured: unknown, length: number): boolean {
-  const list = isObject(structured) ? Object.values(structured)[0] : structured;
-  return Array.isArray(list) && list.length === length;
+  return { sources: isListOf(structuredContent, items) ? [structured] : sources, isRepeated: true };
 }
 
 /** A bare number or string is not worth a tree. */

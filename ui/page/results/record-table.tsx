@@ -154,9 +154,9 @@ export function RecordTable({ records }: { records: Records }): VNode {
             />
           )}
           <span class="soft clip" aria-live="polite">
-            {key !== undefined && `${oneLine(key, 40)}: `}
             {pattern && `${shown.length.toLocaleString("en")} of `}
             {counted(rows.length, "row")}
+            {key !== undefined && ` in ${oneLine(listPath, 40)}`}
             {records.columns.length > columns.length &&
               `, ${columns.length} of ${counted(records.columns.length, "column")}`}
           </span>
@@ -219,7 +219,7 @@ export function RecordTable({ records }: { records: Records }): VNode {
               onClick={() => setChosen(-1)}
             />
           </div>
-          <JsonTree value={rows[chosen]} />
+          <JsonTree value={rows[chosen]} path={pathTo(listPath, chosen)} />
         </div>
       )}
       {rest && Object.keys(rest).length > 0 && (

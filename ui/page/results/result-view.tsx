@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
-import type { JsonObject } from "../../../protocol/json.ts";
+import { type JsonObject, sameJson } from "../../../protocol/json.ts";
 import { oneLine } from "../../../report/text.ts";
 import { type Tab, Tabs } from "../base/tabs.tsx";
 import { Paged } from "./paged.tsx";
@@ -67,18 +67,27 @@ export function ResultView({ method, result, onReadResource }: ResultProps): VNo
     label: method === "prompts/get" ? "Messages" : "Content",
     count: sources.length,
   } as const;
-  const tabs: Tab<View | "all" | "raw">[] = [...only ? tabsOf(only) : [all], {
-    id: "raw",
-    label: "Raw",
-  }];
+  const { structuredContent } = result;
+  // What is the same as the text but for its key can still be looked at.
+  const hasOwnTab = useMemo(() => isRepeated && !sameJson(only?.json, structuredContent), [
+    only,
+    result,
+  ]);
+  const tabs: Tab<View | "all" | "structured" | "raw">[] = [
+    ...only ? tabsOf(only) : [all],
+    ...hasOwnTab ? [{ id: "structured", label: "Structured" } as const] : [],
+    { id: "raw", label: "Raw" },
+  ];
   const [tab, choose] = useTab(tabs);
-  const raw: Part = { views: ["json"], label: "result", json: result };
-  const part = tab === "raw" ? raw : only;
-  const notes = tab === "raw" ? [] : [
+  const isValue = tab === "raw" || tab === "structured";
+  const part: Part | undefined = isValue
+    ? { views: ["json"], label: tab, json: tab === "raw" ? result : structuredContent }
+    : only;
+  const notes = isValue ? [] : [
     only && factsOf(only),
     only?.label === "structuredContent" && !isRepeated &&
     "This is the structuredContent. The result has no content blocks.",
-    isRepeated && "The text and the structuredContent say the same.",
+    isRepeated && !hasOwnTab && "The text and the structuredContent say the same.",
   ].filter(Boolean);
   return (
     <div class="result-view stack">
@@ -102,7 +111,7 @@ export function ResultView({ method, result, onReadResource }: ResultProps): VNo
           <PartView
             key={tab}
             part={part!}
-            view={tab === "raw" ? "json" : tab}
+            view={isValue ? "json" : tab}
             onRead={onReadResource}
           />
         )}

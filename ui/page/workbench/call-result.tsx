@@ -1,28 +1,17 @@
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
-import { duration, escapeControls, plural } from "../../../report/text.ts";
-import type { CallDetails } from "../../server/call.ts";
+import { duration, plural } from "../../../report/text.ts";
 import type { CallView } from "../../state.ts";
 import { FailureView } from "../base/failure-view.tsx";
-import { Fold } from "../base/fold.tsx";
 import { Icon } from "../base/icon.tsx";
 import { useAsync } from "../base/use-async.ts";
-import { JsonTree } from "../results/json-tree.tsx";
-import { ResultView } from "../results/result-view.tsx";
 import { request } from "./api.ts";
+import { Outcome } from "./call-outcome.tsx";
 import { showInTimeline } from "./frame-state.ts";
 import { CallActions, EarlierCalls } from "./history/call-actions.tsx";
 import { attempt } from "./notices.tsx";
 import { OwnPrompts } from "./prompts.tsx";
-import { showItem } from "./route.ts";
 
-const METHODS = {
-  tools: "tools/call",
-  prompts: "prompts/get",
-  resources: "resources/read",
-  resourceTemplates: "resources/read",
-  skills: "resources/read",
-} as const;
 const STATES = {
   running: ["mcp", "Running"],
   done: ["fine", "Result"],
@@ -48,66 +37,12 @@ function Progress({ done, total, message }: NonNullable<CallView["progress"]>): 
   );
 }
 
-function Outcome({ call, details }: { call: CallView; details: CallDetails }): VNode {
-  const { result, failure, error, outputProblem, stderr, logs } = details;
-  function read(uri: string): void {
-    const target = { serverId: call.serverId, kind: "resources", name: uri } as const;
-    attempt(
-      request("run", { ...target, arguments: {} }).then(() => showItem(call.serverId, target)),
-    );
-  }
-  return (
-    <>
-      {failure && (
-        <FailureView failure={failure}>
-          {error?.data !== undefined && <JsonTree value={error.data} />}
-        </FailureView>
-      )}
-      {outputProblem && (
-        <FailureView
-          failure={{
-            message: `The result breaks the tool's output schema: ${outputProblem}.`,
-            hint: "The tool did run. Correct its result or its schema.",
-          }}
-        />
-      )}
-      {result && <ResultView method={METHODS[call.kind]} result={result} onReadResource={read} />}
-      {stderr.length > 0 && (
-        <Fold
-          isOpen={call.state !== "done"}
-          title={
-            <>
-              stderr during the call<span class="badge">{plural(stderr.length, "line")}</span>
-            </>
-          }
-        >
-          {() => <pre class="box limited" tabIndex={0}>{escapeControls(stderr.join("\n"))}</pre>}
-        </Fold>
-      )}
-      {logs.length > 0 && (
-        <Fold
-          isOpen
-          title={
-            <>
-              Log messages<span class="badge">{logs.length}</span>
-            </>
-          }
-        >
-          {() => (
-            <pre
-              class="box limited"
-              tabIndex={0}
-            >{escapeControls(logs.map(({ level, text }) => `[${level}] ${text}`).join("\n"))}</pre>
-          )}
-        </Fold>
-      )}
-    </>
-  );
-}
-
 export function CallResult({ call }: { call: CallView }): VNode {
   const { id, state, ms, progress, reads, version } = call;
-  const { value: details, failure } = useAsync(() => request("callDetails", { id }), [id, version]);
+  const { value: details, failure, isLoading } = useAsync(() => request("callDetails", { id }), [
+    id,
+    version,
+  ]);
   const section = useRef<HTMLElement>(null);
   // A long form would otherwise hide that a call has begun.
   useEffect(
@@ -146,6 +81,9 @@ export function CallResult({ call }: { call: CallView }): VNode {
       {progress && <Progress {...progress} />}
       <OwnPrompts owner={id} />
       {failure && <FailureView failure={failure} />}
+      {isLoading && state !== "running" && !details?.result && (
+        <p class="soft loading">Loading the result…</p>
+      )}
       {details && <Outcome call={call} details={details} />}
     </section>
   );

@@ -22,17 +22,21 @@ interface CardProps {
   children: ComponentChildren;
 }
 
+const focusedCards = new Set<string>();
+
 function Card({ id, title, choices, onAccept, children }: CardProps): VNode {
   const form = useRef<HTMLFormElement>(null);
   const choose = (choice: Choice): void =>
     attempt(choice === "accept" && onAccept ? onAccept() : request("answer", { id, choice }));
-  // No button gets the focus, so that a key which was meant for something else approves nothing.
-  useEffect(
-    () =>
-      (form.current!.querySelector<HTMLElement>("input, textarea, select") ?? form.current!)
-        .focus(),
-    [],
-  );
+  useEffect(() => {
+    // A card that has only moved, because another item was chosen, leaves the focus where it is.
+    const isElsewhere = document.activeElement !== document.body &&
+      !document.activeElement?.closest(".prompt");
+    if (focusedCards.has(id) && isElsewhere) return;
+    focusedCards.add(id);
+    // No button gets the focus, so that a key which was meant for something else approves nothing.
+    (form.current!.querySelector<HTMLElement>("input, textarea, select") ?? form.current!).focus();
+  }, []);
   return (
     <form
       ref={form}
