@@ -41,7 +41,9 @@ function patternsIn(globs: readonly string[]): string[] {
  * A test for globs with `*` and `?`, several to a string if commas part them. A tool matches by its
  * own name or the model's name for it; a glob that holds `__` is also tried on `SERVER__NAME`.
  */
-export function matching(globs: readonly string[]): (tool: OfferedTool) => boolean {
+export function matching(
+  globs: readonly string[],
+): (tool: Omit<OfferedTool, "spec"> & { spec: { name: string } }) => boolean {
   const patterns = patternsIn(globs).map((glob) => ({
     shape: globPattern(glob),
     namesServer: glob.includes("__"),

@@ -39,7 +39,7 @@ export interface ToolCall {
   stderr: string[];
 }
 
-async function argumentsFor(
+export async function argumentsFor(
   name: string,
   schema: JsonObject,
   given: GivenArguments,
@@ -79,7 +79,7 @@ export function findItem(listings: Partial<Listings>, name: string): Entry {
   ]);
 }
 
-async function findTool(
+export async function findTool(
   session: Session,
   name: string,
   given: GivenArguments,

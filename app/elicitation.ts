@@ -35,12 +35,11 @@ export function elicitFrom(
   server: string,
   prepared: PreparedAnswers = { fields: [] },
 ): Elicit {
-  const forms: Elicitation[] = [];
+  const asked = new Set<string>();
   // Only at the end is it known that no later question has the field.
   scope.resources.defer(() => {
-    const asked = forms.flatMap((form) => [...shapeOf(formOf(form)).properties.keys()]);
-    for (const { key } of asked.length > 0 ? prepared.fields : []) {
-      if (asked.includes(key)) continue;
+    for (const { key } of asked.size > 0 ? prepared.fields : []) {
+      if (asked.has(key)) continue;
       const guess = suggestion(key, asked);
       scope.warn(
         `${server} did not ask for ${key}, so it was not sent.${
@@ -50,7 +49,9 @@ export function elicitFrom(
     }
   });
   return async (question, signal) => {
-    if (prepared.fields.length > 0) forms.push(question);
+    if (prepared.fields.length > 0) {
+      for (const key of shapeOf(formOf(question)).properties.keys()) asked.add(key);
+    }
     const address = question.mode === "url" ? webUrl(question.url).href : undefined;
     const answer = await preparedAnswer(
       question,

@@ -1,63 +1,85 @@
-/** Right replies a second from a server with the tool `add`, under wrk. */
+/** `mcplab load` beside Inspector's load generator and wrk, and a test file beside one call. */
 import assert from "node:assert/strict";
-import { ROOT } from "../tests/support/process.ts";
-import type { Trial } from "./measure.ts";
-import { type Running, runWhole } from "./programs.ts";
-import { post, type Wire } from "./requests.ts";
+import { errorCount, type LoadReport } from "../verify/load/result.ts";
+import { interleaved, QUICK, type Trial } from "./measure.ts";
+import * as peers from "./peers.ts";
+import { FOLDER, listening, mcplab, runWhole, serverModule } from "./programs.ts";
+import { modern } from "./requests.ts";
+import { figure, printTable, ratio } from "./table.ts";
+import { CONNECTIONS, underWrk } from "./wrk.ts";
 
-export const CONNECTIONS = 16;
-const SECONDS = 1;
+const ROUNDS = { rounds: 3, warmUps: 0 };
+/** Both generators are JavaScript, which takes a moment to reach its speed. */
+const [WARM_UP, SECONDS] = QUICK ? ["0.2", "0.5"] : ["1", "2"];
+const CALL = ["add", "a=40", "b=2"];
+const FILE = `${FOLDER}/add.mcp.yaml`;
+const TESTS = `
+tests:
+  - name: a sum of a sum
+    steps:
+      - { call: add, with: { a: 40, b: 2 }, expect: { result: { sum: 42 } }, save: { sum: sum } }
+      - { call: add, with: { a: "\${sum}", b: 1 }, expect: { text: { $matches: "43" } } }
+      - { call: add, with: { a: "\${sum}", b: 0 }, expect: { result: { sum: "\${sum}" } } }
+`;
 
-const SAID = { text: "The sum is 42." };
-const SAID_PATTERN = '"text":"The sum is 42';
-
-/** Each request's parameters, its right result, and the Lua pattern that every reply must match. */
-const WORK = {
-  "tools/call": {
-    params: { name: "add", arguments: { a: 40, b: 2 } },
-    result: { structuredContent: { sum: 42 } },
-    pattern: '"structuredContent":{"sum":42}',
-  },
-  "tools/list": {
-    params: {},
-    result: { tools: [{ name: "add", outputSchema: { required: ["sum"] } }] },
-    pattern: '"name":"add"',
-  },
-  "resources/read": {
-    params: { uri: "sum://answer" },
-    result: { contents: [SAID] },
-    pattern: SAID_PATTERN,
-  },
-  "resources/read of a template": {
-    params: { uri: "sum://of/40/2" },
-    result: { contents: [SAID] },
-    pattern: SAID_PATTERN,
-  },
-  "prompts/get": {
-    params: { name: "sum", arguments: { a: "40", b: "2" } },
-    result: { messages: [{ content: SAID }] },
-    pattern: SAID_PATTERN,
-  },
-};
-
-export type Server = Running & { url: string };
-let firstId = 0;
-
-export function load(server: Server, wire: Wire, work: keyof typeof WORK): Trial {
-  const { params, result, pattern } = WORK[work];
-  const method = work.replace(/ .*/, "");
-  const { headers, body } = wire("ID", method, params);
+function ours(url: string, work: string[], era: string): Trial {
   return async () => {
-    // It also waits for the requests that the round before left behind.
-    const answer = await post(server.url, wire(firstId += 1e7, method, params));
-    assert.partialDeepStrictEqual(answer.result, result);
-    const { out } = await runWhole([
-      ...["wrk", "-t1", `-c${CONNECTIONS}`, `-d${SECONDS}s`, "-s", `${ROOT}bench/load.lua`],
-      ...Object.entries(headers).flatMap((header) => ["-H", header.join(": ")]),
-      ...[server.url, "--", body.replace('"ID"', "%d"), pattern, `${firstId}`],
-    ]);
-    const value = Number(/rate=(\S+) failed=0 /.exec(out)?.[1]);
-    assert.ok(value > 0, out);
-    return { value, mb: server.memory("VmHWM") };
+    const { out, mb } = await runWhole(mcplab(
+      ...["load", ...work, "--url", url, "--protocol", era, "--json"],
+      ...["--concurrency", `${CONNECTIONS}`, "--warmup", WARM_UP, "--duration", SECONDS],
+    ));
+    const report: LoadReport = JSON.parse(out);
+    assert.equal(errorCount(report), 0, JSON.stringify(report.samples));
+    return { value: report.perSecond, mb };
   };
+}
+
+function inspectors(command: string[], url: string): Trial {
+  return async () => {
+    const { out, mb } = await runWhole([
+      ...[...command, "--cli", url, "--method", "tools/call", "--tool-name", "add"],
+      ...["--tool-arg", "a=40", "b=2", "--load", "--load-concurrency", `${CONNECTIONS}`],
+      ...["--load-warmup", WARM_UP, "--load-duration", SECONDS],
+    ]);
+    const { okThroughput: throughput, errorRate } = JSON.parse(out);
+    assert.ok(errorRate === 0 && throughput > 0, out);
+    return { value: throughput, mb };
+  };
+}
+
+export default async function load(): Promise<void> {
+  Deno.writeTextFileSync(FILE, TESTS);
+  const inspector = await peers.inspector();
+  await using quick = await listening(mcplab("serve", serverModule("add"), "--port", "0"));
+  const rates = await interleaved({
+    "mcplab": ours(quick.url, CALL, "legacy"),
+    "Inspector 2.19 (`--load`)": inspectors(inspector, quick.url),
+    "mcplab, on 2026-07-28": ours(quick.url, CALL, "modern"),
+    "mcplab, a test file": ours(quick.url, [FILE], "legacy"),
+  }, ROUNDS);
+  printTable(
+    `Right calls a second, ${CONNECTIONS} at once on one session with \`mcplab serve\`.`,
+    ["Generator", "Calls a second", "Peak memory", "Time for each call"],
+    Object.entries(rates).map(([name, { value, mb }]) => [
+      name,
+      figure(value),
+      figure(mb, " MB"),
+      ratio(rates.mcplab!.value / value),
+    ]),
+  );
+
+  await using slow = await listening(mcplab("serve", serverModule("delayed"), "--port", "0"));
+  const agreeing = await interleaved({
+    wrk: underWrk(slow, modern, "tools/call"),
+    mcplab: ours(slow.url, CALL, "modern"),
+  }, ROUNDS);
+  printTable(
+    "The same on a server that takes 10 ms for a call.",
+    ["Generator", "Calls a second", "Of wrk's rate"],
+    Object.entries(agreeing).map(([name, { value }]) => [
+      name,
+      figure(value),
+      figure(100 * value / agreeing.wrk!.value, "%"),
+    ]),
+  );
 }

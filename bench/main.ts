@@ -13,6 +13,7 @@ const SECTIONS: Record<string, () => Promise<{ default: () => Promise<void> }>> 
   clients: () => import("./clients.ts"),
   sessions: () => import("./sessions.ts"),
   serve: () => import("./serve.ts"),
+  load: () => import("./load.ts"),
   ask: () => import("./ask.ts"),
   start: () => import("./start.ts"),
   wide: () => import("./wide.ts"),

@@ -1,6 +1,6 @@
 /** What the proxy adds to a call, its memory over many, and its rate on a port. */
 import assert from "node:assert/strict";
-import { CONNECTIONS, load } from "./load.ts";
+import { CONNECTIONS, underWrk } from "./wrk.ts";
 import { interleaved, median, quantile, QUICK, times } from "./measure.ts";
 import { FOLDER, listening, mcplab, onStdio, serverModule, type StdioServer } from "./programs.ts";
 import { modern } from "./requests.ts";
@@ -23,9 +23,9 @@ async function onPort(): Promise<void> {
   await using toHttp = await listening(mcplab("proxy", "--port", "0", "--url", direct.url));
   await using toStdio = await listening(mcplab("proxy", "--port", "0", "--", ...serve, "--stdio"));
   const samples = await interleaved({
-    "No proxy": load(direct, modern, "tools/call"),
-    "`proxy`, HTTP to HTTP": load(toHttp, modern, "tools/call"),
-    "`proxy`, HTTP to stdio": load(toStdio, modern, "tools/call"),
+    "No proxy": underWrk(direct, modern, "tools/call"),
+    "`proxy`, HTTP to HTTP": underWrk(toHttp, modern, "tools/call"),
+    "`proxy`, HTTP to stdio": underWrk(toStdio, modern, "tools/call"),
   }, { rounds: 5, warmUps: QUICK ? 0 : 2 });
   printTable(
     `Right replies to \`tools/call\` on ${CONNECTIONS} connections. The server, the proxy and wrk ` +

@@ -1,6 +1,6 @@
 /** Requests a second that `serve` and the other servers answer rightly, under wrk. */
 import { MODERN_VERSION } from "../protocol/versions.ts";
-import { CONNECTIONS, load, type Server } from "./load.ts";
+import { CONNECTIONS, type Server, underWrk } from "./wrk.ts";
 import { interleaved, QUICK, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
 import { listening, mcplab, serverModule } from "./programs.ts";
@@ -27,7 +27,7 @@ export async function declared(): Promise<void> {
   ] as const;
   const wires = { [MODERN_VERSION]: modern, [LEGACY_REVISION]: await legacy(server.url) };
   const trials = Object.entries(wires).flatMap(([revision, wire]) =>
-    works.map((work) => [`${revision} ${work}`, load(server, wire, work)] as const)
+    works.map((work) => [`${revision} ${work}`, underWrk(server, wire, work)] as const)
   );
   const samples = await interleaved(Object.fromEntries(trials), {
     rounds: ROUNDS,
@@ -69,7 +69,7 @@ export default async function serve(): Promise<void> {
     for (const [name, server] of servers) {
       if (revision === MODERN_VERSION && !await speaksModern(server)) continue;
       const wire = revision === MODERN_VERSION ? modern : await legacy(server.url);
-      for (const method of methods) trials[`${name} ${method}`] = load(server, wire, method);
+      for (const method of methods) trials[`${name} ${method}`] = underWrk(server, wire, method);
     }
     // A JavaScript server takes some seconds of load to reach its speed.
     const warmUps = QUICK ? 0 : revision === MODERN_VERSION ? 2 : 1;

@@ -30,6 +30,7 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
   ["config", () => import("./commands/config.ts")],
   ["ask", () => import("./commands/ask.ts")],
   ["test", () => import("./commands/test.ts")],
+  ["load", () => import("./commands/load.ts")],
   ["view", () => import("./commands/view.ts")],
   ["proxy", () => import("./commands/proxy.ts")],
   ["check", () => import("./commands/check.ts")],

@@ -104,6 +104,11 @@ export class Session implements Handshake, AsyncDisposable {
     return this.#connection.transport.process?.pid;
   }
 
+  /** The server runs on this process's own thread. */
+  get isInProcess(): boolean {
+    return this.#target.kind === "http" && this.#target.inProcess !== undefined;
+  }
+
   /** False for a server whose stderr cannot be heard. */
   get mayHaveStderr(): boolean {
     return this.#target.kind !== "http";

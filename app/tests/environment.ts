@@ -2,13 +2,16 @@
 import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { ProtocolChoice } from "../../client/handshake.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../client/operation.ts";
+import type { Session } from "../../client/session.ts";
 import type { Provider } from "../../providers/provider.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { many, type Server } from "../../verify/test/format.ts";
-import { fillText } from "../../verify/test/references.ts";
+import { columnsIn, fillText } from "../../verify/test/references.ts";
 import type { Path } from "../../verify/test/result.ts";
 import type { Running, TestEnvironment } from "../../verify/test/run.ts";
-import type { Suite } from "../../verify/test/suite.ts";
+import { type Suite, textsIn } from "../../verify/test/suite.ts";
+import { readUnquoted } from "../../verify/test/unquoted.ts";
+import { readDataFile } from "../data-file.ts";
 import { guardProcess } from "../modules.ts";
 import { chooseProvider, wantsModel } from "../providers.ts";
 import { isModule, isRecording } from "../server-names.ts";
@@ -27,6 +30,7 @@ export class FileEnvironment implements TestEnvironment {
   readonly #suite: Suite;
   readonly #workspace: Workspace;
   readonly #options: TestOptions;
+  #rows: unknown[] | undefined;
 
   constructor(workspace: Workspace, suite: Suite, protocol: ProtocolChoice, options: TestOptions) {
     this.#workspace = workspace;
@@ -46,6 +50,22 @@ export class FileEnvironment implements TestEnvironment {
     return value;
   };
 
+  /** A cell of a CSV file is text unless it is wanted as something else, as a variable is. */
+  rows(): unknown[] {
+    const { data, tests } = this.#suite;
+    if (data === undefined || this.#rows) return this.#rows ?? [];
+    const path = this.#options.data ?? this.#beside(this.#fill(data, ["data"]));
+    const named = [...textsIn(tests, [])].flatMap(([text]) => columnsIn(text));
+    const { isText, rows } = readDataFile(path, { required: [...new Set(named)] });
+    const scalar = ([name, cell]: [string, unknown]): [string, unknown] => [
+      name,
+      readUnquoted(cell as string, true),
+    ];
+    return this.#rows = rows.map(({ values }) =>
+      isText ? Object.fromEntries(Object.entries(values).map(scalar)) : values
+    );
+  }
+
   /** A key in the environment is no reason to spend it: only the file or an option names a model. */
   async provider(): Promise<Provider> {
     const { model: given = {} } = this.#options;
@@ -62,7 +82,9 @@ export class FileEnvironment implements TestEnvironment {
     return await (await chooseProvider(this.#workspace, options, name))();
   }
 
-  async start(hooks: Parameters<TestEnvironment["start"]>[0]): Promise<Running> {
+  async start(
+    hooks: Parameters<TestEnvironment["start"]>[0],
+  ): Promise<Required<Pick<Running, "connectAgain">> & Running> {
     const { roots, timeout = DEFAULT_TIMEOUT_MS / 1000, tests } = this.#suite;
     const { servers, serverOptions = {}, connect } = this.#options;
     const longest = tests.flatMap(({ steps }) => steps).reduce(
@@ -82,12 +104,15 @@ export class FileEnvironment implements TestEnvironment {
     // In a test, an error that nothing caught is a crash, as it would be in a process of its own.
     const hasModule = specs.some((spec) => "name" in spec && isModule(spec.name ?? ""));
     const crashed = hasModule ? guardProcess(child) : undefined;
-    const sessions = [];
-    for (const target of await resolveTargets(child, specs, options)) {
-      sessions.push(await child.open(target, options));
-    }
+    const targets = await resolveTargets(child, specs, options);
+    const connectAgain = async (): Promise<Session[]> => {
+      const sessions = [];
+      for (const target of targets) sessions.push(await child.open(target, options));
+      return sessions;
+    };
+    const sessions = await connectAgain();
     const running = stack.move();
-    return { sessions, crashed, close: () => running.disposeAsync() };
+    return { sessions, crashed, connectAgain, close: () => running.disposeAsync() };
   }
 
   /** The file's servers, to be started. */

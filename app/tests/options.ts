@@ -19,6 +19,8 @@ export interface TestOptions {
   filter?: string[];
   /** Takes the place of `filter`. */
   isChosen?(test: Test): boolean;
+  /** The data file. */
+  data?: string;
   repeat?: number;
   passRate?: number;
   bail?: boolean;

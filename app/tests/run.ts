@@ -11,7 +11,7 @@ import { FileEnvironment } from "./environment.ts";
 import type { TestOptions } from "./options.ts";
 
 /** A filter is a part of the name or, failing that, a regular expression. Case is ignored. */
-function chooser(filters: string[] = [""]): (test: Test) => boolean {
+export function chooser(filters: string[] = [""]): (test: Test) => boolean {
   const patterns = filters.flatMap((filter) => {
     const literal = new RegExp(RegExp.escape(filter), "i");
     try {

@@ -8,7 +8,7 @@ import { VERSION } from "../../version.ts";
 import { mcplab, ROOT, scratch } from "../support/process.ts";
 
 const COMMANDS =
-  "ui init serve inspect call read prompt request ask check diff test proxy view session shell servers config login logout completions"
+  "ui init serve inspect call read prompt request ask check diff test load proxy view session shell servers config login logout completions"
     .split(" ");
 
 Deno.test("--version agrees with the npm package", async () => {

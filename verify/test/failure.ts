@@ -24,21 +24,27 @@ export function redactPlace(place: SourcePosition, secrets: Secrets): SourcePosi
   return { ...place, source: line, column: start + 1, length: Math.max(1, end - start) };
 }
 
+export function hiddenValues(
+  { at, evidence: { expected, actual } }: StepFailure,
+  secrets: Secrets,
+): Pick<TestFailure, "expected" | "actual"> {
+  // Under its field's name, by which a password is known.
+  const key = String(at.findLast((step) => !String(step).startsWith("$")));
+  const hidden = (value: unknown): unknown =>
+    Object.values(secrets.redactValue({ [key]: value }))[0];
+  return {
+    actual: hidden(actual),
+    expected: hidden(expected && parseJson(JSON.stringify(expected))),
+  };
+}
+
 export function failureOf(
   miss: StepFailure,
   yaml: YamlFile,
   { wire, stderr }: StepLog,
   secrets: Secrets,
 ): TestFailure {
-  const { hint, details = [], expected, actual, code } = miss.evidence;
-  // Under its field's name, by which a password is known.
-  const key = String(miss.at.findLast((step) => !String(step).startsWith("$")));
-  const hidden = (value: unknown): unknown =>
-    Object.values(secrets.redactValue({ [key]: value }))[0];
-  const values = {
-    actual: hidden(actual),
-    expected: hidden(expected && parseJson(JSON.stringify(expected))),
-  };
+  const { hint, details = [], code } = miss.evidence;
   const excerpt = stderrExcerpt(stderr).map((line) => secrets.redactText(line));
   // The details of a crash are only the last lines on stderr, which may lack its cause.
   const isCrash = details.length > 0 && details.length < stderr.length &&
@@ -46,7 +52,7 @@ export function failureOf(
   return {
     ...secrets.redactValue({ message: miss.message, hint, details: isCrash ? excerpt : details }),
     place: redactPlace(yaml.placeOf(miss.at), secrets),
-    ...values,
+    ...hiddenValues(miss, secrets),
     // Again, since a secret may have become known only later in the step.
     wire: wire.map((event) => secrets.redactValue(event)),
     stderr: excerpt,

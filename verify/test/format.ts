@@ -222,6 +222,8 @@ const test = mapping({
   name: text,
   skip: z.union([flag, text]).optional().describe("True, or the reason to skip the test."),
   protocol: z.enum(["modern", "legacy"]).optional().describe("Skips the test in the other era."),
+  weight: z.preprocess(asValue, z.number().min(0).max(1e6)).optional()
+    .describe("Its share of the runs under mcplab load. The default is 1, and 0 leaves it out."),
   ...agent,
   steps: listOf(step),
 });
@@ -232,6 +234,8 @@ export const SUITE = mapping({
   timeout: seconds.optional().describe("The seconds that a server may stay silent."),
   isolate: flag.optional().describe("True starts the server anew for each test."),
   roots: oneOrMore(text).optional().describe("Folders to offer as roots."),
+  data: text.optional()
+    .describe("A CSV or JSON file for ${row.COLUMN}. test takes its first row, and load all."),
   provider: text.optional().describe("mock (the default), openai, a module or a recording."),
   model: text.optional(),
   ...agent,

@@ -15,6 +15,21 @@ export interface Scope {
   variable(name: string): string | undefined;
 }
 
+/** The name under which a test has its row of the file's `data`. */
+export const ROW = "row";
+
+export function savedAtStart(row: unknown): Map<string, unknown> {
+  return row === undefined ? new Map() : new Map([[ROW, row]]);
+}
+
+/** The columns of the data file that `text` names. */
+export function columnsIn(text: string): string[] {
+  return [...text.matchAll(DOLLARS)].flatMap(([, odd, body = ""]) => {
+    const [, , name, path = ""] = odd && SAVED.exec(body) || [];
+    return name === ROW && path.startsWith(".") ? [path.slice(1)] : [];
+  });
+}
+
 export function escapeText(text: string): string {
   return text.replace(/(?<!\$)\$+(?=\{)/g, (dollars) => dollars + dollars);
 }

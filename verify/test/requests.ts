@@ -1,8 +1,9 @@
 /** The steps that are one request: `call`, `read` and `prompt`. */
 import { type OfferedTool, openToolbox } from "../../agent/toolbox.ts";
-import { inputSchemaOf, promptSchemaOf } from "../../client/catalog.ts";
+import { inputSchemaOf, type PromptInfo, promptSchemaOf } from "../../client/catalog.ts";
 import { outputProblem } from "../../client/content.ts";
 import { RpcFailure } from "../../client/failures.ts";
+import type { Handler } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { editDistance, suggestion } from "../../schema/nearest.ts";
@@ -22,6 +23,10 @@ export interface StepContext {
   scope: Scope;
   servers: Servers;
   signal: AbortSignal;
+  /** They answer for this step's request alone, where several steps run at once. */
+  handlers?: Handler[];
+  /** Throws for a tool that must not be called. */
+  checkTool?(tool: Pick<OfferedTool, "info" | "server">): void;
 }
 
 const ANYTHING = { type: "object", additionalProperties: true };
@@ -31,9 +36,13 @@ const ANY_TEXT = { type: "object", additionalProperties: { type: "string" } };
 export class Servers {
   readonly all: Session[];
   #tools: Map<string, OfferedTool> | undefined;
+  #prompts: PromptInfo[][] | undefined;
+  readonly #listsOnce: boolean;
 
-  constructor(all: Session[]) {
+  /** With `listsOnce`, no later step adds a request for a list to its own. */
+  constructor(all: Session[], { listsOnce = false }: { listsOnce?: boolean } = {}) {
     this.all = all;
+    this.#listsOnce = listsOnce;
   }
 
   forgetTools(): void {
@@ -42,7 +51,7 @@ export class Servers {
 
   /** By the servers' own names. A name that two of them share goes by `SERVER__NAME`. */
   async tools(wanted: string, signal: AbortSignal): Promise<Map<string, OfferedTool>> {
-    if (this.#tools?.has(wanted)) return this.#tools;
+    if (this.#tools && (this.#listsOnce || this.#tools.has(wanted))) return this.#tools;
     const tools = [...(await openToolbox(this.all, [], signal)).values()];
     return this.#tools = new Map(
       [...Map.groupBy(tools, ({ info }) => info.name)].flatMap(([name, twins]) =>
@@ -50,6 +59,14 @@ export class Servers {
           tool,
         ) => [twins.every(({ server }) => server === tool.server) ? name : tool.spec.name, tool])
       ),
+    );
+  }
+
+  /** One list for each server. */
+  async prompts(signal: AbortSignal): Promise<PromptInfo[][]> {
+    if (this.#prompts && this.#listsOnce) return this.#prompts;
+    return this.#prompts = await Promise.all(
+      this.all.map((server) => server.list("prompts", { signal })),
     );
   }
 
@@ -117,25 +134,25 @@ export async function checkOutput(
   if (!problem) return;
   throw new StepFailure(at, `The result of ${tool.name} breaks its output schema: ${problem}.`, {
     actual: result.structuredContent,
+    kind: "protocol",
     hint: "Correct the tool's result or its schema.",
   });
 }
 
 /** Checks what can be checked beforehand, and gives the function that sends the request. */
-async function prepare(
+export async function prepare(
   step: RequestStep,
   context: StepContext,
 ): Promise<() => Promise<Facts>> {
-  const { at, scope, servers, signal } = context;
+  const { at, scope, servers, signal, handlers } = context;
+  const options = { signal, handlers };
   if ("read" in step) {
     const uri = fillText(step.read, scope, [...at, "read"]);
-    return () => servers.offering("resources").readResource(uri, { signal }).then(factsOf);
+    return () => servers.offering("resources").readResource(uri, options).then(factsOf);
   }
   if ("prompt" in step) {
     const name = fillText(step.prompt, scope, [...at, "prompt"]);
-    const lists = await Promise.all(
-      servers.all.map((server) => server.list("prompts", { signal })),
-    );
+    const lists = await servers.prompts(signal);
     const prompt = lists.flat().find((one) => one.name === name);
     if (!prompt) {
       checkName(step, "prompt", name, lists.flat().map((one) => one.name), [...at, "prompt"]);
@@ -143,13 +160,14 @@ async function prepare(
     const server = servers.all.find((_, index) => lists[index]!.includes(prompt!)) ??
       servers.offering("prompts");
     const values = await argumentsOf(step, prompt ? promptSchemaOf(prompt) : ANY_TEXT, context);
-    return () => server.getPrompt(name, values, { signal }).then(factsOf);
+    return () => server.getPrompt(name, values, options).then(factsOf);
   }
   const name = fillText(step.call, scope, [...at, "call"]);
   const tools = await servers.tools(name, signal);
   if (!tools.has(name)) checkName(step, "tool", name, [...tools.keys()], [...at, "call"]);
   const { info, server } = tools.get(name) ??
     { info: { name, inputSchema: ANYTHING }, server: servers.offering("tools") };
+  if (tools.has(name) || !expectsFailure(step)) context.checkTool?.({ info, server });
   const values = await argumentsOf(
     step,
     inputSchemaOf(info),
@@ -157,7 +175,7 @@ async function prepare(
     server.onSkipped?.(info.name, "input"),
   );
   return async () => {
-    const result = await server.callTool(info, values, { signal });
+    const result = await server.callTool(info, values, options);
     await checkOutput({ info, server }, result, [...at, "call"]);
     return factsOf(result, info);
   };
@@ -178,7 +196,11 @@ export async function request(
     if (!(failure instanceof RpcFailure)) throw failure;
     if (wanted === undefined) {
       const hint = `If that is right, expect error: ${failure.error.code}.`;
-      throw new StepFailure(context.at, failure.message, { details: failure.details, hint });
+      throw new StepFailure(context.at, failure.message, {
+        details: failure.details,
+        hint,
+        kind: "protocol",
+      });
     }
     const error = wanted === true ? {} : typeof wanted === "number" ? { code: wanted } : wanted;
     return [{ error: failure.error }, { ...expect, error }];
@@ -201,6 +223,7 @@ export async function request(
   }
   throw new StepFailure(context.at, "The tool reported an error.", {
     actual,
+    kind: "tool",
     hint: "If that is right, expect isError: true.",
   });
 }

@@ -66,7 +66,11 @@ export function reportOf(tests: TestResult[]): TestReport {
   return { passed: count("passed"), failed: count("failed"), skipped: count("skipped"), tests };
 }
 
-type Evidence = Partial<Pick<TestFailure, "hint" | "details" | "expected" | "actual" | "code">>;
+interface Evidence
+  extends Partial<Pick<TestFailure, "hint" | "details" | "expected" | "actual" | "code">> {
+  /** The server reported an error or broke the protocol, whatever the step expects of a result. */
+  kind?: "tool" | "protocol";
+}
 
 /** Thrown where the fault lies with a known part of the file. */
 export class StepFailure extends Error {

@@ -9,11 +9,11 @@ import type { Trace } from "../../trace/trace.ts";
 import { Conversation } from "./asking.ts";
 import { failureOf } from "./failure.ts";
 import type { Step, Test } from "./format.ts";
-import { check, valuesToSave } from "./outcome.ts";
 import { Interview } from "./questions.ts";
-import type { Scope } from "./references.ts";
+import { savedAtStart, type Scope } from "./references.ts";
 import { request, Servers, type StepContext } from "./requests.ts";
 import { type Path, StepFailure, type TestFailure, type TestResult } from "./result.ts";
+import { runStep } from "./step.ts";
 import { StepLog } from "./step-log.ts";
 import type { Suite } from "./suite.ts";
 
@@ -21,6 +21,8 @@ export interface Running {
   sessions: Session[];
   /** Fires with a `Failure` if a server in this process does what would have ended its own. */
   crashed?: AbortSignal;
+  /** Opens further sessions to the same servers, which end with the first. */
+  connectAgain?(): Promise<Session[]>;
   close(): Promise<void>;
 }
 
@@ -35,6 +37,8 @@ export interface TestEnvironment {
   start(hooks: { elicit: Elicit; onNotification(method: string): void }): Promise<Running>;
   provider(): Promise<Provider>;
   variable: Scope["variable"];
+  /** The rows of the file's `data`. */
+  rows?(): unknown[];
   allow: string[];
   answers: PreparedAnswers;
 }
@@ -75,7 +79,7 @@ class Runner {
       const servers = this.#servers ?? await this.#start();
       const era = this.protocol === MODERN_VERSION ? "modern" : "legacy";
       if (test.protocol && test.protocol !== era) return `it is for the ${test.protocol} era`;
-      const scope = { saved: new Map<string, unknown>(), variable };
+      const scope = { saved: savedAtStart(this.#environment.rows?.()[0]), variable };
       let conversation: Conversation | undefined;
       const converse = async (): Promise<Conversation> =>
         conversation ??= new Conversation(
@@ -133,29 +137,20 @@ class Runner {
   ): Promise<[string, unknown][]> {
     const { at, scope } = outer;
     const interview = this.#interview = new Interview(step, at, scope, this.#environment.answers);
-    const late = new AbortController();
-    const timer = step.timeout && setTimeout(() => {
-      late.abort(new Failure("unreachable", `The step took more than ${step.timeout} s.`));
-    }, step.timeout * 1000);
-    const endings = [this.#running?.crashed, timer && late.signal].filter((one) =>
-      one instanceof AbortSignal
-    );
-    const signal = endings.length > 0 ? AbortSignal.any([outer.signal, ...endings]) : outer.signal;
-    const context = { ...outer, signal };
+    const crashed = this.#running?.crashed;
+    const context = crashed
+      ? { ...outer, signal: AbortSignal.any([outer.signal, crashed]) }
+      : outer;
     this.#log = new StepLog();
     try {
-      const [facts, expect] = "ask" in step
-        ? await (await converse()).ask(step, context)
-        : await request(step, context);
-      signal.throwIfAborted();
-      if (interview.miss) throw interview.miss;
-      interview.checkAllAsked();
-      check(expect, { ...facts, questions: interview.asked }, scope, [...at, "expect"]);
-      return valuesToSave(step, facts, scope, at);
-    } catch (error) {
-      throw signal.aborted ? signal.reason : interview.miss ?? error;
+      return await runStep(
+        step,
+        context,
+        interview,
+        async (step, context) =>
+          "ask" in step ? (await converse()).ask(step, context) : request(step, context),
+      );
     } finally {
-      clearTimeout(timer);
       this.#interview = undefined;
     }
   }

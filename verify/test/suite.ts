@@ -3,7 +3,7 @@ import type { z } from "zod";
 import { isMapping } from "./unquoted.ts";
 import { choices, type Settings, type Step, SUITE } from "./format.ts";
 import { isOperator } from "./match.ts";
-import { namesIn } from "./references.ts";
+import { namesIn, ROW } from "./references.ts";
 import { type Path, type Problem, StepFailure } from "./result.ts";
 import { YamlFault, YamlFile } from "./yaml.ts";
 
@@ -78,7 +78,13 @@ function explain(issues: Issue[], outer: Path, yaml: YamlFile): Problem[] {
     }
     if (issue.code === "too_small") {
       return problem(
-        `${name} ${/string|array/.test(issue.origin) ? "is empty" : "must be above 0"}.`,
+        `${name} ${
+          /string|array/.test(issue.origin)
+            ? "is empty"
+            : issue.inclusive
+            ? "must be 0 or more"
+            : "must be above 0"
+        }.`,
       );
     }
     return problem(
@@ -110,7 +116,8 @@ function explainUnion(branches: Issue[][], path: Path, yaml: YamlFile): Problem[
   return [{ message: `Unknown key ${unknown}.`, hint: choices(unknown, leads), place }];
 }
 
-function* textsIn(value: unknown, at: Path): Generator<[string, Path]> {
+/** The texts that may hold a reference, each with its place. */
+export function* textsIn(value: unknown, at: Path): Generator<[string, Path]> {
   if (typeof value === "string" && value.includes("${")) yield [value, at];
   if (!Array.isArray(value) && !isMapping(value)) return;
   for (const [key, item] of Object.entries(value)) yield* textsIn(item, [...at, key]);
@@ -121,7 +128,9 @@ function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generato
     try {
       const name = namesIn(text, path).find((name) => !saved.has(name));
       if (name === undefined) continue;
-      const hint = saved.size > 0
+      const hint = name === ROW
+        ? "For the rows of a data file, add data: FILE at the top."
+        : saved.size > 0
         ? choices(name, [...saved])
         : `A value is saved within its test. For a variable, write \${env:${name}}.`;
       yield new StepFailure(path, `No earlier step of the test saves ${name}.`, { hint });
@@ -150,7 +159,7 @@ function* senseless({ tests, shared: _, ...settings }: Settings): Generator<Step
     });
   }
   for (const [index, { steps, name: _name, skip: _skip, ...own }] of tests.entries()) {
-    const saved = new Set<string>();
+    const saved = new Set(settings.data === undefined ? [] : [ROW]);
     yield* undefinedNames(own, ["tests", index], saved);
     for (const [number, step] of steps.entries()) {
       const at = ["tests", index, "steps", number];

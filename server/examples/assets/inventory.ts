@@ -1,6 +1,6 @@
 /** Turns users.csv and devices.csv into checked, indexed records. */
 import { NameIndex } from "./names.ts";
-import { faultAt, readSheet, type SheetFile } from "./sheet.ts";
+import { faultAt, readSheet, type SheetFile } from "../../../system/sheet.ts";
 
 export interface User {
   user_id: string;

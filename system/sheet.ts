@@ -1,6 +1,6 @@
 /** Reads a CSV file as spreadsheets export it. Every cell stays text, so `007` is never 7. */
 import Papa from "papaparse";
-import { Failure } from "../../../failure.ts";
+import { Failure } from "../failure.ts";
 
 export interface SheetFile {
   path: string;
@@ -8,10 +8,18 @@ export interface SheetFile {
 }
 
 export interface Sheet {
-  /** The header's cells in snake_case; "" for a column without one. */
+  /** The header's cells, as the caller names them or else in snake_case; "" where there is none. */
   columns: string[];
+  /** The same cells as they are written. */
+  titles: string[];
   /** Calls `visit` with the trimmed cells and the line of each row that is not empty. */
   forEachRow(visit: (cells: string[], line: number) => void): void;
+}
+
+interface Header extends Pick<Sheet, "columns" | "titles"> {
+  delimiter: string;
+  line: number;
+  offset: number;
 }
 
 const SEPARATORS = [",", ";", "\t", "|"];
@@ -26,10 +34,9 @@ const snakeCase = (cell: string): string =>
   cell.normalize().toLowerCase().match(/[\p{L}\p{M}\p{N}]+/gu)?.join("_") ?? "";
 
 /** "User ID", "user-id" and "UserID" all name `user_id`. */
-function columnsOf(cells: string[], required: string[]): string[] {
-  const joined = (name: string): string => name.replaceAll("_", "");
+function columnsOf(cells: string[], wanted: Map<string, string>): string[] {
   return cells.map(snakeCase).map((name, index, names) =>
-    required.find((wanted) => joined(wanted) === joined(name)) ??
+    wanted.get(cells[index]!.trim()) ?? wanted.get(name.replaceAll("_", "")) ??
       (name && names.indexOf(name) < index ? `${name}_${index + 1}` : name)
   );
 }
@@ -41,36 +48,52 @@ function cellText(cell: string): string {
   return quoted ? quoted[1]!.replaceAll('""', '"').trim() : text;
 }
 
-/** The header is the first row that names every required column, and it settles the separator. */
-function findHeader({ path, text }: SheetFile, required: string[]) {
+/**
+ * The header is the first row that names every required column, or else any optional one. It settles
+ * the separator. Where no name is known, it is the first row.
+ */
+function findHeader({ path, text }: SheetFile, required: string[], optional: string[]): Header {
+  const names = [...optional, ...required];
+  const wanted = new Map([
+    ...names.map((name) => [snakeCase(name).replaceAll("_", "") || name, name] as const),
+    ...names.map((name) => [name, name] as const),
+  ]);
   const declared = /^"?sep=(.)/i.exec(text)?.[1];
   const lines = text.split("\n", MAX_ROWS_ABOVE_HEADER + 1);
-  let closest = { line: 1, missing: required };
+  let closest = { line: 1, missing: required.length > 0 ? required : optional };
   let offset = 0;
   for (const [index, line] of lines.entries()) {
     // A header may go on past its line, where a quoted cell is wrapped.
     const rest = text.slice(offset, offset + MAX_HEADER_LENGTH);
-    for (const delimiter of declared ? [declared] : SEPARATORS) {
+    let best: Header & { known: number } | undefined;
+    for (const delimiter of !declared ? SEPARATORS : index > 0 ? [declared] : []) {
       const { data } = Papa.parse<string[]>(rest, { delimiter, newline: "\n", preview: 1 });
-      const columns = columnsOf(data[0] ?? [], required);
+      const titles = (data[0] ?? []).map(cellText);
+      const columns = columnsOf(titles, wanted);
       const missing = required.filter((name) => !columns.includes(name));
-      if (missing.length === 0) return { columns, delimiter, line: index + 1, offset };
-      if (missing.length < closest.missing.length) closest = { line: index + 1, missing };
+      const known = columns.filter((name) => names.length > 0 ? wanted.has(name) : name).length;
+      if (missing.length === 0 && known > (best?.known ?? 0)) {
+        best = { columns, titles, delimiter, line: index + 1, offset, known };
+      } else if (missing.length > 0 && missing.length < closest.missing.length) {
+        closest = { line: index + 1, missing };
+      }
     }
+    if (best) return best;
     offset += line.length + 1;
   }
+  const all = required.length > 0 ? required.join(", ") : optional.join(" or ");
   throw faultAt(
     path,
     closest.line,
-    `the header has no column ${closest.missing.join(" or ")}.`,
-    `Start the table with a row that names ${required.join(", ")}.`,
+    `the header has no column${closest.missing.map((name) => ` ${name}`).join(" or")}.`,
+    `Start the table with a row that names ${all || "its columns"}.`,
   );
 }
 
-export function readSheet(file: SheetFile, required: string[]): Sheet {
+export function readSheet(file: SheetFile, required: string[], optional: string[] = []): Sheet {
   const { path } = file;
   const text = file.text.replace(/\r\n?/g, "\n");
-  const { columns, delimiter, ...header } = findHeader({ path, text }, required);
+  const { columns, titles, delimiter, ...header } = findHeader({ path, text }, required, optional);
   const repeated = columns.find((name, index) => name && columns.indexOf(name) < index);
   if (repeated) {
     throw faultAt(path, header.line, `two columns are named ${repeated}.`, "Rename one of them.");
@@ -82,7 +105,7 @@ export function readSheet(file: SheetFile, required: string[]): Sheet {
     Papa.parse<string[]>(text.slice(header.offset), {
       delimiter,
       newline: "\n",
-      step({ data, errors }) {
+      step({ data, errors }): void {
         const line = next++;
         for (const cell of data) if (cell.includes("\n")) next += cell.split("\n").length - 1;
         if (errors.length > 0) {
@@ -102,5 +125,5 @@ export function readSheet(file: SheetFile, required: string[]): Sheet {
       },
     });
   };
-  return { columns, forEachRow };
+  return { columns, titles, forEachRow };
 }

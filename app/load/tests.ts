@@ -1,0 +1,102 @@
+/** The tests of a file as the work of a load run. */
+import type { Session } from "../../client/session.ts";
+import { usage } from "../../failure.ts";
+import type { Work } from "../../verify/load/scenario.ts";
+import { checkSteps, isAsked, testScenario } from "../../verify/load/test-scenario.ts";
+import type { Test } from "../../verify/test/format.ts";
+import { type RequestStep, Servers } from "../../verify/test/requests.ts";
+import { StepFailure } from "../../verify/test/result.ts";
+import { problemOf, type Suite } from "../../verify/test/suite.ts";
+import { FileEnvironment } from "../tests/environment.ts";
+import { fileProblems } from "../tests/files.ts";
+import type { TestOptions } from "../tests/options.ts";
+import { chooser } from "../tests/run.ts";
+import { type Opening, openMore } from "./opening.ts";
+
+export interface TestsSubject extends Pick<TestOptions, "servers" | "serverOptions" | "filter"> {
+  suite: Suite;
+}
+
+function whyLeftOut({ skip, protocol, steps }: Test, { isModern }: Session): string | undefined {
+  if (skip) return "it is skipped";
+  if (steps.some((step) => "ask" in step)) return "it asks a model";
+  if (protocol && (protocol === "modern") !== isModern) return `it is for the ${protocol} era`;
+}
+
+/** Before 2026-07-28, only HTTP shows which of a session's calls an elicitation belongs to. */
+function checkAnswerable(test: Test, sessions: Session[], { plan }: Opening): void {
+  const isAmbiguous = plan.concurrency > plan.sessions &&
+    sessions.some(({ isModern, mayHaveStderr }) => !isModern && mayHaveStderr);
+  if (!isAmbiguous || !(test.steps as RequestStep[]).some(isAsked)) return;
+  throw usage(
+    `The test "${test.name}" answers questions, and this server does not say which call asks them.`,
+    "Give --sessions and --concurrency the same number, or give the test weight: 0.",
+  );
+}
+
+/** A mistake that shows only once the servers or the variables are known, with its place. */
+export function placed(
+  error: unknown,
+  suite: Suite,
+  { workspace }: Pick<Opening, "workspace">,
+): unknown {
+  return error instanceof StepFailure
+    ? fileProblems([problemOf(error, suite.yaml)], workspace.trace.secrets)
+    : error;
+}
+
+export async function testsWork(
+  { suite, ...options }: TestsSubject,
+  opening: Opening,
+): Promise<Work> {
+  const { workspace, plan, connect, data, checkTool } = opening;
+  const { file } = suite.yaml;
+  if (data !== undefined && suite.data === undefined) {
+    throw usage(
+      `${file} uses no data file, so --data would change nothing.`,
+      'Add data: FILE at its top, and write a column as "${row.NAME}".',
+    );
+  }
+  const era = connect.protocol ?? (suite.protocol === "both" ? "auto" : suite.protocol ?? "auto");
+  const environment = new FileEnvironment(workspace, suite, era, { ...options, connect, data });
+  const rows = environment.rows();
+  const running = await environment.start({ elicit: connect.elicit, onNotification: () => {} });
+  workspace.resources.defer(() => running.close());
+  const { sessions: first, crashed } = running;
+
+  const isChosen = chooser(options.filter);
+  const tests = [...suite.tests.entries()].filter(([, test]) => {
+    if (!isChosen(test) || test.weight === 0) return false;
+    const why = whyLeftOut(test, first[0]!);
+    if (why) workspace.notice(`The test "${test.name}" is left out, because ${why}.`);
+    return !why;
+  });
+  if (tests.length === 0) {
+    throw usage(
+      `No test of ${file} can run under load.`,
+      "It takes one that matches any --filter, has a weight above 0, and has no ask step.",
+    );
+  }
+  if (suite.isolate) workspace.warn("Under load the tests share their server, despite isolate.");
+
+  const listing = (sessions: Session[]): Servers => new Servers(sessions, { listsOnce: true });
+  const { signal, variable, answers } = environment;
+  const setting = { servers: [listing(first)], rows, signal, variable, answers, checkTool };
+  for (const [index, test] of tests) {
+    checkAnswerable(test, first, opening);
+    await checkSteps(test, ["tests", index], setting);
+  }
+  setting.servers.push(...(await openMore(plan.sessions - 1, running.connectAgain)).map(listing));
+  const hasStep = (kind: string): boolean =>
+    tests.some(([, { steps }]) => steps.some((step) => kind in step));
+  for (const servers of setting.servers) {
+    if (hasStep("call")) await servers.tools("", signal);
+    if (hasStep("prompt")) await servers.prompts(signal);
+  }
+  return {
+    subject: file,
+    scenarios: tests.map(([index, test]) => testScenario(test, ["tests", index], setting)),
+    sessions: setting.servers.flatMap(({ all }) => all),
+    crashed,
+  };
+}

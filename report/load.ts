@@ -1,0 +1,36 @@
+/** A load report for a terminal. */
+import type { LoadReport } from "../verify/load/result.ts";
+import {
+  comparisonTable,
+  endingText,
+  errorTexts,
+  planText,
+  rampTable,
+  rampText,
+  stepTable,
+  totalsText,
+  verdictText,
+} from "./load-text.ts";
+import type { Look } from "./look.ts";
+import { tableLines } from "./table.ts";
+import { oneLine } from "./text.ts";
+
+export function renderLoad(report: LoadReport, look: Look): string {
+  const { paint } = look;
+  const { subject, ramp, comparison, thresholds } = report;
+  const ending = endingText(report);
+  return [
+    [`${paint.bold(oneLine(subject))} on ${planText(report)}`],
+    ramp ? [...tableLines(rampTable(ramp), look), paint.bold(rampText(ramp))] : [],
+    tableLines(stepTable(report), look),
+    errorTexts(report).map(({ title, sample }) => `${paint.red(title)}, such as: ${sample}`),
+    comparison ? tableLines(comparisonTable(comparison), look) : [],
+    [
+      paint.bold(`${totalsText(report)}.`),
+      ...ending ? [paint.yellow(ending)] : [],
+      ...thresholds.map((verdict) =>
+        `${verdict.passed ? paint.green("✓") : paint.red("✗")} ${verdictText(verdict)}`
+      ),
+    ],
+  ].filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n");
+}

@@ -1,0 +1,46 @@
+/** One step from its request to its saved values, for `test` and for `load`. */
+import { Failure } from "../../failure.ts";
+import type { JsonObject } from "../../protocol/json.ts";
+import { after } from "../../system/timers.ts";
+import type { Step } from "./format.ts";
+import { check, type Facts, valuesToSave } from "./outcome.ts";
+import type { Interview } from "./questions.ts";
+import type { StepContext } from "./requests.ts";
+
+/** `AbortSignal.any` would leave a trace on the run's signal for every step. */
+function withinSeconds(outer: AbortSignal, seconds: number): { signal: AbortSignal; end(): void } {
+  const own = new AbortController();
+  const follow = (): void => own.abort(outer.reason);
+  if (outer.aborted) follow();
+  outer.addEventListener("abort", follow);
+  const cancel = after(seconds * 1000, () => {
+    own.abort(new Failure("unreachable", `The step took more than ${seconds} s.`));
+  });
+  return { signal: own.signal, end: () => (cancel(), outer.removeEventListener("abort", follow)) };
+}
+
+/** `perform` gives the facts, and the part of `expect` that is still to be held against them. */
+export async function runStep<Kind extends Step>(
+  step: Kind,
+  outer: StepContext,
+  interview: Interview | undefined,
+  perform: (step: Kind, context: StepContext) => Promise<[Facts, JsonObject]>,
+): Promise<[string, unknown][]> {
+  const { at, scope } = outer;
+  const limit = step.timeout ? withinSeconds(outer.signal, step.timeout) : undefined;
+  const context = limit ? { ...outer, signal: limit.signal } : outer;
+  const { signal } = context;
+  try {
+    const [facts, expect] = await perform(step, context);
+    signal.throwIfAborted();
+    if (interview?.miss) throw interview.miss;
+    interview?.checkAllAsked();
+    facts.questions = interview?.asked;
+    check(expect, facts, scope, [...at, "expect"]);
+    return valuesToSave(step, facts, scope, at);
+  } catch (error) {
+    throw signal.aborted ? signal.reason : interview?.miss ?? error;
+  } finally {
+    limit?.end();
+  }
+}
