@@ -52,6 +52,11 @@ export function Combobox(
 
   const isDone = found.length === 1 && found[0]!.value === text;
   const shown = isOpen && !isDone ? found.slice(0, MAX_SUGGESTIONS) : [];
+  useLayoutEffect(
+    () =>
+      void (shown.length > 0 && list.current!.parentElement!.scrollIntoView({ block: "nearest" })),
+    [shown.length > 0],
+  );
   const listId = `${naming.id}-list`;
   const pick = ({ value }: Suggestion): void => (onPick(value), setOpen(false));
 

@@ -40,16 +40,12 @@ export function defaultLabel({ default: value, titles }: Shape): string {
   return `Default: ${oneLine(titles?.get(value) ?? valueLabel(value), 120)}`;
 }
 
-export function Notes(
-  { id, shape, withDefault }: { id: string; shape: Shape; withDefault: boolean },
-): VNode | null {
+export function Notes({ id, shape }: { id: string; shape: Shape }): VNode | null {
   const [isWhole, setWhole] = useState(false);
   const description = shape.description?.trim() ?? "";
   const isLong = description.length > 1.3 * SHORT_DESCRIPTION || description.split("\n").length > 3;
   const examples = shape.examples?.slice(0, SHOWN_EXAMPLES).map(valueLabel).join(", ");
-  const facts = [withDefault && defaultLabel(shape), examples && `For example: ${examples}`]
-    .filter(Boolean).join(" · ");
-  if (!description && !facts) return null;
+  if (!description && !examples) return null;
   return (
     <div id={id} class="notes soft prose">
       {isLong && !isWhole ? oneLine(description, SHORT_DESCRIPTION) : escapeControls(description)}
@@ -64,7 +60,7 @@ export function Notes(
           {isWhole ? "Less" : "More"}
         </button>
       )}
-      {facts && <div>{facts}</div>}
+      {examples && <div>For example: {examples}</div>}
     </div>
   );
 }

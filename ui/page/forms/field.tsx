@@ -66,6 +66,8 @@ function Field(props: FieldProps): VNode {
   const { variant, chooser } = useVariant(cell, plan, label);
   const { control = "json", shape = plan.shape } = variant ?? {};
   const content = cell.content.value;
+  // An entry keeps its row while it has no value.
+  if (kind === "entry" && content.type === "unset") cell.hasOwnKey = true;
   const problems = problemsOf(cell);
   const isGroup = control === "array" || control === "object";
   const canUnset = kind === "property";
@@ -80,6 +82,12 @@ function Field(props: FieldProps): VNode {
     : content.type === "string"
     ? canUnset ? "Empty string" : ""
     : defaultLabel(plan.shape);
+  const facts = [
+    titleBeside(label, plan.shape),
+    typeLabel(plan.shape, planner),
+    // These have no placeholder to show it.
+    (isGroup || control === "boolean") && defaultLabel(plan.shape),
+  ];
   const shared = { cell, shape, naming, placeholder, canUnset };
   const Control = isGroup ? undefined : CONTROLS[control];
   const isInline = kind !== "property" && !isGroup;
@@ -110,19 +118,11 @@ function Field(props: FieldProps): VNode {
         {isRequired && <span class="error toned" title="Required" aria-hidden="true">*</span>}
         {kind === "property" && (
           <span id={`${cell.id}-type`} class="type soft">
-            {[titleBeside(label, plan.shape), typeLabel(plan.shape, planner)].filter(Boolean).join(
-              " · ",
-            )}
+            {facts.filter(Boolean).join(" · ")}
           </span>
         )}
       </div>
-      {kind === "property" && (
-        <Notes
-          id={`${cell.id}-notes`}
-          shape={plan.shape}
-          withDefault={isGroup || control === "boolean"}
-        />
-      )}
+      {kind === "property" && <Notes id={`${cell.id}-notes`} shape={plan.shape} />}
       {Control
         ? (
           <div class="body row">

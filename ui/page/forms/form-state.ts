@@ -1,7 +1,7 @@
 import { batch, type Signal, signal } from "@preact/signals";
 import { isObject, type JsonObject } from "../../../protocol/json.ts";
 import type { Violation } from "../../../schema/violation.ts";
-import { Cell, contentOf, valueOf } from "./cell.ts";
+import { Cell, type Content, contentOf, valueOf } from "./cell.ts";
 import { draftOf, markedSecrets, restore, savedDraft, saveSoon } from "./drafts.ts";
 import { Planner } from "./plan.ts";
 
@@ -31,6 +31,10 @@ export class FormState {
   readonly isJson = signal(false);
   /** Counts the times that problems were shown. Each time, the first one gets the focus. */
   readonly refusals = signal(0);
+  /** Counts the times that all was replaced. */
+  readonly fills = signal(0);
+  /** What `reset` took away, until the next edit. */
+  readonly beforeReset = signal<Content>();
   readonly #options: FormOptions;
   /** Those of earlier schemas too, since a value outlasts its field. */
   readonly #secrets = new Set<string>();
@@ -46,8 +50,9 @@ export class FormState {
     const draft = key === undefined ? undefined : savedDraft(key);
     if (draft) restore(this.root, draft);
     this.#isEdited = draft !== undefined;
-    this.isJson.value = this.root.content.peek().type === "json";
+    this.isJson.value = this.root.content.peek().type !== "object";
     this.root.onEdit = () => {
+      this.beforeReset.value = undefined;
       this.#isEdited = true;
       if (key !== undefined) saveSoon(key, () => draftOf(this.root, this.#secrets));
     };
@@ -92,12 +97,17 @@ export class FormState {
 
   /** Takes the place of all that was entered. */
   fill(values: JsonObject): void {
-    this.#show([]);
-    this.root.setValue(values);
+    this.#replace(contentOf(values, this.root));
   }
 
+  /** Begins again. If nothing was edited since the last time, it takes that back. */
   reset(): void {
-    this.fill(this.#start());
+    const [now, before] = [this.root.content.peek(), this.beforeReset.peek()];
+    batch(() => {
+      this.#replace(before ?? contentOf(this.#start(), this.root));
+      if (!before) this.beforeReset.value = now;
+      else if (before.type !== "object") this.isJson.value = true;
+    });
   }
 
   /** It stays as it is if what was entered cannot be read, so that nothing is lost. */
@@ -105,7 +115,7 @@ export class FormState {
     const values = this.read();
     if (!values) return;
     batch(() => {
-      if (this.root.content.peek().type === "json") this.fill(values);
+      if (this.root.content.peek().type !== "object") this.fill(values);
       this.isJson.value = !this.isJson.value;
     });
   }
@@ -115,6 +125,14 @@ export class FormState {
       const [cell, rest] = placeOf(this.root, path);
       return [cell, message, rest];
     }));
+  }
+
+  #replace(content: Content): void {
+    batch(() => {
+      this.#show([]);
+      this.root.set(content);
+      this.fills.value++;
+    });
   }
 
   #show(problems: [cell: Cell, message: string, path?: string][]): void {

@@ -65,17 +65,17 @@ export class Planner {
     let room = MAX_OPENED;
     const start = ({ control, shape }: Variant, above: Shape[]): unknown => {
       if (control !== "object" || above.includes(shape) || room-- <= 0) return undefined;
-      const keys = above.length === 0 && tag !== undefined
-        ? [tag, ...shape.required]
-        : shape.required;
-      const entries = keys.map((key) => {
-        const { variants, shape: { nullable } } = this.planOf(shape.properties.get(key));
-        const isPlain = variants.length === 1 && !nullable;
-        const value = this.tagValue(shape, key) ??
-          (isPlain ? start(variants[0]!, [...above, shape]) : undefined);
-        return [key, value];
-      });
-      return Object.fromEntries(entries.filter(([, value]) => value !== undefined));
+      const needed = new Set([...shape.required, ...above.length === 0 ? [tag] : []]);
+      // The other keys are there without a value, so that all are sent in the schema's order.
+      return Object.fromEntries(
+        keysOf(shape).map((key) => {
+          if (!needed.has(key)) return [key, undefined];
+          const { variants, shape: { nullable } } = this.planOf(shape.properties.get(key));
+          const isPlain = variants.length === 1 && !nullable;
+          const opened = isPlain ? start(variants[0]!, [...above, shape]) : undefined;
+          return [key, this.tagValue(shape, key) ?? opened];
+        }),
+      );
     };
     return start(variant, []);
   }

@@ -57,6 +57,12 @@ function summaryOf({ shape }: Plan): string {
     : "It lists no arguments, but takes any.";
 }
 
+/** A browser does not scroll to a control that is in view but under the caller's buttons. */
+function reveal({ target }: FocusEvent): void {
+  const control = target as HTMLElement;
+  if (control.matches(":focus-visible:not(:hover)")) control.scrollIntoView({ block: "nearest" });
+}
+
 /** The fields alone. The `form` element and its buttons are the caller's. */
 export function SchemaForm({ state, complete }: { state: FormState; complete?: Completer }): VNode {
   const { root } = state;
@@ -89,7 +95,7 @@ export function SchemaForm({ state, complete }: { state: FormState; complete?: C
 
   const plan = planner.top;
   return (
-    <div ref={element} class="schema-form stack">
+    <div ref={element} class="schema-form stack" onFocusIn={reveal}>
       <div class="row form-bar">
         <span class="grow soft">{summaryOf(plan)}</span>
         {keysOf(plan.shape).length > 0 && (
@@ -98,7 +104,7 @@ export function SchemaForm({ state, complete }: { state: FormState; complete?: C
             class="quiet small"
             onClick={() => state.reset()}
           >
-            Reset
+            {state.beforeReset.value ? "Undo the reset" : "Reset"}
           </button>
         )}
         <button type="button" class="quiet small" onClick={() => state.switchView()}>
@@ -108,7 +114,7 @@ export function SchemaForm({ state, complete }: { state: FormState; complete?: C
       <FormContext.Provider value={form}>
         {isJson
           ? <JsonView key={root.id} root={root} />
-          : <Fields key={root.id} root={root} plan={plan} />}
+          : <Fields key={`${root.id} ${state.fills.value}`} root={root} plan={plan} />}
       </FormContext.Provider>
       <Problems id={`${root.id}-problems`} problems={root.problems.value} />
     </div>
