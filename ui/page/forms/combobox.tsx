@@ -33,8 +33,8 @@ export function Combobox(
   });
   const [active, setActive] = useState(-1);
   const list = useRef<HTMLUListElement>(null);
+  useLayoutEffect(() => setActive(-1), [text, found]);
   useEffect(() => {
-    setActive(-1);
     if (!isOpen) return setAnswer({ found: [] });
     const stop = new AbortController();
     const timer = setTimeout(async () => {
@@ -65,9 +65,8 @@ export function Combobox(
     if (event.isComposing) return;
     if (step) {
       setOpen(true);
-      if (shown.length > 0) {
-        setActive((Math.max(active, -step) + step + shown.length) % shown.length);
-      }
+      const from = active < 0 && step < 0 ? 0 : active;
+      if (shown.length > 0) setActive((from + step + shown.length) % shown.length);
     } else if (event.key === "Enter" && shown[active] && !event.ctrlKey && !event.metaKey) {
       pick(shown[active]);
     } else if (event.key === "Escape" && shown.length > 0) {

@@ -37,10 +37,8 @@ export function draftOf(root: Cell, marked: ReadonlySet<string>): Draft {
     if (content.type === "json") {
       const value = tryParseJson(content.text);
       if (value !== undefined) return kept(new Cell(undefined, "", value));
-      const keys = content.text.split(":").slice(0, -1).map((before) =>
-        /([^"'\s{,]*)["'\s]*$/.exec(before.slice(-100))![1]!
-      );
-      const hasSecret = keys.some(isSecret) ||
+      // Text that is not JSON has no keys to go by, so any word of it may be one.
+      const hasSecret = content.text.split(/[^\w-]+/).some(isSecret) ||
         [...marked].some((name) => content.text.includes(name));
       return hasSecret ? { type: "unset" } : content;
     }

@@ -35,14 +35,20 @@ export function titleBeside(name: string, { title = "" }: Shape): string {
   return letters(title) === letters(name) ? "" : oneLine(title, 80);
 }
 
+/** Pydantic gives every optional field the default null, which says nothing. */
 export function defaultLabel({ default: value, titles }: Shape): string {
-  if (value === undefined) return "";
+  if (value === undefined || value === null) return "";
   return `Default: ${oneLine(titles?.get(value) ?? valueLabel(value), 120)}`;
 }
 
-export function Notes({ id, shape }: { id: string; shape: Shape }): VNode | null {
+/** `branch` is the chosen one of a union. */
+export function Notes(
+  { id, shape, branch }: { id: string; shape: Shape; branch?: Shape },
+): VNode | null {
   const [isWhole, setWhole] = useState(false);
-  const description = shape.description?.trim() ?? "";
+  const description = [shape, branch].map((one) => one?.description?.trim()).filter(Boolean).join(
+    "\n",
+  );
   const isLong = description.length > 1.3 * SHORT_DESCRIPTION || description.split("\n").length > 3;
   const examples = shape.examples?.slice(0, SHOWN_EXAMPLES).map(valueLabel).join(", ");
   if (!description && !examples) return null;

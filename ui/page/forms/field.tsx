@@ -1,15 +1,16 @@
 /** A field, and the lists and objects that are made of fields. */
 import type { ComponentChildren, VNode } from "preact";
-import { useContext, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { oneLine } from "../../../report/text.ts";
 import type { Shape } from "../../../schema/walk.ts";
-import { Icon, IconButton } from "../base/icon.tsx";
-import { Cell, numberIn } from "./cell.ts";
+import { IconButton } from "../base/icon.tsx";
+import { type Cell, numberIn } from "./cell.ts";
 import { BooleanControl, Checkboxes, EnumControl, fitsCheckboxes } from "./choice-controls.tsx";
 import { type ControlProps, focusWithin, FormContext, type Naming } from "./control.ts";
 import { defaultLabel, Notes, Problems, titleBeside, typeLabel } from "./field-notes.tsx";
-import { keysOf, type Planner } from "./plan.ts";
+import { keysOf } from "./plan.ts";
 import { Presence } from "./presence.tsx";
+import { AddButton, addEntry, ClosedObject, newRow, removeRow, Rows } from "./rows.tsx";
 import { JsonControl, NumberControl, StringControl } from "./text-controls.tsx";
 import { useVariant } from "./variants.tsx";
 
@@ -63,7 +64,7 @@ function Field(props: FieldProps): VNode {
   }, [cell]);
 
   const plan = planner.planOf(schema);
-  const { variant, chooser } = useVariant(cell, plan, label);
+  const { variant, chooser, branch } = useVariant(cell, plan, label);
   const { control = "json", shape = plan.shape } = variant ?? {};
   const content = cell.content.value;
   // An entry keeps its row while it has no value.
@@ -122,7 +123,7 @@ function Field(props: FieldProps): VNode {
           </span>
         )}
       </div>
-      {kind === "property" && <Notes id={`${cell.id}-notes`} shape={plan.shape} />}
+      {kind === "property" && <Notes id={`${cell.id}-notes`} shape={plan.shape} branch={branch} />}
       {Control
         ? (
           <div class="body row">
@@ -156,57 +157,6 @@ function Field(props: FieldProps): VNode {
       <Problems id={`${cell.id}-problems`} problems={problems} />
     </div>
   );
-}
-
-function AddButton({ text, to, onClick }: { text: string; to: string; onClick(): void }): VNode {
-  return (
-    <button type="button" class="small add" aria-label={`${text} to ${to}`} onClick={onClick}>
-      <Icon name="add" />
-      {text}
-    </button>
-  );
-}
-
-/** Draws the first rows, and any that was just added. */
-function Rows(
-  { cells, atOnce, row }: { cells: Cell[]; atOnce: number; row(cell: Cell, index: number): VNode },
-): VNode {
-  const [count, setCount] = useState(atOnce);
-  const rows = cells.flatMap((cell, index) =>
-    index < count || cell.wantsFocus || cell.isDrawn ? [row(cell, index)] : []
-  );
-  const hidden = cells.length - rows.length;
-  return (
-    <>
-      {rows}
-      {hidden > 0 && (
-        <button
-          type="button"
-          class="link add"
-          onClick={() => setCount(count + atOnce)}
-        >
-          Show more ({hidden.toLocaleString("en")} are hidden)
-        </button>
-      )}
-    </>
-  );
-}
-
-function newRow(parent: Cell, schema: unknown, planner: Planner): Cell {
-  const [first, second] = planner.planOf(schema).variants;
-  const empty = { string: "", array: [] }[first!.control as string];
-  const row = new Cell(parent, "", second ? undefined : empty ?? planner.startOf(first!));
-  row.wantsFocus = true;
-  return row;
-}
-
-/** The focus moves to the button that adds one, since the one that was pressed is gone. */
-function removeRow(parent: Cell, type: "array" | "object", row: Cell, canUnset: boolean): void {
-  const cells = parent.cells.filter((cell) => cell !== row);
-  const group = document.getElementById(parent.id);
-  [...group?.querySelectorAll<HTMLElement>(":scope > button.add") ?? []].at(-1)?.focus();
-  if (cells.length === 0 && canUnset) parent.setValue(undefined);
-  else parent.set({ type, cells });
 }
 
 function Items(props: ControlProps): VNode {
@@ -288,25 +238,6 @@ function Items(props: ControlProps): VNode {
       {!isFull && <AddButton text={text} to={label} onClick={add} />}
     </>
   );
-}
-
-function addEntry(cell: Cell, shape: Shape, planner: Planner): void {
-  const entry = newRow(cell, shape.extra, planner);
-  entry.hasOwnKey = true;
-  cell.set({ type: "object", cells: [...cell.cells, entry] });
-}
-
-/** An object is drawn only once it is set, so a schema that refers to itself has an end. */
-function ClosedObject({ cell, shape, naming }: ControlProps): VNode {
-  const { planner } = useContext(FormContext);
-  const [first] = keysOf(shape);
-  function open(): void {
-    if (first === undefined) return addEntry(cell, shape, planner);
-    cell.setValue(planner.startOf({ control: "object", shape, label: "" }));
-    cell.members([first]).listed[0]!.wantsFocus = true;
-  }
-  const text = first === undefined ? "Add a key" : "Add fields";
-  return <AddButton text={text} to={naming["aria-label"]} onClick={open} />;
 }
 
 /** The union's chooser stands for `tag`. */

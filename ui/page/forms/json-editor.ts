@@ -36,7 +36,7 @@ export function openEditor(
   text: string,
   onEdit: (text: string) => void,
 ): JsonEditor {
-  const root = host.attachShadow({ mode: "open", delegatesFocus: true });
+  const root = host.attachShadow({ mode: "open" });
   let current = text;
   const view = new EditorView({
     root,

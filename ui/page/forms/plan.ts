@@ -109,14 +109,15 @@ export class Planner {
         ) === index
     );
     if (listed.length > 0) {
-      const pooled = union(listed);
-      const label = oneLine(pooled.values!.slice(0, 9).map(asText).join(", "), 30);
-      variants.unshift({ control: "enum", shape: pooled, label });
+      variants.unshift({ control: "enum", shape: union(listed), label: "enum" });
     }
     if (variants.length === 1) return { shape, variants: [{ ...variants[0]!, shape }] };
     const tag = this.#tagOf(variants);
+    // The words of one branch are not those of the field.
+    const own = (key: "title" | "description"): string | undefined =>
+      branches.some((branch) => branch[key] === shape[key]) ? undefined : shape[key];
     return {
-      shape,
+      shape: { ...shape, title: own("title"), description: own("description") },
       tag,
       variants: variants.map((one) => ({ ...one, label: this.#label(one, tag) })),
     };

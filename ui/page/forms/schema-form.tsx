@@ -86,8 +86,9 @@ export function SchemaForm({ state, complete }: { state: FormState; complete?: C
     if (focused.current === refusals) return;
     focused.current = refusals;
     const first = element.current!.querySelector<HTMLElement>(".faulty");
-    if (first?.shadowRoot) first.focus();
-    else focusWithin(first);
+    if (first?.shadowRoot) {
+      first.shadowRoot.querySelector<HTMLElement>("[contenteditable]")?.focus();
+    } else focusWithin(first);
     (first ?? element.current!).querySelector(":scope > .problems")?.scrollIntoView({
       block: "nearest",
     });

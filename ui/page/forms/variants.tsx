@@ -2,6 +2,7 @@
 import type { VNode } from "preact";
 import { useContext, useReducer, useRef } from "preact/hooks";
 import { oneLine } from "../../../report/text.ts";
+import type { Shape } from "../../../schema/walk.ts";
 import { type Cell, type Content, contentOf, isBlank } from "./cell.ts";
 import { FormContext } from "./control.ts";
 import type { Plan, Variant } from "./plan.ts";
@@ -10,6 +11,8 @@ export interface Choice {
   /** None if only JSON can show what the cell holds. */
   variant?: Variant;
   chooser?: VNode;
+  /** The branch that the chooser shows. */
+  branch?: Shape;
 }
 
 export function useVariant(cell: Cell, plan: Plan, label: string): Choice {
@@ -66,5 +69,5 @@ export function useVariant(cell: Cell, plan: Plan, label: string): Choice {
       </select>
     </label>
   );
-  return { variant, chooser };
+  return { variant, chooser, branch: isOpen ? variant.shape : undefined };
 }
