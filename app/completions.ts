@@ -1,4 +1,5 @@
 /** The values that a server suggests for an argument of a prompt or a resource template. */
+import { offersCompletions } from "../client/catalog.ts";
 import { RpcFailure } from "../client/failures.ts";
 import type { RequestOptions } from "../client/operation.ts";
 import type { Session } from "../client/session.ts";
@@ -18,8 +19,7 @@ export async function completeArgument(
   { ref, argument, others = {} }: CompletionRequest,
   options?: RequestOptions,
 ): Promise<string[]> {
-  // The first protocol version had the request, and no capability for it.
-  if (!session.capabilities.completions && session.protocolVersion !== "2024-11-05") return [];
+  if (!offersCompletions(session)) return [];
   const context = Object.keys(others).length > 0 ? { arguments: others } : undefined;
   try {
     const params = { ref, argument, context };

@@ -47,6 +47,13 @@ export function entriesOf(listings: Partial<Listings>): Entry[] {
   );
 }
 
+/** The first protocol version had the request, and no capability for it. */
+export function offersCompletions(
+  { capabilities, protocolVersion }: { capabilities: JsonObject; protocolVersion: string },
+): boolean {
+  return Boolean(capabilities.completions) || protocolVersion === "2024-11-05";
+}
+
 export function descriptionOf(item: JsonObject): string {
   const description = item.description ?? frontmatterOf(item).description;
   return typeof description === "string" ? description : "";

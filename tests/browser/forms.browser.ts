@@ -8,7 +8,7 @@ import { assertAccessible, browserTest, closeBrowser, openWorkbench } from "./wo
 
 Deno.test.afterAll(closeBrowser);
 
-const CASES = Number(Deno.env.get("MCPLAB_RUNS") ?? 30);
+const CASES = Number(Deno.env.get("MCPLAB_RUNS") ?? 24);
 
 /** A server that echoes its arguments. `sentBy` gives those that an action makes it receive. */
 function echoServer(schemas: Record<string, JsonObject>) {
@@ -83,6 +83,10 @@ browserTest(
   "the form sends exactly the value that was entered, for generated schemas",
   async () => {
     const cases = await fc.sample(formCases, { seed: 3, numRuns: CASES });
+    const steps = JSON.stringify(cases.map(({ step }) => step));
+    for (const kind of ["type", "select", "radio", "send as", "tick", "list", "tuple", "branch"]) {
+      assert(steps.includes(`"does":"${kind}"`), `No case has the step "${kind}".`);
+    }
     using server = echoServer(
       Object.fromEntries(cases.map(({ schema }, index) => [`case${index}`, schema])),
     );

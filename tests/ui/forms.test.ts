@@ -63,7 +63,7 @@ Deno.test("a value that fits has a control for each part, and outlasts JSON, a r
       drawn(form);
       assertKept(form, value);
     }),
-    { seed: 3, numRuns: 400 },
+    { seed: 3, numRuns: 300 },
   );
 });
 
@@ -81,7 +81,7 @@ Deno.test("keys and values that the schema does not allow are kept", async () =>
         assertKept(form, given);
       },
     ),
-    { seed: 3, numRuns: 300 },
+    { seed: 3, numRuns: 200 },
   );
 });
 

@@ -46,9 +46,9 @@ export function Notes(
   { id, shape, branch }: { id: string; shape: Shape; branch?: Shape },
 ): VNode | null {
   const [isWhole, setWhole] = useState(false);
-  const description = [shape, branch].map((one) => one?.description?.trim()).filter(Boolean).join(
-    "\n",
-  );
+  const description = [...new Set([shape, branch].map((one) => one?.description?.trim()))].filter(
+    Boolean,
+  ).join("\n");
   const isLong = description.length > 1.3 * SHORT_DESCRIPTION || description.split("\n").length > 3;
   const examples = shape.examples?.slice(0, SHOWN_EXAMPLES).map(valueLabel).join(", ");
   if (!description && !examples) return null;

@@ -113,9 +113,10 @@ export class Planner {
     }
     if (variants.length === 1) return { shape, variants: [{ ...variants[0]!, shape }] };
     const tag = this.#tagOf(variants);
-    // The words of one branch are not those of the field.
+    // Where there are several kinds of object, the words of one are not those of the field.
+    const hasKinds = variants.filter(({ control }) => control === "object").length > 1;
     const own = (key: "title" | "description"): string | undefined =>
-      branches.some((branch) => branch[key] === shape[key]) ? undefined : shape[key];
+      hasKinds && branches.some((branch) => branch[key] === shape[key]) ? undefined : shape[key];
     return {
       shape: { ...shape, title: own("title"), description: own("description") },
       tag,

@@ -22,7 +22,9 @@ function presenceOf(cell: Cell, variant?: Variant): string {
   if (content.type === "null") return "null";
   const isEmpty = content.type === "string"
     ? content.text === ""
-    : "cells" in content && content.cells.every(isBlank);
+    : content.type === "array"
+    ? content.cells.length === 0
+    : content.type === "object" && content.cells.every((one) => isBlank(one) && !one.hasOwnKey);
   return isEmpty ? "empty" : "set";
 }
 

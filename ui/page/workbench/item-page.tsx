@@ -1,7 +1,12 @@
 /** A tool, a prompt or a resource: what it is, its form, and its result. */
 import type { VNode } from "preact";
 import { useEffect, useState } from "preact/hooks";
-import { descriptionOf, type Entry, ownNameOf } from "../../../client/catalog.ts";
+import {
+  descriptionOf,
+  type Entry,
+  offersCompletions,
+  ownNameOf,
+} from "../../../client/catalog.ts";
 import { Failure } from "../../../failure.ts";
 import { isObject, type JsonObject } from "../../../protocol/json.ts";
 import { filesOf, folderOf } from "../../../protocol/skills.ts";
@@ -29,7 +34,10 @@ interface ItemProps {
   entry: Entry;
 }
 
-function completerFor({ id }: ServerView, { kind, name }: Entry): Completer | undefined {
+function completerFor(
+  { server: { id }, catalog, entry: { kind, name } }: ItemProps,
+): Completer | undefined {
+  if (!offersCompletions(catalog.catalog)) return undefined;
   if (kind !== "prompts" && kind !== "resourceTemplates") return undefined;
   const ref = kind === "prompts"
     ? { type: "ref/prompt" as const, name }
@@ -174,7 +182,7 @@ export function ItemPage(props: ItemProps): VNode {
           onKeyDown={onKey}
         >
           {kind !== "resources" && kind !== "skills" && (
-            <SchemaForm state={form} complete={completerFor(server, entry)} />
+            <SchemaForm state={form} complete={completerFor(props)} />
           )}
           {failure && <FailureView failure={failure} />}
           <div class="row wrap run-bar">
