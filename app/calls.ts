@@ -14,6 +14,7 @@ import type { Session } from "../client/session.ts";
 import { StderrDuring } from "../client/stderr-during.ts";
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
+import { createdTask } from "../protocol/tasks.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { suggestion } from "../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../schema/validate.ts";
@@ -123,7 +124,9 @@ export async function sendCall(
     if (lacksDetails) error.details.push(...await stderr.lines());
     throw error;
   });
-  const problem = await outputProblem(tool, result, session.onSkipped(tool.name, "output"));
+  const problem = options?.isDetached && createdTask(result)
+    ? undefined
+    : await outputProblem(tool, result, session.onSkipped(tool.name, "output"));
   const lines = result.isError === true ? await stderr.lines() : stderr.soFar();
   return { tool, arguments: values, result, outputProblem: problem, stderr: lines };
 }

@@ -20,6 +20,8 @@ export interface ServeOptions {
   skills?: string[];
   watch?: boolean;
   callSeconds?: number;
+  maxTasks?: number;
+  taskSeconds?: number;
   drainSeconds: number;
   /** Runs once all is loaded, before the first request. */
   onLoaded?(): Promise<void>;
@@ -88,8 +90,8 @@ export async function serve(
   if (skills.length === 0 && sources.every(isRecording)) {
     return await serveRecordings(scope, sources, front, options);
   }
-  const { log, data, watch, callSeconds, drainSeconds } = options;
-  const hostOptions = { log, callSeconds, stateSecret: stateSecret(scope) };
+  const { log, data, watch, callSeconds, maxTasks, taskSeconds, drainSeconds } = options;
+  const hostOptions = { log, callSeconds, maxTasks, taskSeconds, stateSecret: stateSecret(scope) };
   // A promise that a tool forgot must not end the calls of everyone else.
   const crashed = guardProcess(
     scope,

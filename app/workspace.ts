@@ -118,6 +118,8 @@ export class Workspace extends Scope {
         ...roots.length > 0 ? [rootsHandler(roots.map(rootAt))] : [],
       ],
       onFault: faultWarner((text) => this.warn(server ? `${server}: ${text}` : text)),
+      onTask: (task) =>
+        interaction.notification("notifications/tasks", trace.secrets.redactValue(task), server),
       onNotification: options.onNotification ??
         ((method, params) =>
           interaction.notification(method, trace.secrets.redactValue(params), server)),

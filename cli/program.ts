@@ -21,6 +21,7 @@ const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
   ["call", () => import("./commands/call.ts")],
   ["read", () => import("./commands/read.ts")],
   ["prompt", () => import("./commands/prompt.ts")],
+  ["task", () => import("./commands/task.ts")],
   ["session", () => import("./commands/session.ts")],
   ["request", () => import("./commands/request.ts")],
   ["shell", async () => ({

@@ -1,4 +1,4 @@
-/** Shows what a server says beside its results: progress and log messages. */
+/** Shows what a server says beside its results: progress, the status of a task and log messages. */
 import type { JsonObject } from "../protocol/json.ts";
 import { escapeControls, oneLine } from "../report/text.ts";
 import { stderr } from "./output.ts";
@@ -21,6 +21,14 @@ export function showNotification(method: string, params: JsonObject, prefix: str
   const { paint, width } = stderr.look;
   if (method === "notifications/progress") {
     stderr.status(paint.dim(oneLine(prefix + progressText(params), width - 1)));
+  } else if (method === "notifications/tasks") {
+    const { taskId, status, statusMessage } = params;
+    const words = typeof statusMessage === "string" ? `: ${statusMessage}` : "";
+    stderr.status(
+      paint.dim(
+        oneLine(`${prefix}task ${taskId} ${status}${words}`, stderr.isTerminal ? width - 1 : 500),
+      ),
+    );
   } else if (method === "notifications/message") {
     const { level, logger, data } = params;
     const colour = SEVERE.includes(String(level))

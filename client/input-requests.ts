@@ -2,7 +2,7 @@
 import { Failure, messageOf } from "../failure.ts";
 import { asText, isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { ErrorCode, paramsOf, type Rpc } from "../protocol/jsonrpc.ts";
-import { CALL_METHODS } from "../protocol/methods.ts";
+import { ASKING_METHODS } from "../protocol/methods.ts";
 import { PendingRequests } from "../protocol/pending.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
 import { SEE_TRACE } from "../transport/failures.ts";
@@ -50,19 +50,23 @@ export class InputRequests {
           `The server still wants input after mcplab's limit of ${MAX_INPUT_ROUNDS} rounds.`;
         throw new Failure("protocol", message, { hint: "Check that it accepts the answers." });
       }
-      const responses: [string, JsonObject][] = [];
-      const requests = isObject(result.inputRequests) ? result.inputRequests : {};
-      for (const [key, request] of Object.entries(requests)) {
-        const method = asText(isObject(request) && request.method);
-        const answer = await this.#answerFor(operation, method, paramsOf(request));
-        operation.options.onAnswer?.(answer);
-        responses.push([key, answer]);
-      }
-      if (responses.length === 0) await sleep(POLL_MS, operation.signal);
-      const inputResponses = responses.length > 0 ? Object.fromEntries(responses) : undefined;
+      const inputResponses = await this.responsesTo(result.inputRequests, operation);
+      if (!inputResponses) await sleep(POLL_MS, operation.signal);
       result = await send({ inputResponses, requestState: result.requestState });
     }
     return result;
+  }
+
+  /** Undefined if nothing is asked. */
+  async responsesTo(requests: unknown, operation: Operation): Promise<JsonObject | undefined> {
+    const responses: [string, JsonObject][] = [];
+    for (const [key, request] of Object.entries(isObject(requests) ? requests : {})) {
+      const method = asText(isObject(request) && request.method);
+      const answer = await this.#answerFor(operation, method, paramsOf(request));
+      operation.options.onAnswer?.(answer);
+      responses.push([key, answer]);
+    }
+    return responses.length > 0 ? Object.fromEntries(responses) : undefined;
   }
 
   /** Before 2026-07-28 a server sends a request, which on stdio does not say which call it is for. */
@@ -71,7 +75,7 @@ export class InputRequests {
     { id, method, params }: Rpc & { kind: "request" },
     waiting: Pending[],
   ): Promise<void> {
-    const calls = waiting.filter((one) => CALL_METHODS.includes(one.method));
+    const calls = waiting.filter((one) => ASKING_METHODS.includes(one.method));
     const candidates = calls.length > 0 ? calls : waiting;
     const handlerOf = (one?: Pending): Handler | undefined =>
       this.#handlerFor(method, one?.operation);

@@ -1,5 +1,6 @@
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
+import type { Task } from "../protocol/tasks.ts";
 import { abortable, after } from "../system/timers.ts";
 import type { Handler } from "./handlers.ts";
 
@@ -17,6 +18,12 @@ export interface RequestOptions {
   isOneRound?: boolean;
   /** Hears each answer that the server gets to a question about this request. */
   onAnswer?(answer: JsonObject): void;
+  /** False keeps a call from becoming a task. */
+  allowsTask?: boolean;
+  /** A call that becomes a task is not waited for: its result is the one that names the task. */
+  isDetached?: boolean;
+  /** Hears of a call's task when it starts, and whenever its status changes. */
+  onTask?(task: Task): void;
   /** A request's own gets the notifications that are known to be about it. */
   onNotification?(method: string, params: JsonObject): void;
 }

@@ -1,9 +1,15 @@
 import { Failure } from "../failure.ts";
 import { headerMarkProblem } from "../protocol/headers.ts";
 import { asText, isObject, type JsonObject } from "../protocol/json.ts";
-import { LOG_LEVEL_KEY, ONLY_KEY } from "../protocol/meta.ts";
+import { CAPABILITIES_KEY, LOG_LEVEL_KEY, ONLY_KEY } from "../protocol/meta.ts";
 import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
 import { offersSkills } from "../protocol/skills.ts";
+import {
+  createdTask,
+  hasTasksExtension,
+  takesTaskParam,
+  withTasksExtension,
+} from "../protocol/tasks.ts";
 import { MODERN_VERSION } from "../protocol/versions.ts";
 import type { OnSkipped } from "../schema/violation.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
@@ -21,6 +27,7 @@ import { InputRequests } from "./input-requests.ts";
 import { listOffered, withList } from "./listing.ts";
 import { DEFAULT_TIMEOUT_MS, Operation, type RequestOptions } from "./operation.ts";
 import type { SkillServer, SkillVerifier } from "./skills.ts";
+import type { Tasks } from "./tasks.ts";
 
 export interface SessionOptions extends RequestOptions {
   trace: Trace;
@@ -61,6 +68,7 @@ export class Session implements Handshake, AsyncDisposable {
   #connection!: Connection;
   #defaults: RequestOptions = {};
   #skills: SkillVerifier | undefined;
+  #tasks: Promise<Tasks> | undefined;
   #tokens = 0;
   #waits = 0;
   #closing: Promise<void> | undefined;
@@ -134,7 +142,11 @@ export class Session implements Handshake, AsyncDisposable {
         ...this.isModern && this.capabilities.logging ? { [LOG_LEVEL_KEY]: logLevel } : {},
         ...isObject(params._meta) && params._meta,
       };
-      const whole = CALL_METHODS.includes(method) ? { ...params, _meta } : params;
+      const whole = CALL_METHODS.includes(method)
+        ? { ...params, _meta }
+        : method.startsWith("tasks/") && !params._meta
+        ? { ...params, ...this.#tasksMeta() }
+        : params;
       return this.#inputs.fulfil((inputs) => {
         operation.resetTimer();
         return this.#connection.request(method, { ...whole, ...inputs }, operation);
@@ -202,20 +214,39 @@ export class Session implements Handshake, AsyncDisposable {
     args: JsonObject,
     options: RequestOptions = {},
   ): Promise<JsonObject> {
-    const { name, execution } = tool;
-    const call = { name, arguments: args };
-    const result = !this.isModern && isObject(execution) && execution.taskSupport === "required"
-      ? await (await import("./tasks.ts")).callAsTask(call, this.request.bind(this), {
-        onNotification: this.#options.onNotification,
-        ...options,
-        signal: AbortSignal.any(this.#signalsOf(options)),
-      })
-      : await this.request("tools/call", call, options);
+    const { name } = tool;
+    const { allowsTask = true, isDetached } = options;
+    const asksForTask = allowsTask && !this.isModern && takesTaskParam(this.capabilities, tool);
+    const first = await this.request("tools/call", {
+      name,
+      arguments: args,
+      ...asksForTask ? { task: {} } : allowsTask && this.#tasksMeta(),
+    }, options);
+    const task = (asksForTask || this.isModern) && createdTask(first);
+    if (task && isDetached) return first;
+    const result = task ? await (await this.tasks()).resultOfCall(task, options) : first;
     for (const problem of contentProblems(result)) {
       const message = `The result of ${name} is faulty: ${problem}.`;
       this.#fault({ rule: "invalid-result", subject: `tool ${name}`, message });
     }
     return result;
+  }
+
+  /** The handler of tasks, which is loaded when the first one is met. */
+  tasks(): Promise<Tasks> {
+    return this.#tasks ??= import("./tasks.ts").then(({ Tasks }) =>
+      new Tasks({
+        isModern: this.isModern,
+        capabilities: this.capabilities,
+        listeners: this.listeners,
+        whenEnded: this.whenEnded,
+        request: (...args) => this.request(...args),
+        answer: (requests, options) =>
+          this.#run("", options, (operation) => this.#inputs.responsesTo(requests, operation)),
+        wait: (work, options) => this.#run("", { ...options, timeoutMs: Infinity }, work),
+        onTask: (task, { onTask = this.#options.onTask }) => onTask?.(task),
+      })
+    );
   }
 
   /** A file of a skill is verified against the skill's entry. */
@@ -247,6 +278,13 @@ export class Session implements Handshake, AsyncDisposable {
   }
 
   readonly #fault = (fault: Fault): void => this.#options.onFault?.(fault);
+
+  /** Declares the tasks extension for one request, to a server that has it. */
+  #tasksMeta(): { _meta: JsonObject } | undefined {
+    if (!this.isModern || !hasTasksExtension(this.capabilities)) return undefined;
+    const own = this.#connection.meta![CAPABILITIES_KEY] as JsonObject;
+    return { _meta: { [CAPABILITIES_KEY]: withTasksExtension(own) } };
+  }
 
   async #open(connect: Connector): Promise<void> {
     const { protocol = "auto", logLevel, handlers = [], extensions, trace } = this.#options;

@@ -1,6 +1,9 @@
 /** The methods during which a server may ask the client for input. */
 export const CALL_METHODS: readonly unknown[] = ["tools/call", "resources/read", "prompts/get"];
 
+/** Before 2026-07-28, a task asks during the request for its result. */
+export const ASKING_METHODS: readonly unknown[] = [...CALL_METHODS, "tasks/result"];
+
 /** Of one listing. */
 export const MAX_PAGES = 10_000;
 

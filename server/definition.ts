@@ -21,7 +21,7 @@ export interface RunContext {
   progress(done: number, total?: number, message?: string): Promise<void>;
   /**
    * Asks the user to fill in a form. `run` starts again from its top once the answer is there,
-   * so ask before doing anything that must happen only once.
+   * so ask before doing anything that must happen only once. In a task, `run` just waits.
    */
   ask<Form extends z.ZodObject>(message: string, form: Form): Promise<Answer<z.output<Form>>>;
 }
@@ -55,6 +55,13 @@ export interface Tool<
   destructive?: boolean;
   idempotent?: boolean;
   openWorld?: boolean;
+  /** True runs it as a task for the clients that take tasks. "required" refuses the others. */
+  task?: boolean | "required";
+  /** Gives the input of `run` before the task is started, as by asking for what is missing. */
+  beforeTask?(
+    input: z.output<Input>,
+    context: RunContext,
+  ): z.output<Input> | Promise<z.output<Input>>;
   app?: App;
   /** Who may call it. By default both the model and this server's apps. */
   visibility?: Audience[];
@@ -119,6 +126,8 @@ export interface ServerDefinition {
   version?: string;
   instructions?: string;
   tools?: Tool[];
+  /** Lets a 2025-era HTTP client resume a stream that was cut. Each session keeps 100 events. */
+  resumable?: boolean;
   resources?: Resource[];
   prompts?: Prompt[];
   /** A folder is relative to the module. */

@@ -145,9 +145,13 @@ export function recognise(message: unknown, registry: ServerRegistry): PlainRequ
   const modern = claimsModern(message);
   if (!(modern ? MODERN_PARAMS : LEGACY_PARAMS).get(method)?.(params)) return undefined;
   if (registry.sdkMethods.has(method)) return undefined;
+  // The SDK leaves out what a tool says of tasks, which 2026-07-28 does not have.
+  if (method === "tools/list" && modern && registry.offersTasks) return undefined;
   if (!CALL_METHODS.includes(method)) return { id, method, modern, params };
   const callee = calleeOf(method, params, registry);
-  return callee && !callee.elicits ? { id, method, modern, params, callee } : undefined;
+  return callee && !callee.elicits && !callee.prepare
+    ? { id, method, modern, params, callee }
+    : undefined;
 }
 
 /** The parts of replies that are the same for every caller, as JSON text. */

@@ -1,5 +1,6 @@
 import type { ServerEvent } from "@modelcontextprotocol/server";
 import type { RequestId } from "../protocol/jsonrpc.ts";
+import { LONGEST_WAIT_MS } from "../system/timers.ts";
 import { Deadlines } from "./deadlines.ts";
 import type { ServerRegistry } from "./registry.ts";
 import { ToolError } from "./toolkit.ts";
@@ -16,11 +17,16 @@ export interface HostLog {
 export interface HostOptions {
   log: HostLog;
   callSeconds?: number;
+  maxTasks?: number;
+  /** How long a task is kept from its start, and so how long it may run. */
+  taskSeconds?: number;
   /** Signs request state. Replicas share one; without it, each process makes up its own. */
   stateSecret?: string;
 }
 
 export const DEFAULT_CALL_SECONDS = 300;
+export const DEFAULT_MAX_TASKS = 10_000;
+export const DEFAULT_TASK_SECONDS = 3600;
 
 /** What all transports and callers of one server share: the registry, the log and its changes. */
 export class Host {
@@ -28,7 +34,10 @@ export class Host {
   readonly #callSeconds: number;
   readonly deadlines: Deadlines;
   readonly stateSecret: string | undefined;
+  readonly maxTasks: number;
+  readonly taskMs: number;
   registry: ServerRegistry;
+  #closed: AbortController | undefined;
   readonly #listeners = new Set<(change: ServerEvent) => void>();
 
   constructor(registry: ServerRegistry, options: HostOptions) {
@@ -37,6 +46,19 @@ export class Host {
     this.#callSeconds = options.callSeconds ?? DEFAULT_CALL_SECONDS;
     this.deadlines = new Deadlines(this.#callSeconds);
     this.stateSecret = options.stateSecret;
+    this.maxTasks = options.maxTasks ?? DEFAULT_MAX_TASKS;
+    const taskSeconds = options.taskSeconds ?? DEFAULT_TASK_SECONDS;
+    this.taskMs = Math.min(Math.ceil(taskSeconds * 1000), LONGEST_WAIT_MS);
+  }
+
+  /** Ends the work that outlives its request. */
+  get closed(): AbortSignal {
+    return (this.#closed ??= new AbortController()).signal;
+  }
+
+  close(): void {
+    this.deadlines.close();
+    this.#closed?.abort();
   }
 
   /** With `publish`, this is the SDK's `ServerEventBus`. */

@@ -49,6 +49,8 @@ export const ITEM_SHAPES = {
     destructive: flag,
     idempotent: flag,
     openWorld: flag,
+    task: z.literal([true, false, "required"]).optional(),
+    beforeTask: isFunction.optional(),
     app: APP.optional(),
     visibility: z.array(z.enum(AUDIENCES)).min(1).optional(),
     run: isFunction,
@@ -83,5 +85,6 @@ export const DEFINITION = z.strictObject({
   prompts: list,
   skills: z.union([z.string(), z.record(z.string(), z.string())], "expected the path of a folder")
     .optional(),
+  resumable: flag,
   setup: isFunction.optional(),
 });

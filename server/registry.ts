@@ -31,6 +31,9 @@ export interface ServerRegistry {
   setups: Member[];
   /** The methods that only the SDK can answer, as when a `setup` adds to them or wraps them. */
   sdkMethods: Set<string>;
+  /** Some tool can run as a task, or may after a reload. */
+  offersTasks: boolean;
+  isResumable: boolean;
   listing(kind: DeclaredKind): JsonObject[];
 }
 
@@ -107,6 +110,7 @@ export async function createRegistry(
   const unlisted = DECLARED_KINDS.map((kind) => LISTINGS[kind]).filter(({ capability }) =>
     capability !== "tools" && (setups.length > 0 || hasSkills || !capabilities[capability])
   );
+  const offersTasks = reloadable || tools.values().some(({ definition }) => definition.task);
   const registry: ServerRegistry = {
     info: { name: only?.name ?? "mcplab", version: only?.version ?? VERSION },
     instructions: definitions.flatMap((item) => item.instructions || []).join("\n\n") || undefined,
@@ -116,8 +120,10 @@ export async function createRegistry(
     resources,
     skills: undefined,
     setups,
+    offersTasks,
+    isResumable: definitions.some(({ resumable }) => resumable),
     sdkMethods: new Set([
-      ...listChanged ? HANDSHAKE_METHODS : [],
+      ...listChanged || offersTasks ? HANDSHAKE_METHODS : [],
       ...unlisted.map(({ method }) => method),
     ]),
     listing: (kind) => listings[kind](),

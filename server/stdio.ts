@@ -86,7 +86,7 @@ export class StdioConnection {
 
   async close(): Promise<void> {
     for (const call of this.#calls.values()) call.cancel();
-    this.#host.deadlines.close();
+    this.#host.close();
     await (await this.#sdk)?.close();
   }
 

@@ -1,8 +1,10 @@
 /** Pairs the requests of a trace's clients with their replies. */
 import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
 import { classify, ErrorCode, type Rpc, type RpcError } from "../protocol/jsonrpc.ts";
+import { metaOf } from "../protocol/meta.ts";
 import { CALL_METHODS } from "../protocol/methods.ts";
 import { PendingRequests } from "../protocol/pending.ts";
+import { createdTask, isTask, RELATED_TASK_KEY, type Task } from "../protocol/tasks.ts";
 import type { TraceEvent } from "./event.ts";
 
 /** What a server asked of its client during a call: an elicitation, a sampling or the roots. */
@@ -26,6 +28,8 @@ export interface Exchange {
   wasTurnedAway?: true;
   /** In the order asked, in either era's way. */
   questions: AskedQuestion[];
+  /** The task that the call became, as last seen. The outcome and the questions are then the task's. */
+  task?: Task;
   at: number;
   repliedAt?: number;
 }
@@ -41,7 +45,7 @@ interface Scope {
   questions: PendingRequests<AskedQuestion>;
 }
 
-/** A 2026-era call between two rounds, with its questions by the server's keys. */
+/** A 2026-era call between two rounds, or a task, with its questions by the server's keys. */
 interface Pause {
   exchange: Exchange;
   asked: Map<string, AskedQuestion>;
@@ -52,10 +56,30 @@ function roundKey(server: string, method: string, params: JsonObject, state: unk
   return canonicalJson([server, method, params.name ?? params.uri, params.arguments ?? {}, state]);
 }
 
+/** A task repeats its open questions at each poll. */
+function noteQuestions({ exchange, asked }: Pause, inputRequests: unknown): void {
+  for (const [name, request] of Object.entries(isObject(inputRequests) ? inputRequests : {})) {
+    if (!isObject(request) || typeof request.method !== "string" || asked.has(name)) continue;
+    const { method, params } = request;
+    const question = { method, params: isObject(params) ? params : {} };
+    asked.set(name, question);
+    exchange.questions.push(question);
+  }
+}
+
+function noteAnswers(pause: Pause | undefined, inputResponses: unknown): void {
+  for (const [name, question] of pause?.asked ?? []) {
+    const answer = isObject(inputResponses) ? inputResponses[name] : undefined;
+    if (isObject(answer)) question.answer = answer;
+  }
+}
+
 /** Takes a trace event by event, and holds only what is still open. */
 export class ExchangePairer {
   readonly #scopes = new Map<string, Scope>();
   readonly #pauses = new Map<string, Pause[]>();
+  /** The calls whose tasks have no outcome yet, by server and task id. */
+  readonly #tasks = new Map<string, Pause>();
 
   /** Returns the exchange that `event` begins, if any. Later events fill it in. */
   add(event: TraceEvent): Exchange | undefined {
@@ -79,6 +103,7 @@ export class ExchangePairer {
       const exchange = resumed ??
         { server, ...(channel && { channel }), method, params, questions: [], at };
       scope.requests.add(id, exchange);
+      if (method === "tasks/update") noteAnswers(this.#taskOf(exchange), params.inputResponses);
       return resumed ? undefined : exchange;
     }
     if (rpc.kind === "result" || rpc.kind === "error") {
@@ -90,8 +115,8 @@ export class ExchangePairer {
     return undefined;
   }
 
-  #fromServer(scope: Scope, { at }: MessageEvent, rpc: Rpc): void {
-    if (rpc.kind === "request" && rpc.method !== "ping") return this.#ask(scope, rpc);
+  #fromServer(scope: Scope, { server, at }: MessageEvent, rpc: Rpc): void {
+    if (rpc.kind === "request" && rpc.method !== "ping") return this.#ask(scope, server, rpc);
     if (rpc.kind !== "result" && rpc.kind !== "error") return;
     const exchange = scope.requests.takeReply(rpc.id);
     if (!exchange) return;
@@ -101,30 +126,65 @@ export class ExchangePairer {
         exchange.wasTurnedAway = true;
       }
     } else if (rpc.result.resultType === "input_required") return this.#pause(exchange, rpc.result);
-    else exchange.result = rpc.result;
+    else if (!this.#becomesTask(exchange, rpc.result)) exchange.result = rpc.result;
     exchange.repliedAt = at;
+    if (exchange.method.startsWith("tasks/")) this.#followTask(exchange);
+  }
+
+  #taskOf({ server, params }: Pick<Exchange, "server" | "params">): Pause | undefined {
+    return this.#tasks.get(`${server}\n${params.taskId}`);
+  }
+
+  #becomesTask(exchange: Exchange, result: JsonObject): boolean {
+    const task = exchange.method === "tools/call" && createdTask(result);
+    if (!task) return false;
+    exchange.task = task;
+    this.#tasks.set(`${exchange.server}\n${task.taskId}`, { exchange, asked: new Map() });
+    return true;
+  }
+
+  /** Takes what a request about a task has shown, for the call that started it. */
+  #followTask(request: Exchange): void {
+    const open = this.#taskOf(request);
+    if (!open) return;
+    const { method, result, error } = request;
+    const call = open.exchange;
+    if (method === "tasks/result") {
+      if (!request.wasTurnedAway && call.task!.status !== "cancelled") {
+        Object.assign(call, { result, error });
+      }
+    } else if (isTask(result)) {
+      const { inputRequests, result: final, error: failure, ...task } = result;
+      call.task = task;
+      noteQuestions(open, inputRequests);
+      if (task.status === "completed" && isObject(final)) call.result = final;
+      if (task.status === "failed" && isObject(failure)) {
+        call.error = failure as unknown as RpcError;
+      }
+    } else if (method === "tasks/cancel" && result) {
+      call.task = { ...call.task!, status: "cancelled" };
+    }
+    call.repliedAt = request.repliedAt;
+    if (call.result ?? call.error) this.#tasks.delete(`${call.server}\n${request.params.taskId}`);
   }
 
   /** A 2025-era question does not name its call. It goes to the oldest one that waits for none. */
-  #ask(scope: Scope, { id, method, params }: Rpc & { kind: "request" }): void {
+  #ask(scope: Scope, server: string, { id, method, params }: Rpc & { kind: "request" }): void {
     const calls = [...scope.requests.values()].filter((open) => CALL_METHODS.includes(open.method));
-    const call = calls.find(({ questions }) => questions.every(({ answer }) => answer)) ?? calls[0];
+    const related = metaOf({ params })[RELATED_TASK_KEY];
+    const ofTask = isObject(related) ? this.#taskOf({ server, params: related }) : undefined;
+    const call = ofTask?.exchange ??
+      calls.find(({ questions }) => questions.every(({ answer }) => answer)) ?? calls[0];
     const question = { method, params };
     call?.questions.push(question);
     scope.questions.add(id, question);
   }
 
   #pause(exchange: Exchange, { inputRequests, requestState }: JsonObject): void {
-    const asked = new Map<string, AskedQuestion>();
-    for (const [name, request] of Object.entries(isObject(inputRequests) ? inputRequests : {})) {
-      if (!isObject(request) || typeof request.method !== "string") continue;
-      const { method, params } = request;
-      const question = { method, params: isObject(params) ? params : {} };
-      asked.set(name, question);
-      exchange.questions.push(question);
-    }
+    const pause = { exchange, asked: new Map() };
+    noteQuestions(pause, inputRequests);
     const key = roundKey(exchange.server, exchange.method, exchange.params, requestState);
-    this.#pauses.getOrInsert(key, []).push({ exchange, asked });
+    this.#pauses.getOrInsert(key, []).push(pause);
   }
 
   #resume(server: string, method: string, params: JsonObject): Exchange | undefined {
@@ -134,10 +194,7 @@ export class ExchangePairer {
     const waiting = this.#pauses.get(key);
     const pause = waiting?.pop();
     if (waiting?.length === 0) this.#pauses.delete(key);
-    for (const [name, question] of pause?.asked ?? []) {
-      const answer = isObject(inputResponses) ? inputResponses[name] : undefined;
-      if (isObject(answer)) question.answer = answer;
-    }
+    noteAnswers(pause, inputResponses);
     return pause?.exchange;
   }
 }

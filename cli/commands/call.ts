@@ -1,11 +1,10 @@
 import { Command } from "@commander-js/extra-typings";
 import { callTool } from "../../app/calls.ts";
-import { EXIT_CODES, Failure } from "../../failure.ts";
-import { renderResult } from "../../report/content.ts";
+import { usage } from "../../failure.ts";
 import { readArguments, withArgumentFlags } from "../arguments.ts";
+import { showCall, STRUCTURED_FLAG } from "../call-result.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
-import { complain, showFailure } from "../output.ts";
-import { checkOut, deliver, deliverStructured, OUT_FLAG } from "../results.ts";
+import { checkOut, OUT_FLAG } from "../results.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connect } from "../targets.ts";
 
@@ -17,7 +16,9 @@ const call: CommandFactory = (invocation) =>
         "the tool's name",
       ),
     )
-      .option("--structured", "print only the structured result, or the JSON in its text")
+      .option("--detach", "start a task and print its id, without waiting for it")
+      .option("--no-task", "call as a client that knows no tasks")
+      .option(...STRUCTURED_FLAG)
       .option(...OUT_FLAG)
       .option("-h, --help", "this help or, after a tool's name, its arguments and an example"),
   )
@@ -26,6 +27,7 @@ const call: CommandFactory = (invocation) =>
       examples(
         'call find_user name="Anna Keller"',
         "call find_user --help",
+        "call build_report --detach --url https://example.com/mcp",
         "call release_checklist changed_files=a.ts changed_files=b.ts tests_passed=true",
         `call search --args '{"query": "vpn"}' --json -- node server.js`,
       ),
@@ -48,33 +50,13 @@ const call: CommandFactory = (invocation) =>
       }
       const given = await readArguments(words, flags);
       checkOut(flags);
-      const { result, outputProblem: problem, stderr } = await callTool(
-        await connect(invocation, flags),
-        name,
-        given,
-      );
-      if (result.isError === true) invocation.exitCode = EXIT_CODES.refused;
-      if (problem || !Array.isArray(result.content ?? [])) {
-        invocation.exitCode = EXIT_CODES.protocol;
+      if (flags.detach && !flags.task) {
+        throw usage("--detach needs a task, and --no-task forbids one.", "Leave out one of them.");
       }
-      (flags.structured ? deliverStructured : deliver)(result, renderResult, flags);
-      if (result.isError === true) {
-        // The trace has shown these lines already.
-        const details = flags.trace || flags.traceFull ? [] : stderr;
-        const more = details.length > 0 ? " During the call, the server wrote on stderr:" : "";
-        showFailure(
-          new Failure("refused", `${name} reported an error.${more}`, { details }),
-          invocation.workspace.redact,
-        );
-      }
-      if (problem) {
-        complain(
-          invocation.workspace.redact(
-            `The result of ${name} breaks its output schema: ${problem}.`,
-          ),
-          "The tool did run. Correct its result or its schema.",
-        );
-      }
+      const call = flags.detach
+        ? await (await import("../tasks.ts")).startDetached(invocation, flags, name, given)
+        : await callTool(await connect(invocation, flags), name, given, { allowsTask: flags.task });
+      if (call) showCall(invocation, name, call, flags);
     });
 
 export default call;

@@ -3,9 +3,19 @@ import { serve } from "../../app/serve.ts";
 import { isModule, LAB } from "../../app/server-names.ts";
 import type { ExampleData } from "../../app/server-sources.ts";
 import { Failure } from "../../failure.ts";
-import { DEFAULT_CALL_SECONDS } from "../../server/host.ts";
+import {
+  DEFAULT_CALL_SECONDS,
+  DEFAULT_MAX_TASKS,
+  DEFAULT_TASK_SECONDS,
+} from "../../server/host.ts";
 import { DEFAULT_MAX_SESSIONS } from "../../server/http/sessions.ts";
-import { type CommandFactory, examples, type Invocation, positiveNumber } from "../invocation.ts";
+import {
+  type CommandFactory,
+  examples,
+  type Invocation,
+  positiveInteger,
+  positiveNumber,
+} from "../invocation.ts";
 import { listenerFor, withListenFlags } from "../listen-flags.ts";
 import { ServerLog } from "../server-log.ts";
 import { standardStreams } from "../standard-streams.ts";
@@ -73,6 +83,8 @@ const serveCommand: CommandFactory = (invocation) => {
     )
     .option("--watch", "reload modules and skills when they are saved")
     .option("--timeout <seconds>", "time limit of one call", positiveNumber, DEFAULT_CALL_SECONDS)
+    .option("--max-tasks <n>", "tasks that are held at once", positiveInteger, DEFAULT_MAX_TASKS)
+    .option("--task-ttl <seconds>", "lifetime of a task", positiveNumber, DEFAULT_TASK_SECONDS)
     .option("--quiet", "leave out the log line of each call")
     .option("--json", "print the URL as JSON, and log in JSON Lines")
     .optionsGroup("Real data:")
@@ -110,6 +122,8 @@ const serveCommand: CommandFactory = (invocation) => {
         skills: flags.skills,
         watch: flags.watch,
         callSeconds: flags.timeout,
+        maxTasks: flags.maxTasks,
+        taskSeconds: flags.taskTtl,
         drainSeconds: flags.drain,
         onLoaded: () => startTracing(invocation, flags),
       });

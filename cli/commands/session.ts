@@ -14,30 +14,25 @@ import { type CommandFactory, examples, type Invocation, positiveNumber } from "
 import { notice, printJson, stdout } from "../output.ts";
 import { selfCommand } from "../self-command.ts";
 import { standardStreams } from "../standard-streams.ts";
+import { printTable } from "../table.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connectOptions, oneSpec } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
 
 const JSON_FLAG = ["--json", "print one JSON value on stdout"] as const;
 
-function printTable(sessions: SessionStatus[]): void {
-  const rows = [
+function printSessions(sessions: SessionStatus[]): void {
+  printTable([
     ["NAME", "STATE", "SERVER", "PROTOCOL", "IDLE", "PID"],
-    ...sessions.map(({ name, state, server, protocolVersion, idleSeconds: idle, pid }) =>
-      [
-        name,
-        state,
-        server,
-        protocolVersion ?? "",
-        idle === null ? "" : idle < 60 ? `${idle} s` : `${Math.floor(idle / 60)} min`,
-        String(pid),
-      ].map((cell) => oneLine(cell))
-    ),
-  ];
-  const widths = rows[0]!.map((_, column) => Math.max(...rows.map((row) => row[column]!.length)));
-  for (const row of rows) {
-    stdout.line(row.map((cell, column) => cell.padEnd(widths[column]!)).join("  ").trimEnd());
-  }
+    ...sessions.map(({ name, state, server, protocolVersion, idleSeconds: idle, pid }) => [
+      name,
+      state,
+      server,
+      protocolVersion ?? "",
+      idle === null ? "" : idle < 60 ? `${idle} s` : `${Math.floor(idle / 60)} min`,
+      String(pid),
+    ]),
+  ]);
 }
 
 function openCommand(invocation: Invocation): ReturnType<CommandFactory> {
@@ -83,7 +78,7 @@ const session: CommandFactory = (invocation) => {
     .action(async ({ json }) => {
       const sessions = await listSessions(settings);
       if (json) printJson({ sessions });
-      else if (sessions.length > 0) printTable(sessions);
+      else if (sessions.length > 0) printSessions(sessions);
       else notice("No session is open.");
     });
   const restart = new Command("restart").description("Start a session's server anew.").argument(

@@ -8,7 +8,7 @@ import { readArguments, valueText } from "../arguments.ts";
 import type { Invocation } from "../invocation.ts";
 import { withTargetFlags } from "../target-flags.ts";
 
-export const SERVER_COMMANDS = ["inspect", "call", "read", "prompt", "request", "ask"];
+export const SERVER_COMMANDS = ["inspect", "call", "read", "prompt", "request", "task", "ask"];
 
 /** The target flags that can change from one command to the next. */
 const OF_ONE_COMMAND = ["json", "timeout", "answer", "trace", "traceFull", "record", "force"];

@@ -60,7 +60,7 @@ export class HttpEndpoint {
 
   async close(): Promise<void> {
     this.#sessions.close();
-    this.#host.deadlines.close();
+    this.#host.close();
     await (await this.#sdk)?.close();
   }
 

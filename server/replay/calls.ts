@@ -6,7 +6,7 @@ import { fitsRedacted } from "../../trace/redacted-match.ts";
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
 import { withNumbers } from "./redacted-numbers.ts";
 
-export type RecordedReply = Pick<Exchange, "result" | "error">;
+export type RecordedReply = Pick<Exchange, "result" | "error" | "task">;
 /** The client's result for a question, or null where it gave an error. */
 export type Answer = JsonObject | null;
 
@@ -22,12 +22,13 @@ interface Branch {
 }
 
 function essenceOf(params: JsonObject): JsonObject {
-  const { _meta, inputResponses: _responses, requestState: _state, ...rest } = params;
+  const { _meta, inputResponses: _responses, requestState: _state, task: _task, ...rest } = params;
   return { ...rest, arguments: rest.arguments ?? {} };
 }
 
 function withoutMeta(answer: Answer | undefined): Answer {
-  const { _meta, ...rest } = answer ?? {};
+  // Of a sampled reply, what was said counts, and not who said it.
+  const { _meta, model: _model, stopReason: _reason, ...rest } = answer ?? {};
   return answer ? rest : null;
 }
 
@@ -134,7 +135,7 @@ export class RecordedCalls {
         `The recorded ${what} has ${REDACTED} in its request, and any value matches there. Its reply may be for another value.`,
       );
     }
-    if (JSON.stringify(result ?? error).includes(REDACTED)) {
+    if (JSON.stringify(result ?? error ?? null).includes(REDACTED)) {
       this.#warn(`The recorded reply to ${what} has ${REDACTED} in place of a secret.`);
       if (result) exchange.result = withNumbers(result, this.#outputSchemas.get(params.name));
     }
@@ -142,7 +143,7 @@ export class RecordedCalls {
 
   #isUniform(branch: Branch): boolean {
     const outcomeOf = ({ result, error }: Exchange): string =>
-      canonicalJson([withoutMeta(result), error]);
+      canonicalJson([{ ...result, _meta: undefined }, error]);
     return branch.isUniform ??= new Set(branch.exchanges.map(outcomeOf)).size === 1;
   }
 

@@ -97,6 +97,9 @@ export class ReplayConnection {
   #plainOutcome({ method, params, isModern }: Request): RecordedReply | undefined {
     const { capabilities, instructions, info: serverInfo } = this.#script;
     if (KINDS.has(method)) return this.#script.list(method);
+    const ofTask = method.startsWith("tasks/") &&
+      this.#script.tasks.reply(method, params, isModern);
+    if (ofTask) return ofTask;
     if (isModern) {
       const result = { supportedVersions: [MODERN_VERSION], capabilities, instructions };
       return method === "server/discover" ? { result } : undefined;
@@ -111,7 +114,11 @@ export class ReplayConnection {
   #play(request: Request, answers: Answer[]): void {
     const { id, method, params } = request;
     const began = performance.now();
-    const { question, miss, result, error } = this.#script.calls.play(method, params, answers);
+    const { question, miss, result, error, task } = this.#script.calls.play(
+      method,
+      params,
+      answers,
+    );
     if (method === "tools/call") {
       const isError = error !== undefined || result?.isError === true;
       const outcome = question ? "asked" : miss ? "invalid" : isError ? "error" : "ok";
@@ -120,7 +127,11 @@ export class ReplayConnection {
       this.#log?.call(id, name, outcome, performance.now() - began);
     }
     if (question) this.#ask(request, answers, question);
-    else this.#reply(request, { result, error });
+    else if (!task) this.#reply(request, { result, error });
+    else {this.#reply(
+        request,
+        this.#script.tasks.start({ result, error, task }, params, request.isModern),
+      );}
   }
 
   #ask(request: Request, answers: Answer[], { method, params }: AskedQuestion): void {

@@ -164,8 +164,8 @@ export async function recordedServers(
   only?: string,
 ): Promise<RecordedServer[]> {
   const answered = (await exchangesOf(asWritten(events))).filter((
-    { result, error, wasTurnedAway },
-  ) => (result ?? error) && !wasTurnedAway);
+    { result, error, task, wasTurnedAway },
+  ) => (result ?? error ?? task) && !wasTurnedAway);
   const byLabel = Map.groupBy(answered, ({ server }) => server);
   if (byLabel.size === 0) {
     throw new Failure("usage", `${path} holds no reply from a server.`, {

@@ -8,12 +8,14 @@ import { VERSION } from "../../version.ts";
 import { RecordedCalls, type RecordedReply } from "./calls.ts";
 import { itemsOf, KINDS, type RecordedServer } from "./recorded-server.ts";
 import { keptApart } from "./shared-names.ts";
+import { ReplayedTasks } from "./tasks.ts";
 
 export class Script {
   readonly info: unknown;
   readonly capabilities: JsonObject;
   readonly instructions: string | undefined;
   readonly calls: RecordedCalls;
+  readonly tasks: ReplayedTasks = new ReplayedTasks();
   readonly #servers: RecordedServer[];
   readonly #warn: (text: string) => void;
   readonly #listed = new Set<Exchange>();

@@ -20,6 +20,18 @@ interface Round {
 
 const keyOf = (index: number): string => `question_${index + 1}`;
 
+export async function answerFrom(
+  response: InputResponseView & { kind: "elicit" },
+  message: string,
+  form: z.ZodObject,
+): Promise<Answer<unknown>> {
+  if (response.action !== "accept") return { action: response.action };
+  const parsed = await form.safeParseAsync(fromWire(response.content ?? {}));
+  if (parsed.success) return { action: "accept", values: parsed.data };
+  const problem = describeIssues(parsed.error.issues);
+  throw new ToolError(`The answer to "${message}" does not fit its form: ${problem}`);
+}
+
 export class Elicitations {
   /** The elicitation that has no answer yet, as the result that sends it. */
   open: InputRequiredResult | undefined;
@@ -46,10 +58,6 @@ export class Elicitations {
       });
       return undefined;
     }
-    if (response.action !== "accept") return { action: response.action };
-    const parsed = await form.safeParseAsync(fromWire(response.content ?? {}));
-    if (parsed.success) return { action: "accept", values: parsed.data };
-    const problem = describeIssues(parsed.error.issues);
-    throw new ToolError(`The answer to "${message}" does not fit its form: ${problem}`);
+    return await answerFrom(response, message, form);
   }
 }

@@ -12,8 +12,12 @@ import type { Host } from "../host.ts";
 import { refusal, relayed } from "../http/responses.ts";
 import { type HttpSession, MAX_HANDSHAKE_LENGTH, type Sessions } from "../http/sessions.ts";
 import { decodeLargeIds, encodeLargeIds } from "../large-ids.ts";
+import { RecentEvents } from "./event-store.ts";
 import { HostedServer } from "./server.ts";
 import { SessionTransport } from "./session-transport.ts";
+
+/** How long a client waits before it resumes a stream. */
+const RETRY_MS = 500;
 
 function refuseBatch(): Response {
   return refusal(400, BATCH_REFUSAL, { code: ErrorCode.invalidRequest });
@@ -91,6 +95,8 @@ export class SdkRoutes {
     const transport = new SessionTransport({
       sessionIdGenerator: () => session.id,
       onsessionclosed: () => this.#sessions.end(session),
+      ...this.#host.registry.isResumable &&
+        { eventStore: new RecentEvents(), retryInterval: RETRY_MS },
     });
     await new HostedServer(this.#host, "legacy").follow().connect(transport);
     if (late) {

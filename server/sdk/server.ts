@@ -17,15 +17,17 @@ import { CALL_METHODS, LISTINGS } from "../../protocol/methods.ts";
 import type { Host } from "../host.ts";
 import { decodeId } from "../large-ids.ts";
 import { DECLARED_KINDS, type ServerRegistry } from "../registry.ts";
-import { Call } from "../tools/call.ts";
+import { Call, type Caller, type CallOutcome } from "../tools/call.ts";
 import type { Callee } from "../tools/callee.ts";
-import { errorResult } from "../tools/hosted-tool.ts";
+import { errorResult, HostedTool } from "../tools/hosted-tool.ts";
 import { fromWire } from "../tools/values.ts";
 import { registerPrompts, registerResource, type Run } from "./declared.ts";
 import { Elicitations } from "./elicitations.ts";
 import { markMissingResource, refuseUnknownCursor, withLegacyErrorCode } from "./errors.ts";
 import { type Middleware, sealingState, STATE_SECONDS } from "./request-state.ts";
 import { supervise } from "./supervision.ts";
+import { TaskCalls } from "./tasks/calls.ts";
+import { taskStoreOf } from "./tasks/store.ts";
 import { afterEach } from "./validate-setups.ts";
 
 const ANY_ARGUMENTS = z.looseObject({});
@@ -45,6 +47,7 @@ export class HostedServer extends McpServer {
   readonly #adoptedUris = new Set<string>();
   readonly #registered: { remove(): void }[] = [];
   readonly #subscribed = new Set<string>();
+  readonly #tasks: TaskCalls | undefined;
   #registry: ServerRegistry;
   #quiet = false;
   readonly #run: Run = (...call) => this.#call(...call);
@@ -54,12 +57,16 @@ export class HostedServer extends McpServer {
     super(registry.info, {
       capabilities: registry.capabilities,
       instructions: registry.instructions,
-      extensions: registry.skills && [registry.skills.catalog],
+      extensions: [
+        ...registry.skills ? [registry.skills.catalog] : [],
+        ...era === "modern" && registry.offersTasks ? [taskStoreOf(host).extension] : [],
+      ],
       inputRequired: { maxRounds: MAX_ELICITATIONS, roundTimeoutMs: STATE_SECONDS * 1000 },
     });
     this.#host = host;
     this.#era = era;
     this.#registry = registry;
+    if (registry.offersTasks) this.#tasks = new TaskCalls(host, this.server, era === "modern");
     if (!seals.has(host)) seals.set(host, sealingState(host.stateSecret));
     for (const method of CALL_METHODS) this.server.use(String(method), seals.get(host)!);
     for (const kind of DECLARED_KINDS) this.server.use(LISTINGS[kind].method, refuseUnknownCursor);
@@ -214,15 +221,22 @@ export class HostedServer extends McpServer {
   ): Promise<Result | InputRequiredResult | "cancelled"> {
     const { mcpReq } = context;
     const elicitations = new Elicitations(context);
-    const call = new Call(this.#host, callee, {
+    const caller: Caller = {
       id: decodeId(mcpReq.id),
       progressToken: mcpReq._meta?.progressToken,
       notify: (notification) => mcpReq.notify(notification).catch(() => {}),
       left: () => mcpReq.signal,
       answer: (message, form) => elicitations.answer(message, form),
-    });
-    call.watchCaller();
-    const outcome = await call.run(args);
+    };
+    const run = (): Promise<CallOutcome<Result>> => {
+      if (callee instanceof HostedTool && this.#tasks?.isTask(callee, context)) {
+        return this.#tasks.run(callee, args, caller, context) as Promise<CallOutcome<Result>>;
+      }
+      const call = new Call(this.#host, callee, caller);
+      call.watchCaller();
+      return call.run(args);
+    };
+    const outcome = await run();
     return outcome === "asked" ? elicitations.open! : outcome;
   }
 }

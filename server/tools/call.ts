@@ -15,6 +15,10 @@ export interface Caller {
   left?(): AbortSignal;
   /** Gives the answer if it is there already. */
   answer?: (...elicitation: Parameters<RunContext["ask"]>) => Promise<unknown>;
+  /** Present where the call is to become a task, once its input is ready. */
+  startTask?(): Promise<void>;
+  /** A task has its lifetime in place of the call's time limit. */
+  isTask?(): boolean;
 }
 
 /** A call ends in a result, in an elicitation that has no answer yet, or in nothing. */
@@ -23,6 +27,8 @@ export type CallOutcome<Result> = Result | "asked" | "cancelled";
 type Interruption = "asked" | "cancelled" | "timeout";
 
 export class Call<Result extends object = JsonObject | ErrorReply> implements RunContext {
+  /** How it ended, once it has. */
+  status: CallStatus | undefined;
   readonly #host: Host;
   readonly #callee: Callee<Result>;
   readonly #caller: Caller;
@@ -85,7 +91,8 @@ export class Call<Result extends object = JsonObject | ErrorReply> implements Ru
       const parsed = await callee.parse(args);
       if ("problem" in parsed) outcome = callee.failureOf(parsed.problem, true);
       else {
-        const running = this.#interruption ?? callee.run(parsed.input, this);
+        const running = this.#interruption ??
+          (callee.prepare ? this.#prepareAndRun(parsed.input) : callee.run(parsed.input, this));
         const returned = isThenable(running) ? await this.#bounded(running) : running;
         outcome = this.#interruption ? "cancelled" : await callee.resultOf(returned);
         status = outcome !== "cancelled" && "isError" in outcome && outcome.isError
@@ -107,12 +114,21 @@ export class Call<Result extends object = JsonObject | ErrorReply> implements Ru
     if (callee.method === "tools/call" && (status !== "asked" || this.#caller.answer)) {
       this.#host.log.call(this.#caller.id, name, status, performance.now() - began);
     }
+    this.status = status;
     return outcome;
+  }
+
+  async #prepareAndRun(given: JsonObject): Promise<unknown> {
+    const input = await this.#callee.prepare!(given, this);
+    if (!this.#interruption) await this.#caller.startTask?.();
+    return this.#interruption ?? this.#callee.run(input, this);
   }
 
   /** Waits for `running`, but not past an interruption, which a tool is free to ignore. */
   async #bounded(running: PromiseLike<unknown>): Promise<unknown> {
-    const deadline = this.#host.deadlines.start(() => this.#interrupt("timeout"));
+    const deadline = this.#host.deadlines.start(() =>
+      this.#caller.isTask?.() || this.#interrupt("timeout")
+    );
     try {
       return await new Promise((resolve, reject) => {
         // No closure here: V8 puts one that is assigned to a field straight into the old heap.

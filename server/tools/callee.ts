@@ -12,6 +12,8 @@ export interface Callee<Result = JsonObject | ErrorReply> {
   /** Set once it has elicited: from then on its calls go straight to the SDK. */
   elicits: boolean;
   parse(args: JsonObject): Promise<Parsed>;
+  /** Present where a call may become a task. It gives the input of `run`, before that happens. */
+  prepare?(input: JsonObject, context: RunContext): JsonObject | Promise<JsonObject>;
   run(input: JsonObject, context: RunContext): unknown;
   /** Throws if what was returned is no result. */
   resultOf(returned: unknown): Promise<Result>;

@@ -40,6 +40,7 @@ export class HostedTool implements Callee<CallToolResult> {
   readonly failureOf = errorResult;
   readonly definition: Tool;
   elicits = false;
+  readonly prepare: Callee<CallToolResult>["prepare"];
   #listing: ListedTool | undefined;
   readonly #parser: ArgumentParser;
   #wrapsOutput = false;
@@ -47,6 +48,10 @@ export class HostedTool implements Callee<CallToolResult> {
 
   constructor(definition: Tool) {
     this.definition = definition;
+    if (definition.task || definition.beforeTask) {
+      this.prepare = async (input, context) =>
+        await definition.beforeTask?.(input, context) ?? input;
+    }
     this.name = definition.name;
     this.#parser = new ArgumentParser(definition.name, definition.input);
   }
@@ -80,6 +85,8 @@ export class HostedTool implements Callee<CallToolResult> {
         idempotentHint: hints.idempotent,
         openWorldHint: hints.openWorld,
       },
+      ...hints.task &&
+        { execution: { taskSupport: hints.task === true ? "optional" : "required" } },
       _meta: toolMeta(this.definition),
     };
   }

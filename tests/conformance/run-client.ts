@@ -7,7 +7,14 @@ import { REVISIONS, runSkills, runSuite } from "./suite.ts";
 const command =
   `nice -n 19 "${Deno.execPath()}" run -A --quiet "--config=${ROOT}deno.json" "${ROOT}tests/conformance/client.ts"`;
 for (const revision of REVISIONS) {
-  if (!await runSuite("client", revision, ["--command", command, "--timeout", "120000"])) {
+  if (
+    !await runSuite(
+      "client",
+      revision,
+      ["--command", command, "--timeout", "120000"],
+      ({ reason }) => reason !== "extension",
+    )
+  ) {
     Deno.exitCode = 1;
   }
 }

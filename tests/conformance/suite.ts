@@ -41,12 +41,23 @@ async function deno(args: string[]) {
   return { code, stdout: decoder.decode(stdout), stderr: decoder.decode(stderr) };
 }
 
-async function requiredScenarios(side: Side, revision: Revision): Promise<string[]> {
+interface Unscored {
+  scenario: string;
+  leg: Side;
+  reason: string;
+}
+
+/** Which of the scenarios that a revision runs but does not score must pass as well. */
+export type Also = (unscored: Unscored) => boolean;
+
+async function scenariosOf(side: Side, revision: Revision, also: Also) {
   const file = `${PACKAGE}/requirements/${revision}.yaml`;
   const read = `import text from "${file}" with { type: "text" }; console.log(text);`;
   const { code, stdout, stderr } = await deno(["eval", read]);
   if (code !== 0) throw new Error(`Cannot read ${file}:\n${stderr}`);
-  return parse(stdout)[side];
+  const listed = parse(stdout);
+  const unscored = (listed.not_scored as Unscored[]).filter((one) => one.leg === side && also(one));
+  return { required: listed[side] as string[], unscored: unscored.map((one) => one.scenario) };
 }
 
 /** The checks of each scenario, from the folders that the suite names `[server-]NAME-TIME`. */
@@ -87,11 +98,16 @@ export async function runSkills(side: Side, args: string[]): Promise<boolean> {
 }
 
 /**
- * Runs what `revision` requires, prints the count and each failure, and says whether all passed.
+ * Runs the scenarios of `revision`, prints the count and each failure, and says whether all passed.
  * `args` are `--url URL` for a server and `--command COMMAND` for a client.
  */
-export async function runSuite(side: Side, revision: Revision, args: string[]): Promise<boolean> {
-  const required = await requiredScenarios(side, revision);
+export async function runSuite(
+  side: Side,
+  revision: Revision,
+  args: string[],
+  also: Also = () => true,
+): Promise<boolean> {
+  const { required, unscored } = await scenariosOf(side, revision, also);
   const folder = scratch();
   const run = await deno([
     "run",
@@ -106,18 +122,33 @@ export async function runSuite(side: Side, revision: Revision, args: string[]): 
   ]);
   const results = new Map(checksIn(folder, side));
   const passed = required.filter((scenario) => passes(scenario, results.get(scenario))).length;
+  // Such a scenario has not passed. It has not failed either, since nothing was tried.
+  const skipped = unscored.filter((scenario) => {
+    const checks = results.get(scenario) ?? [];
+    return checks.length > 0 && checks.every(({ status }) => status === "SKIPPED");
+  });
+  const failed = unscored.filter((scenario) =>
+    !skipped.includes(scenario) && !passes(scenario, results.get(scenario))
+  );
   const expected = REQUIRED[side][revision];
   console.log(`${side} ${revision}: ${passed} of ${expected} required scenarios pass`);
+  console.log(
+    `${side} ${revision}: ${
+      unscored.length - skipped.length - failed.length
+    } of ${unscored.length} unscored scenarios pass` +
+      (skipped.length > 0 ? `; the suite runs no check in ${skipped.join(", ")}` : ""),
+  );
   if (run.code !== 0) {
     console.log(`The suite exited with ${run.code}:\n${(run.stdout + run.stderr).slice(-3000)}`);
   }
-  return passed === expected && required.length === expected && run.code === 0;
+  return passed === expected && required.length === expected && failed.length === 0 &&
+    run.code === 0;
 }
 
 /** Both revisions against the server at `url`. */
-export async function serverConforms(url: string): Promise<boolean> {
+export async function serverConforms(url: string, also?: Also): Promise<boolean> {
   const verdicts = await Promise.all(
-    REVISIONS.map((revision) => runSuite("server", revision, ["--url", url])),
+    REVISIONS.map((revision) => runSuite("server", revision, ["--url", url], also)),
   );
   return verdicts.every(Boolean);
 }

@@ -35,6 +35,7 @@ Deno.test("each change of a catalog has its grade and its place", () => {
     [(c) => delete c.tools[0]!.outputSchema, /^breaking tool search_notes output: .*$/],
     [(c) => c.tools[1]!.execution = { taskSupport: "required" }, /^breaking .*taskSupport.*$/],
     [(c) => c.tools[1]!.execution = { taskSupport: "forbidden" }, /^$/],
+    [(c) => c.tools[1]!.execution = { taskSupport: "optional" }, /^notable .*taskSupport.*$/],
     [(c) => c.tools[1]!.title = "Add", /^safe .*title was added.*$/],
     [
       (c) => c.tools[1]!.description = "Save a secret note.",

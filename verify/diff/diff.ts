@@ -19,7 +19,8 @@ export interface DiffResult {
 }
 
 /** The capabilities whose loss makes a request fail. */
-const CALLED = /^(?:tools|prompts|resources(?:\.subscribe)?|completions|logging|tasks)$/;
+const CALLED =
+  /^(?:tools|prompts|resources(?:\.subscribe)?|completions|logging|tasks(?:\.(?:list|cancel|requests.*))?|extensions\.io\.modelcontextprotocol\/tasks)$/;
 const QUERY = /\{[?&]([^{}]*)\}/g;
 
 /** A template without its optional query and the names of its variables: `notes://{}`. */

@@ -21,6 +21,19 @@ export function addNotifications(server: McpServer, { announce }: SetupContext):
       return { content: [text("Announced.")] };
     });
   }
+  server.registerTool(
+    "test_reconnection",
+    {
+      description:
+        "Close the event stream before the result, so that a 2025-era client resumes it.",
+      annotations,
+    },
+    async ({ http }) => {
+      http?.closeSSE?.();
+      await sleep(100);
+      return { content: [text("Finished.")] };
+    },
+  );
   const logging = [
     ["test_tool_with_logging", "three log messages, 50 ms apart", [
       "Started.",

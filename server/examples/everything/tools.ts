@@ -55,6 +55,29 @@ export function toolsOf({ tool, z, ToolError }: Toolkit): Tool[] {
       run: (input) => input,
     }),
     tool({
+      name: "json_schema_2020_12_tool",
+      description: "Return a contact, whose schema uses the newer keywords of JSON Schema 2020-12.",
+      input: z.object({
+        name: z.string().optional().describe("Whose contact it is"),
+        address: z.object({ street: z.string().optional(), city: z.string().optional() })
+          .meta({ id: "address", $anchor: "addressDef" }).optional().describe("Where they live"),
+        contactMethod: z.enum(["phone", "email"]).optional().describe("How to reach them"),
+        phone: z.string().optional().describe("Needed if the method is phone"),
+        email: z.string().optional().describe("Needed otherwise"),
+      }).refine(
+        (contact) => contact[contact.contactMethod ?? "email"] !== undefined,
+        "The phone or the email that the method needs is missing.",
+      ).meta({
+        $schema: "https://json-schema.org/draft/2020-12/schema",
+        allOf: [{ anyOf: [{ required: ["phone"] }, { required: ["email"] }] }],
+        if: { properties: { contactMethod: { const: "phone" } }, required: ["contactMethod"] },
+        then: { required: ["phone"] },
+        else: { required: ["email"] },
+      }),
+      readOnly: true,
+      run: (input) => input,
+    }),
+    tool({
       name: "test_error_handling",
       description: "Always fail, with a tool error that a model can read.",
       readOnly: true,

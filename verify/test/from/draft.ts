@@ -106,7 +106,9 @@ export class Drafter {
         ? "the model did not finish"
         : scene.exchanges.map((one) => this.#obstacle(one)).find(Boolean);
     }
-    if (!scene.result && !scene.error) return "the server did not reply";
+    if (!scene.result && !scene.error) {
+      return scene.task ? "its task did not finish" : "the server did not reply";
+    }
     if (scene.questions.some(({ method }) => method.startsWith("sampling/"))) {
       return "the server asked for sampling";
     }
