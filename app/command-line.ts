@@ -238,12 +238,14 @@ export async function repeatCommand(
   const target = targetWords(spec, secrets);
   const answers = await answerWords(questions, secrets);
   const schema = argumentSchemaOf(entry);
-  const words = entry.kind.startsWith("resource") ? readWords(call, secrets) : namedWords(
-    entry.kind === "tools" ? "call" : "prompt",
-    entry.name,
-    schema,
-    secrets.redactValue(values),
-    (await validateTyped(schema, values)).length > 0,
-  );
+  const words = entry.kind !== "tools" && entry.kind !== "prompts"
+    ? readWords(call, secrets)
+    : namedWords(
+      entry.kind === "tools" ? "call" : "prompt",
+      entry.name,
+      schema,
+      secrets.redactValue(values),
+      (await validateTyped(schema, values)).length > 0,
+    );
   return commandOf([...words, ...answers, ...connectWords(connect), ...target], shell);
 }

@@ -13,29 +13,36 @@ const flag = z.boolean().optional();
 const text = z.string().optional();
 const list = z.array(z.unknown()).optional();
 const input = z.instanceof(z.ZodObject, { error: "expected z.object({ … })" }).optional();
-const complete = z.record(
-  z.string(),
-  z.union([z.array(z.string()), isFunction], "expected a list of strings or a function"),
+// Building a schema takes time at every start, so those that few modules need are lazy.
+const complete = z.lazy(() =>
+  z.record(
+    z.string(),
+    z.union([z.array(z.string()), isFunction], "expected a list of strings or a function"),
+  )
 ).optional();
-const domains = z.array(z.custom(isAppDomain, 'expected an origin such as "https://example.com"'));
+const domains = z.lazy(() =>
+  z.array(z.custom(isAppDomain, 'expected an origin such as "https://example.com"'))
+);
 
-const APP = z.strictObject({
-  html: z.string().includes("<", "expected HTML; a path goes in file").optional(),
-  file: text,
-  uri: z.string().startsWith(APP_SCHEME).refine(
-    (uri) => URL.canParse(uri) && !/[{}]/.test(uri),
-    "expected a URI",
-  ).optional(),
-  csp: z.strictObject({
-    ...Object.fromEntries(DOMAIN_LISTS.map((name) => [name, domains.optional()])),
-    wasmUnsafeEval: flag,
-  }).optional(),
-  permissions: z.partialRecord(z.enum(APP_PERMISSIONS), z.strictObject({})).optional(),
-  domain: text,
-  prefersBorder: flag,
-}).refine(
-  ({ html, file }) => (html === undefined) !== (file === undefined),
-  "expected either html or file",
+const APP = z.lazy(() =>
+  z.strictObject({
+    html: z.string().includes("<", "expected HTML; a path goes in file").optional(),
+    file: text,
+    uri: z.string().startsWith(APP_SCHEME).refine(
+      (uri) => URL.canParse(uri) && !/[{}]/.test(uri),
+      "expected a URI",
+    ).optional(),
+    csp: z.strictObject({
+      ...Object.fromEntries(DOMAIN_LISTS.map((name) => [name, domains.optional()])),
+      wasmUnsafeEval: flag,
+    }).optional(),
+    permissions: z.partialRecord(z.enum(APP_PERMISSIONS), z.strictObject({})).optional(),
+    domain: text,
+    prefersBorder: flag,
+  }).refine(
+    ({ html, file }) => (html === undefined) !== (file === undefined),
+    "expected either html or file",
+  )
 );
 
 export const ITEM_SHAPES = {
@@ -63,7 +70,7 @@ export const ITEM_SHAPES = {
     mimeType: text,
     input,
     complete,
-    _meta: z.record(z.string(), z.json()).optional(),
+    _meta: z.lazy(() => z.record(z.string(), z.json())).optional(),
     read: isFunction,
   }),
   prompt: z.strictObject({

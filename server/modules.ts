@@ -5,9 +5,7 @@ import { isObject } from "../protocol/json.ts";
 import { moduleUrl } from "../system/import-module.ts";
 import { readTextFile } from "../system/text-file.ts";
 import type { Prompt, Resource, ServerDefinition, Tool } from "./definition.ts";
-import { HostedPrompt } from "./hosted-prompt.ts";
 import { DEFINITION, ITEM_SHAPES } from "./module-shapes.ts";
-import { HostedResource } from "./resources/hosted-resource.ts";
 import { toolkit } from "./toolkit.ts";
 import { hostedTool } from "./tools/hosted-tool.ts";
 import { describeIssues } from "./tools/schemas.ts";
@@ -34,6 +32,7 @@ function checkItem(
   noun: "tool" | "resource" | "prompt",
   item: unknown,
   index: number,
+  host: (item: never) => unknown,
 ): void {
   const name = isObject(item) && item[noun === "resource" ? "uri" : "name"];
   const label = typeof name === "string" ? `"${name}"` : index + 1;
@@ -42,9 +41,7 @@ function checkItem(
   const issues = shape.safeParse(item).error?.issues;
   if (issues) throw faulty(path, `${noun} ${label}: ${describeIssues(issues)}`, hint);
   try {
-    if (noun === "resource") new HostedResource(item as Resource);
-    else if (noun === "prompt") new HostedPrompt(item as Prompt);
-    else hostedTool(item as Tool).listing;
+    host(item as never);
   } catch (error) {
     if (noun !== "tool") throw faulty(path, `${noun} ${label}: ${messageOf(error)}`, hint);
     const problem = `a schema of the tool ${label} has no JSON form: ${messageOf(error)}`;
@@ -94,8 +91,18 @@ export async function loadModule(
   const issues = DEFINITION.safeParse(definition).error?.issues;
   if (issues) throw faulty(path, `what it returns: ${describeIssues(issues)}`, SHAPE_HINT);
   const checked = definition as ServerDefinition;
-  for (const noun of ["tool", "resource", "prompt"] as const) {
-    checked[`${noun}s`]?.forEach((item, index) => checkItem(path, noun, item, index));
+  const { tools, resources, prompts } = checked;
+  tools?.forEach((item, index) =>
+    checkItem(path, "tool", item, index, (tool: Tool) => hostedTool(tool).listing)
+  );
+  if (resources ?? prompts) {
+    const { HostedPrompt, HostedResource } = await import("./hosted-items.ts");
+    resources?.forEach((item, index) =>
+      checkItem(path, "resource", item, index, (one: Resource) => new HostedResource(one))
+    );
+    prompts?.forEach((item, index) =>
+      checkItem(path, "prompt", item, index, (one: Prompt) => new HostedPrompt(one))
+    );
   }
   locateFiles(path, checked);
   return checked;

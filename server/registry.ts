@@ -5,9 +5,8 @@ import type { JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
 import { VERSION } from "../version.ts";
 import type { Member } from "./definition.ts";
-import { HostedPrompt } from "./hosted-prompt.ts";
+import type { HostedPrompt } from "./hosted-prompt.ts";
 import { appResources } from "./resources/apps.ts";
-import { HostedResource } from "./resources/hosted-resource.ts";
 import { normalUri, ResourceTable } from "./resources/resource-table.ts";
 import { type HostedTool, hostedTool } from "./tools/hosted-tool.ts";
 import type { PublishedSkills } from "./skills.ts";
@@ -72,13 +71,19 @@ export async function createRegistry(
       claim("tools", tool.name, source);
       tools.set(tool.name, hostedTool(tool));
     }
+    const given = [...definition.resources ?? [], ...appResources(definition.tools ?? [])];
+    if (given.length === 0 && !definition.prompts) continue;
+    const { HostedPrompt, HostedResource } = await import("./hosted-items.ts");
     for (const prompt of definition.prompts ?? []) {
       claim("prompts", prompt.name, source);
       prompts.set(prompt.name, new HostedPrompt(prompt));
     }
-    for (const given of [...definition.resources ?? [], ...appResources(definition.tools ?? [])]) {
-      const resource = new HostedResource(given);
-      claim(resource.isTemplate ? "resourceTemplates" : "resources", given.uri, source);
+    for (const resource of given.map((one) => new HostedResource(one))) {
+      claim(
+        resource.isTemplate ? "resourceTemplates" : "resources",
+        resource.definition.uri,
+        source,
+      );
       resources.add(resource);
     }
   }

@@ -42,6 +42,10 @@ export class HostedResource {
   get isTemplate(): boolean {
     return this.pattern.names.length > 0;
   }
+
+  readingAt(uri: string, variables: Variables = {}): Reading {
+    return new Reading(this, uri, variables);
+  }
 }
 
 /** One read of a resource. */
@@ -54,7 +58,7 @@ export class Reading implements Callee {
   readonly #uri: string;
   readonly #variables: Variables;
 
-  constructor(resource: HostedResource, uri: string, variables: Variables = {}) {
+  constructor(resource: HostedResource, uri: string, variables: Variables) {
     this.name = resource.definition.uri;
     this.resource = resource;
     this.#uri = uri;

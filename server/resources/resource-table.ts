@@ -1,4 +1,4 @@
-import { type HostedResource, Reading } from "./hosted-resource.ts";
+import type { HostedResource, Reading } from "./hosted-resource.ts";
 
 /** Two spellings of one URI come out the same, as they do in the SDK. */
 export function normalUri(uri: string): string {
@@ -26,10 +26,10 @@ export class ResourceTable {
     const href = this.fixed.has(uri) ? uri : URL.parse(uri)?.href;
     if (href === undefined || this.reserved.has(href)) return undefined;
     const fixed = this.fixed.get(href);
-    if (fixed) return new Reading(fixed, fixed.definition.uri);
+    if (fixed) return fixed.readingAt(fixed.definition.uri);
     for (const template of this.templates) {
       const variables = template.pattern.match(href);
-      if (variables) return new Reading(template, href, variables);
+      if (variables) return template.readingAt(href, variables);
     }
   }
 }

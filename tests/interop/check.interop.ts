@@ -10,6 +10,10 @@ const SERVERS: Record<string, [target: () => Promise<string[]>, counts: Record<s
     ...OLD_SDK,
     "note undescribed-parameter": 1,
   }],
+  "an official MCP App": [async () => ["--", ...await PEERS.budgetApp()], {
+    "note one-era": 1,
+    "note missing-annotations": 1,
+  }],
 };
 
 for (const [name, [target, expected]] of Object.entries(SERVERS)) {

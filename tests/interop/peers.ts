@@ -16,6 +16,10 @@ export const PEERS = {
   everything: () => onNode("server-everything@2026.8.31", "mcp-server-everything"),
   filesystem: () => onNode("server-filesystem@2026.8.31", "mcp-server-filesystem"),
   memory: () => onNode("server-memory@2026.8.31", "mcp-server-memory"),
+  budgetApp: async () => [
+    ...await onNode("server-budget-allocator@2.0.3", "mcp-budget-allocator-server"),
+    "--stdio",
+  ],
   inspector: () => onNode("inspector@2.19.0", "mcp-inspector"),
   oidcProvider: async () => {
     const { node, script } = await npmCommand("oidc-provider@9.16.1", "..");

@@ -96,6 +96,9 @@ function offsetOfLine(text: string, line: number): number {
   return offset;
 }
 
+/** As in a skill's SKILL.md. Markdown would make a heading of it. */
+const FRONTMATTER = /^---\r?\n([\w-]+:.*?\n)---\r?\n/s;
+
 /** Renders a text that may grow. Blocks that have ended are parsed once, and keep their nodes. */
 export class MarkdownRenderer {
   #lastText = "";
@@ -105,7 +108,7 @@ export class MarkdownRenderer {
   /** Gives nothing for a text that is nested too deep. */
   render(source: string): ComponentChild[] | undefined {
     try {
-      return this.#render(escapeControls(source));
+      return this.#render(escapeControls(source).replace(FRONTMATTER, "~~~~yaml\n$1~~~~\n"));
     } catch (error) {
       if (error instanceof RangeError) return undefined;
       throw error;
