@@ -48,6 +48,26 @@ export async function subscribe(
   return { lost: following.catch((failure: Failure) => failure) };
 }
 
+const subscribers = new WeakMap<Session, Map<string, number>>();
+
+/**
+ * Before 2026-07-28 a server sends updates until it is told to stop. This counts those who follow
+ * `uri` on a connection that outlasts them, and tells the server when the last is disposed of.
+ */
+export function asSubscriber(session: Session, uri: string): Disposable {
+  const counts = subscribers.getOrInsert(session, new Map());
+  counts.set(uri, (counts.get(uri) ?? 0) + 1);
+  return {
+    [Symbol.dispose](): void {
+      const others = counts.get(uri)! - 1;
+      if (others > 0) return void counts.set(uri, others);
+      counts.delete(uri);
+      // If the server refuses, its updates are only ignored.
+      if (!session.isModern) session.request("resources/unsubscribe", { uri }).catch(() => {});
+    },
+  };
+}
+
 /** From 2026-07-28 on, only a client that asks hears that a list has changed. */
 export function listenForListChanges(
   session: Session,

@@ -101,6 +101,10 @@ for (const protocol of ["modern", "legacy"]) {
     await press("Unsubscribe");
     await result.getByText("Result", { exact: true }).waitFor();
     await sees("Watch me.");
+    if (protocol === "legacy") {
+      await page.getByRole("listbox", { name: "Steps" }).getByText("resources/unsubscribe")
+        .waitFor();
+    }
   });
 }
 

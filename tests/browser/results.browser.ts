@@ -38,7 +38,14 @@ browserTest("each kind of result is shown as it reads best, and markup stays tex
   );
   assert.equal(await copied("Copy"), `first line\n  ${MARKUP}\n\x1b[31mred \u202eturned`);
 
+  const parser = Promise.withResolvers<void>();
+  await page.route(
+    "**/markdown-nodes-*.js",
+    (route) => parser.promise.then(() => route.continue()),
+  );
   await call("markdown", "Markdown", "Text");
+  await sees("# Report");
+  parser.resolve();
   await result.getByRole("cell", { name: "Nuts" }).waitFor();
   await sees(MARKUP);
   await sees("https://example.com/chart.png");
@@ -100,7 +107,7 @@ browserTest("each kind of result is shown as it reads best, and markup stays tex
   assert.deepEqual(await dialog.locator("del, ins").allInnerTexts(), ["quick", "slow"]);
   assert.match(
     await dialog.innerText(),
-    /\$\.state\s+−\s+"old"\s+\+\s+"<b>new<\/b>"[^]*17 unchanged lines/,
+    /\$\.state\s+−\s+"old"\s+\+\s+"<b>new<\/b>"[^]*18 unchanged lines/,
   );
   await assertAccessible(page);
   await page.keyboard.press("Escape");

@@ -5,6 +5,8 @@ import type { Entry } from "../../client/catalog.ts";
 import { RpcFailure } from "../../client/failures.ts";
 import { elicitationHandler, type Handler } from "../../client/handlers.ts";
 import type { RequestOptions } from "../../client/operation.ts";
+import type { Session } from "../../client/session.ts";
+import { asSubscriber } from "../../client/subscription.ts";
 import { Failure, type FailureData } from "../../failure.ts";
 import { asText, type JsonObject, withDoubles } from "../../protocol/json.ts";
 import type { RpcError } from "../../protocol/jsonrpc.ts";
@@ -81,6 +83,8 @@ export class Call {
         if (error instanceof RpcFailure) this.details.error = error.error;
         return "failed";
       }) as CallView["state"];
+    // A read that failed must not leave its subscription open.
+    if (isFollowing) this.cancel();
     this.#output?.flush();
     this.#update({ state, ms: performance.now() - began, progress: undefined });
     await this.#output?.end();
@@ -110,14 +114,7 @@ export class Call {
       this.#output = new OutputWatch(session, details, workspace.redact, () => this.#update({}));
     }
     details.uri = await uriOf(entry, details.arguments);
-    for await (
-      const result of isFollowing && details.uri
-        ? followResource(session, details.uri, options)
-        : []
-    ) {
-      details.result = result;
-      this.#update({ reads: (view.reads ?? 0) + 1 });
-    }
+    if (isFollowing && details.uri) await this.#follow(session, details.uri, options);
     const { result, outputProblem } = await useItem(
       session,
       entry,
@@ -126,6 +123,16 @@ export class Call {
     );
     Object.assign(details, { result, outputProblem });
     return result.isError === true || outputProblem ? "error" : "done";
+  }
+
+  /** Ends only by throwing, when it is cancelled or lost. */
+  async #follow(session: Session, uri: string, options: RequestOptions): Promise<void> {
+    // Other programs may follow the same resource through a lasting session.
+    using _subscriber = "session" in this.server.spec ? undefined : asSubscriber(session, uri);
+    for await (const result of followResource(session, uri, options)) {
+      this.details.result = result;
+      this.#update({ reads: (this.view.reads ?? 0) + 1 });
+    }
   }
 
   #noting(handler: Handler): Handler {

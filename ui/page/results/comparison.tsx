@@ -26,12 +26,12 @@ function Unchanged(
   const tail = isLast ? "" : text.slice(-300).split("\n").slice(-3).join("\n");
   const hidden = text.slice(head.length, text.length - tail.length);
   if (hidden.length < SHORT_TEXT) return <>{escapeControls(text)}</>;
-  const lines = hidden.split("\n").length - 2;
+  const lines = hidden.replace(/^\n|\n$/g, "").split("\n").length;
   return (
     <>
       {escapeControls(head)}
       <span class="gap">
-        {lines > 0
+        {lines > 1
           ? counted(lines, "unchanged line")
           : counted(hidden.length, "unchanged character")}
       </span>

@@ -1,5 +1,5 @@
 import type { VNode } from "preact";
-import { useId, useMemo, useRef, useState } from "preact/hooks";
+import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asText, type JsonObject } from "../../../protocol/json.ts";
 import { oneLine } from "../../../report/text.ts";
 import { Icon, IconButton } from "../base/icon.tsx";
@@ -62,7 +62,7 @@ function Heading(
   return (
     <th
       class={isNumeric ? "numeric" : undefined}
-      style={{ width: `${width}ch` }}
+      style={{ width: `min(${width}ch, 50vw)` }}
       aria-sort={direction}
     >
       <button type="button" class="quiet" onClick={() => onOrder(next)}>
@@ -118,6 +118,7 @@ export function RecordTable({ records }: { records: Records }): VNode {
   const spacer = (count: number): VNode | false =>
     count > 0 && <tr aria-hidden="true" style={{ height: `${count * ROW_HEIGHT}px` }} />;
   const chosenId = useId();
+  useLayoutEffect(() => void (scroller.current!.scrollTop = 0), [order, query]);
 
   function onKey(event: KeyboardEvent): void {
     const by = {
