@@ -46,41 +46,47 @@ const APP = z.lazy(() =>
 );
 
 export const ITEM_SHAPES = {
-  tool: z.strictObject({
-    name: z.string().regex(/^[\w.-]{1,128}$/, "expected 1 to 128 of A-Z, a-z, 0-9, _, - and ."),
-    title: text,
-    description: z.string(),
-    input,
-    output: z.instanceof(z.ZodType, { error: "expected a zod schema" }).optional(),
-    readOnly: flag,
-    destructive: flag,
-    idempotent: flag,
-    openWorld: flag,
-    task: z.literal([true, false, "required"]).optional(),
-    beforeTask: isFunction.optional(),
-    app: APP.optional(),
-    visibility: z.array(z.enum(AUDIENCES)).min(1).optional(),
-    run: isFunction,
-  }),
-  resource: z.strictObject({
-    uri: z.string(),
-    name: text,
-    title: text,
-    description: text,
-    mimeType: text,
-    input,
-    complete,
-    _meta: z.lazy(() => z.record(z.string(), z.json())).optional(),
-    read: isFunction,
-  }),
-  prompt: z.strictObject({
-    name: z.string().min(1),
-    title: text,
-    description: text,
-    input,
-    complete,
-    get: isFunction,
-  }),
+  tool: z.lazy(() =>
+    z.strictObject({
+      name: z.string().regex(/^[\w.-]{1,128}$/, "expected 1 to 128 of A-Z, a-z, 0-9, _, - and ."),
+      title: text,
+      description: z.string(),
+      input,
+      output: z.instanceof(z.ZodType, { error: "expected a zod schema" }).optional(),
+      readOnly: flag,
+      destructive: flag,
+      idempotent: flag,
+      openWorld: flag,
+      task: z.literal([true, false, "required"]).optional(),
+      beforeTask: isFunction.optional(),
+      app: APP.optional(),
+      visibility: z.array(z.enum(AUDIENCES)).min(1).optional(),
+      run: isFunction,
+    })
+  ),
+  resource: z.lazy(() =>
+    z.strictObject({
+      uri: z.string(),
+      name: text,
+      title: text,
+      description: text,
+      mimeType: text,
+      input,
+      complete,
+      _meta: z.record(z.string(), z.json()).optional(),
+      read: isFunction,
+    })
+  ),
+  prompt: z.lazy(() =>
+    z.strictObject({
+      name: z.string().min(1),
+      title: text,
+      description: text,
+      input,
+      complete,
+      get: isFunction,
+    })
+  ),
 };
 
 export const DEFINITION = z.strictObject({

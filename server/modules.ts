@@ -37,13 +37,13 @@ function checkItem(
   const name = isObject(item) && item[noun === "resource" ? "uri" : "name"];
   const label = typeof name === "string" ? `"${name}"` : index + 1;
   const shape = ITEM_SHAPES[noun];
-  const hint = `A ${noun} has: ${Object.keys(shape.shape).join(", ")}.`;
+  const hint = (): string => `A ${noun} has: ${Object.keys(shape.def.getter().shape).join(", ")}.`;
   const issues = shape.safeParse(item).error?.issues;
-  if (issues) throw faulty(path, `${noun} ${label}: ${describeIssues(issues)}`, hint);
+  if (issues) throw faulty(path, `${noun} ${label}: ${describeIssues(issues)}`, hint());
   try {
     host(item as never);
   } catch (error) {
-    if (noun !== "tool") throw faulty(path, `${noun} ${label}: ${messageOf(error)}`, hint);
+    if (noun !== "tool") throw faulty(path, `${noun} ${label}: ${messageOf(error)}`, hint());
     const problem = `a schema of the tool ${label} has no JSON form: ${messageOf(error)}`;
     throw faulty(path, problem, "Use what JSON has: z.iso.datetime() for a date, for instance.");
   }

@@ -1,7 +1,9 @@
-// A module with an app and a skill. Try it with: mcplab ui --server ./examples/poll/server.ts
+// A module with an app, a task and a skill. Try it with: mcplab ui --server ./examples/poll/server.ts
+import { setTimeout as sleep } from "node:timers/promises";
 import type { ServerModule } from "../../mod.ts";
 
 const votes = { pizza: 0, salad: 0, noodles: 0 };
+const total = () => Object.values(votes).reduce((sum, count) => sum + count);
 
 const server: ServerModule = ({ tool, z }) => {
   const choice = z.enum(["pizza", "salad", "noodles"]);
@@ -28,6 +30,22 @@ const server: ServerModule = ({ tool, z }) => {
         visibility: ["app"],
         run({ choice }) {
           votes[choice]++;
+          return { votes };
+        },
+      }),
+      tool({
+        name: "wait_for_votes",
+        description: "Wait until enough people have voted, and give the counts.",
+        input: z.object({ voters: z.int().min(0).describe("How many votes to wait for") }),
+        output,
+        readOnly: true,
+        // A client that takes tasks gets an id at once, and fetches the result later.
+        task: true,
+        async run({ voters }, { signal, progress }) {
+          while (total() < voters) {
+            await progress(total(), voters, `${total()} of ${voters} have voted.`);
+            await sleep(500, undefined, { signal });
+          }
           return { votes };
         },
       }),
