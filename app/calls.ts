@@ -8,7 +8,7 @@ import {
   promptSchemaOf,
   type ToolInfo,
 } from "../client/catalog.ts";
-import { outputProblem } from "../client/content.ts";
+import { outputProblem } from "../client/output-problem.ts";
 import type { RequestOptions } from "../client/operation.ts";
 import type { Session } from "../client/session.ts";
 import { StderrDuring } from "../client/stderr-during.ts";

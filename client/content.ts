@@ -6,9 +6,6 @@ import {
   sameJson,
   tryParseJson,
 } from "../protocol/json.ts";
-import { describeViolations, validate } from "../schema/validate.ts";
-import type { OnSkipped } from "../schema/violation.ts";
-import { outputSchemaOf, type ToolInfo } from "./catalog.ts";
 
 /** The fields that each known type of content must have, as strings. */
 const CONTENT_FIELDS = new Map([
@@ -103,17 +100,4 @@ export function blockProblems(block: unknown, name: string): string[] {
   if (!fields) return [`${name} has the unknown type ${JSON.stringify(block.type)}`];
   return fields.filter((field) => typeof block[field] !== "string")
     .map((field) => `${name}.${field} is not a string`);
-}
-
-/** How a result breaks its tool's output schema, if it does. */
-export async function outputProblem(
-  tool: ToolInfo,
-  result: JsonObject,
-  onSkipped?: OnSkipped,
-): Promise<string | undefined> {
-  const schema = outputSchemaOf(tool);
-  if (!schema || result.isError === true) return undefined;
-  if (result.structuredContent === undefined) return "it has no structuredContent";
-  return describeViolations(await validate(schema, result.structuredContent, onSkipped)) ||
-    undefined;
 }

@@ -3,6 +3,8 @@ import type { RpcError } from "../protocol/jsonrpc.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
 import { SEE_TRACE } from "../transport/failures.ts";
 
+export { SEE_TRACE };
+
 /** The server answered with a JSON-RPC error. */
 export class RpcFailure extends Failure {
   readonly error: RpcError;

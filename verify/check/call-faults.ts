@@ -1,6 +1,7 @@
 /** Reads the reply to a probe: did the call succeed, and which rule does it trip? */
 import type { ToolInfo } from "../../client/catalog.ts";
-import { outputProblem, textOf } from "../../client/content.ts";
+import { textOf } from "../../client/content.ts";
+import { outputProblem } from "../../client/output-problem.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import type { OnSkipped } from "../../schema/violation.ts";
 import type { Secrets } from "../../trace/secrets.ts";

@@ -1,7 +1,7 @@
 /** The steps that are one request: `call`, `read` and `prompt`. */
 import { type OfferedTool, openToolbox } from "../../agent/toolbox.ts";
 import { inputSchemaOf, type PromptInfo, promptSchemaOf } from "../../client/catalog.ts";
-import { outputProblem } from "../../client/content.ts";
+import { outputProblem } from "../../client/output-problem.ts";
 import { RpcFailure } from "../../client/failures.ts";
 import type { Handler } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";

@@ -8,7 +8,8 @@ import {
   promptSchemaOf,
   type ToolInfo,
 } from "../../../client/catalog.ts";
-import { contentOf, outputProblem } from "../../../client/content.ts";
+import { contentOf } from "../../../client/content.ts";
+import { outputProblem } from "../../../client/output-problem.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../../protocol/json.ts";
 import { prefixClashes } from "../../../protocol/names.ts";
 import { validateTyped } from "../../../schema/validate.ts";
