@@ -14,7 +14,7 @@ Deno.test("a name that is fine is never lost to one that had to change", () => {
   assert.deepEqual(named("a:x", "b:x", "c:a__x"), ["a__x_2", "b__x", "a__x"]);
 });
 
-Deno.test("any tools get unique names that the APIs accept", () => {
+Deno.test("any tools get unique names that the APIs accept", async () => {
   const text = fc.oneof(
     fc.string({ unit: "binary" }),
     fc.string({ unit: fc.constantFrom("a", ".", "_", "2", "x".repeat(60)), maxLength: 4 }),
@@ -25,5 +25,5 @@ Deno.test("any tools get unique names that the APIs accept", () => {
     assert.equal(new Set(names).size, tools.length);
     for (const name of names) assert.match(name, /^[A-Za-z0-9_-]{1,64}$/);
   });
-  fc.assert(property, { seed: 1 });
+  await fc.assert(property, { seed: 1 });
 });

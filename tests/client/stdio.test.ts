@@ -129,12 +129,12 @@ Deno.test("progress keeps a slow call alive, and silence is cancelled on the wir
   assert.match(JSON.stringify(client.events), /notifications\/cancelled/);
 });
 
-Deno.test("any bytes, cut anywhere, give the same messages and never an unexplained error", () => {
+Deno.test("any bytes, cut anywhere, give the same messages and never an unexplained error", async () => {
   const message = fc.jsonValue().map((value) =>
     JSON.stringify({ jsonrpc: "2.0", id: 1, result: { value } })
   );
   const noise = fc.string({ unit: "grapheme" }).filter((text) => !/[{"\n]/.test(text));
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.array(fc.tuple(noise, message)),
       fc.integer({ min: 1, max: 40 }),
@@ -152,7 +152,7 @@ Deno.test("any bytes, cut anywhere, give the same messages and never an unexplai
     ),
     { seed: 7, numRuns: 200 },
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.string({ unit: fc.constantFrom(...'{}[]":,\\\n', '"jsonrpc"', "1"), maxLength: 200 }),
       (text) => {

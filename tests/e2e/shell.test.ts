@@ -34,7 +34,7 @@ const SHOP = `export default ({ tool, z }) => {
   };
 };`;
 
-Deno.test("words are quoted as in a POSIX shell, and JSON and apostrophes need no quotes", () => {
+Deno.test("words are quoted as in a POSIX shell, and JSON and apostrophes need no quotes", async () => {
   const cases: [string, string[]][] = [
     [`call a x="two words" y='it'\\''s' # why`, ["call", "a", "x=two words", "y=it's"]],
     [`call a b:={"c": ["]", 1]} --args {"d": 1}`, [
@@ -49,7 +49,7 @@ Deno.test("words are quoted as in a POSIX shell, and JSON and apostrophes need n
   ];
   for (const [text, words] of cases) assert.deepEqual(splitWords(text).words, words);
   const word = fc.string({ unit: fc.constantFrom(..."a '\"\\#@=$"), minLength: 1 });
-  fc.assert(
+  await fc.assert(
     fc.property(word, (text) => {
       const line = `call ${escapeWord(text)} ${quoteFor("posix", text)}`;
       assert.deepEqual(splitWords(line).words, ["call", text, text]);

@@ -9,8 +9,8 @@ const hostile = fc.string({
   ),
 });
 
-Deno.test("no control or bidi character survives, and JSON keeps its value", () => {
-  fc.assert(
+Deno.test("no control or bidi character survives, and JSON keeps its value", async () => {
+  await fc.assert(
     fc.property(hostile, (text) => {
       assert.doesNotMatch(escapeControls(text), /[[\p{Cc}\p{Bidi_Control}]--[\n\t]]/v);
       assert.doesNotMatch(oneLine(text, 12), /[\p{Cc}\p{Bidi_Control}]/u);

@@ -115,8 +115,8 @@ Deno.test("validates both drafts, and ignores what it does not know", async () =
   }
 });
 
-Deno.test("text arrives as typed and integers with every digit", () => {
-  fc.assert(
+Deno.test("text arrives as typed and integers with every digit", async () => {
+  await fc.assert(
     fc.property(
       fc.string({ unit: "binary" }).filter((text) => !/^\\?@/.test(text)),
       fc.bigInt(),
@@ -169,7 +169,7 @@ Deno.test("any words give arguments or a usage error", async () => {
   );
 });
 
-Deno.test("what passes without Ajv, Ajv passes too", () => {
+Deno.test("what passes without Ajv, Ajv passes too", async () => {
   const small = fc.integer({ min: 0, max: 2 });
   const key = fc.constantFrom("a", "b");
   const { schema, value } = fc.letrec((tie) => ({
@@ -195,7 +195,7 @@ Deno.test("what passes without Ajv, Ajv passes too", () => {
     }, { requiredKeys: [] }).map((made) => ({ ...made, $defs: { Short: { pattern: "^.{2}$" } } })),
   }));
   let accepted = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(schema, fc.array(value, { minLength: 20, maxLength: 20 }), (made, values) => {
       for (const one of values.filter((one) => isPlainlyValid(made, one))) {
         accepted++;

@@ -160,7 +160,7 @@ Deno.test("a reload replaces what is declared, on a connection that stays open",
   await assert.rejects(client.readResource({ uri: "t://old/1" }), /not found/);
 });
 
-Deno.test("a template gives back the values that it was expanded with", () => {
+Deno.test("a template gives back the values that it was expanded with", async () => {
   const value = fc.string({ unit: "grapheme", minLength: 1 });
   const path = fc.array(fc.stringMatching(/^\w+$/), { minLength: 1 }).map((parts) =>
     parts.join("/")
@@ -171,7 +171,7 @@ Deno.test("a template gives back the values that it was expanded with", () => {
     requiredKeys: ["a", "path", "b"],
     noNullPrototype: true,
   });
-  fc.assert(
+  await fc.assert(
     fc.property(
       values,
       (given) => assert.deepEqual(pattern.match(parseTemplate(template).expand(given)), given),

@@ -153,8 +153,8 @@ Deno.test("a server that was only probed, and the longest idle one at the cap, a
   assert.equal((await proxy.send(rpc({ id: 0, method: "initialize" }))).status, 503);
 });
 
-Deno.test("splicing changes the one value and nothing else", () => {
-  fc.assert(
+Deno.test("splicing changes the one value and nothing else", async () => {
+  await fc.assert(
     fc.property(fc.jsonValue(), fc.jsonValue(), fc.string(), (before, inside, id) => {
       const write = (id: unknown) =>
         JSON.stringify(

@@ -19,9 +19,9 @@ const request = (fields: object): UntimedEvent => ({
   ...fields,
 });
 
-Deno.test("a known secret appears nowhere, however it is embedded", () => {
+Deno.test("a known secret appears nowhere, however it is embedded", async () => {
   const secret = fc.string({ unit: "grapheme-ascii", minLength: 6 }).map((text) => `Zq${text}7X`);
-  fc.assert(
+  await fc.assert(
     fc.property(secret, fc.string(), (value, around) => {
       const secrets = new Secrets();
       secrets.addNamed("API_KEY", value);

@@ -50,7 +50,7 @@ Deno.test("each kind of content gets its best view first", () => {
   }
 });
 
-Deno.test("malformed content is shown as it came, with what is wrong", () => {
+Deno.test("malformed content is shown as it came, with what is wrong", async () => {
   const cases = [
     [null, /is not an object/],
     [{ type: "text", text: 5 }, /content.0.text is not a string/],
@@ -76,7 +76,7 @@ Deno.test("malformed content is shown as it came, with what is wrong", () => {
     ["content", "contents", "messages", "structuredContent"],
     fc.oneof(field, fc.array(block)),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       result,
       fc.constantFrom("tools/call", "resources/read", "prompts/get"),
@@ -161,12 +161,12 @@ function outline(node: unknown): string {
   return `<${typeof type === "string" ? type : type.name}>${outline(props.children)}</>`;
 }
 
-Deno.test("Markdown that arrives in pieces looks at each moment as it would if it came whole", () => {
+Deno.test("Markdown that arrives in pieces looks at each moment as it would if it came whole", async () => {
   const piece = fc.constantFrom(
     ...'\n,\n,\n\n,\n\n,a,b c,- ,1,. ,> ,```,    ,# ,===,---,|a|,|-|,**,[x],: http://a.b,\r,"'
       .split(","),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { minLength: 20, maxLength: 50 }), (pieces) => {
       const renderer = new MarkdownRenderer();
       let soFar = "";
@@ -210,7 +210,7 @@ Deno.test("Markdown links only to the web and to mail, and loses no text", () =>
   }
 });
 
-Deno.test("differences are found by path, within JSON text, and once", () => {
+Deno.test("differences are found by path, within JSON text, and once", async () => {
   const result = (value: object) => ({
     content: [text(JSON.stringify(value))],
     structuredContent: value,
@@ -231,7 +231,7 @@ Deno.test("differences are found by path, within JSON text, and once", () => {
     1,
   );
   const value = fc.jsonValue({ maxDepth: 2 }).map((one) => parseJson(JSON.stringify(one)));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(value), fc.array(value), (one, other) => {
       assert.deepEqual(differencesOf(one, structuredClone(one)), []);
       assert.equal(sameJson(one, other), canonicalJson(one) === canonicalJson(other));
@@ -241,13 +241,13 @@ Deno.test("differences are found by path, within JSON text, and once", () => {
   );
 });
 
-Deno.test("the runs of a text's changes give both texts back", () => {
+Deno.test("the runs of a text's changes give both texts back", async () => {
   const words = fc.array(fc.constantFrom("a", "bb", " ", "\n", "\r\n", "😀", "😁")).map((all) =>
     all.join("")
   );
   const lines = (word: string) =>
     Array.from({ length: 600 }, (_, at) => `${word} ${at}`).join("\n");
-  fc.assert(
+  await fc.assert(
     fc.property(words, words, (before, after) => {
       const runs = textRuns(before, after);
       assert.equal(runs.filter(({ added }) => !added).map(({ value }) => value).join(""), before);

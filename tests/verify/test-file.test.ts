@@ -130,7 +130,7 @@ Deno.test("the schema for editors takes the examples and refuses the same shapes
   for (const [text] of SHAPE_MISTAKES) assert.ok(!isValid(parse(text)), text);
 });
 
-Deno.test("a damaged file gives a suite or a place within it, never a crash", () => {
+Deno.test("a damaged file gives a suite or a place within it, never a crash", async () => {
   const pieces = [
     ..."\t\n :-#&*!|>?%@`'\"{}[],$\\\0\x1b漢",
     "&a ",
@@ -152,7 +152,7 @@ Deno.test("a damaged file gives a suite or a place within it, never a crash", ()
     ...EXAMPLES.map((text) => text.slice(0, text.indexOf("\n\n"))),
     ...SHAPE_MISTAKES.map(([text]) => text),
   ];
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.constantFrom(...seeds),
       fc.array(edit, { minLength: 1, maxLength: 4 }),

@@ -87,7 +87,7 @@ for (const protocol of ["modern", "legacy"] as const) {
   });
 }
 
-Deno.test("any JSON value is written so that it is sent again as it was, and matches itself", () => {
+Deno.test("any JSON value is written so that it is sent again as it was, and matches itself", async () => {
   const pieces = [
     ..."$${}#:'\"\\\n\t ,-?&*!|>%@`[]\x1b\x85\u2028\ufeff\u202eaé1.",
     "${a}",
@@ -105,7 +105,7 @@ Deno.test("any JSON value is written so that it is sent again as it was, and mat
     parts.join("")
   );
   const scope = { saved: new Map(), variable: () => undefined };
-  fc.assert(
+  await fc.assert(
     fc.property(fc.jsonValue({ stringUnit: text, maxDepth: 3 }), text, (generated, key) => {
       const value = JSON.parse(JSON.stringify({ [key]: generated, key }));
       const values = new Values(NaN);

@@ -31,7 +31,7 @@ const nested = (value: unknown, steps: (string | number)[]) =>
     value,
   );
 
-Deno.test("$not fails for the forbidden value in any type and at any depth", () => {
+Deno.test("$not fails for the forbidden value in any type and at any depth", async () => {
   const forms = fc.constantFrom(
     (value: string) => `{ $not: ${value} }`,
     (value: string) => `{ $not: { $exact: ${value} } }`,
@@ -43,7 +43,7 @@ Deno.test("$not fails for the forbidden value in any type and at any depth", () 
   );
   const steps = fc.array(step, { maxLength: 3 });
   const booleans = fc.tuple(fc.boolean(), fc.boolean(), fc.boolean());
-  fc.assert(
+  await fc.assert(
     fc.property(scalar, forms, steps, steps, booleans, (value, form, outer, inner, choices) => {
       const [isQuoted, isText, isJson] = choices;
       const pattern = form(isQuoted ? `"${value}"` : String(value));
@@ -55,14 +55,14 @@ Deno.test("$not fails for the forbidden value in any type and at any depth", () 
   );
 });
 
-Deno.test("$exists: false fails for the field at any depth, however its path is written", () => {
+Deno.test("$exists: false fails for the field at any depth, however its path is written", async () => {
   const forms = fc.constantFrom<((steps: (string | number)[]) => string)[]>(
     () => "password",
     (steps) => [...steps, "password"].join("."),
     (steps) => ["result", ...steps, "password"].join(".").replaceAll(".0", "[0]"),
     (steps) => [...steps, "password"].join("/"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(
       fc.jsonValue(),
       fc.array(step, { maxLength: 4 }),
@@ -75,8 +75,8 @@ Deno.test("$exists: false fails for the field at any depth, however its path is 
   );
 });
 
-Deno.test("a negative expectation at the right place passes for any other value", () => {
-  fc.assert(
+Deno.test("a negative expectation at the right place passes for any other value", async () => {
+  await fc.assert(
     fc.property(scalar, scalar, (forbidden, other) => {
       fc.pre(forbidden !== other);
       const not = `{ $not: { $contains: { owner: ${forbidden} } } }`;
