@@ -11,6 +11,8 @@ import type { Context } from "./context.ts";
 
 /** Pages hear of new steps at most this often, and then ask for those that they show. */
 const PUBLISH_MS = 100;
+/** Each time costs a pass over all the steps, so a long timeline is published less often. */
+const PUBLISH_MS_PER_STEP = 0.002;
 /** A trace's clock stands still while the computer sleeps. */
 const MOST_DRIFT_MS = 5000;
 const CHUNK_LENGTH = 256 * 1024;
@@ -106,7 +108,8 @@ export class Timeline {
 
   #add(event: TraceEvent, owner?: string): void {
     this.#live.add(event, owner);
-    this.#cancelPublish ??= after(PUBLISH_MS, () => {
+    const wait = Math.max(PUBLISH_MS, this.#live.rows.length * PUBLISH_MS_PER_STEP);
+    this.#cancelPublish ??= after(wait, () => {
       this.#cancelPublish = undefined;
       this.#publish();
     });

@@ -120,6 +120,7 @@ export class TimelineState {
 
   deselect(): void {
     this.selected.value = undefined;
+    if (this.source.live && this.isAtEnd) this.follow();
   }
 
   /**
@@ -165,6 +166,10 @@ export class TimelineState {
 
   /** Scrolls to the first step of `owner`. One that has none yet is about to, at the end. */
   showOwner(owner: string): void {
+    const selected = this.selected.value;
+    if (selected?.owner === owner) {
+      return void this.go(() => ({ to: "index", index: selected.index }));
+    }
     this.#inTurn(async (signal) => {
       const found = await this.#find({ to: "owner", owner }, signal);
       if (!found) return this.follow();
