@@ -33,6 +33,14 @@ browserTest("steps lead to their calls and turns and back, and export as a recor
   await result.getByText("This tool always fails.").waitFor();
   await marked.filter({ hasText: "tool error" }).waitFor();
 
+  await page.setViewportSize({ width: 1100, height: 800 });
+  await button(page, "Close the step").click();
+  await page.locator(".steps").hover();
+  await page.mouse.wheel(0, -5000);
+  await marked.first().waitFor({ state: "detached" });
+  await button(page, "In the timeline").click();
+  await marked.filter({ hasText: "tool error" }).click();
+
   await button(page, "Clear the timeline").click();
   await page.getByText("No steps").waitFor();
   assert.equal(await details(page).count(), 0);

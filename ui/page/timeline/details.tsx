@@ -122,10 +122,7 @@ function Contents({ details, pattern }: { details: StepDetails; pattern: Pattern
     <>
       {stderr.length > 0 && (
         <Part title="The server's stderr">
-          <pre
-            class="box stderr"
-            tabIndex={0}
-          ><Text text={stderr.join("\n")} pattern={pattern} /></pre>
+          <pre class="box stderr"><Text text={stderr.join("\n")} pattern={pattern} /></pre>
         </Part>
       )}
       {!isStderr(step) && <FirstMatch payload={payload} pattern={pattern} />}
@@ -188,7 +185,7 @@ export function Details({ state, step: wanted, ownerLink, onClose }: DetailsProp
               {step.kind === "reply" && step.method ? `reply to ${step.method}` : step.kind}
             </p>
             <h2 class="toned">{step.title}</h2>
-            <p class="soft facts">
+            <p class="soft step-facts">
               {facts.map((fact, at) => <span key={at}>{fact}{at < facts.length - 1 && " · "}
               </span>)}
             </p>

@@ -164,14 +164,20 @@ export class TimelineState {
     this.refresh();
   }
 
-  /** Scrolls to the first step of `owner`. One that has none yet is about to, at the end. */
+  /** Scrolls to the first step of `owner`, unless its steps are at the end that is being followed. */
   showOwner(owner: string): void {
     const selected = this.selected.value;
     if (selected?.owner === owner) {
       return void this.go(() => ({ to: "index", index: selected.index }));
     }
     this.#inTurn(async (signal) => {
+      if (this.isFollowing.value) {
+        await this.#load(signal);
+        const inSight = this.loaded.value!.steps.slice(-this.rowsInSight);
+        if (inSight.some((step) => step.owner === owner)) return;
+      }
       const found = await this.#find({ to: "owner", owner }, signal);
+      // An owner that has no steps yet is about to get them, at the end.
       if (!found) return this.follow();
       this.isFollowing.value = false;
       const anchor = { index: found.step.index, place: found.place };

@@ -90,7 +90,7 @@ function Track({ step, layout, pattern }: TrackProps): VNode {
         />
       ))}
       <div
-        class={`${isNote ? "aside" : `arrow ${step.kind}`} ${isLeftward ? "leftward" : ""}`}
+        class={`${isNote ? "lane-note" : `arrow ${step.kind}`} ${isLeftward ? "leftward" : ""}`}
         style={{ left: px(left!), width: px(right! - left!) }}
       >
         {!isClose && label}
