@@ -29,34 +29,26 @@ function stylesOf(page: Page): string {
     .map((file) => Deno.readTextFileSync(file)).join("\n");
 }
 
+/** Gives what the bundler prints. */
+async function bundle(...words: string[]): Promise<string> {
+  const { success, stdout, stderr } = await new Deno.Command(Deno.execPath(), {
+    args: ["bundle", "--quiet", "--config=deno.json", "--platform=browser", "--minify", ...words],
+    cwd: ROOT,
+    env: { NO_COLOR: "1" },
+  }).output();
+  if (success) return new TextDecoder().decode(stdout);
+  throw new Failure("usage", "The page could not be built from its source.", {
+    details: new TextDecoder().decode(stderr).trim().split("\n"),
+    hint: "Run it once with a network, or use the executable, which holds the built page.",
+  });
+}
+
 /** Bundles `entry` for a browser. Without `isSplit`, what it imports on demand is in the one file. */
 export async function bundleForBrowser(entry: string, isSplit: boolean): Promise<PageFiles> {
+  if (!isSplit) return { "main.js": await bundle(entry) };
   const folder = await Deno.makeTempDir({ prefix: "mcplab-page-" });
   try {
-    const output = isSplit
-      ? ["--code-splitting", "--outdir", folder]
-      : ["--output", join(folder, "main.js")];
-    const args = [
-      "bundle",
-      "--quiet",
-      "--config=deno.json",
-      "--platform=browser",
-      "--minify",
-      ...output,
-      entry,
-    ];
-    const { success, stderr } = await new Deno.Command(Deno.execPath(), {
-      args,
-      cwd: ROOT,
-      env: { NO_COLOR: "1" },
-    })
-      .output();
-    if (!success) {
-      throw new Failure("usage", "The page could not be built from its source.", {
-        details: new TextDecoder().decode(stderr).trim().split("\n"),
-        hint: "Run it once with a network, or use the executable, which holds the built page.",
-      });
-    }
+    await bundle("--code-splitting", "--outdir", folder, entry);
     return Object.fromEntries(
       [...Deno.readDirSync(folder)].map((
         { name },
