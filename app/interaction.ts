@@ -2,6 +2,7 @@ import type { ElicitResult } from "@modelcontextprotocol/client";
 import type { ApprovalRequest, Consent } from "../agent/approval.ts";
 import type { Input } from "../client/config/variables.ts";
 import type { Elicitation } from "../client/handlers.ts";
+import type { SamplingRequest } from "../client/sampling.ts";
 import type { JsonObject } from "../protocol/json.ts";
 
 export interface TrustQuestion {
@@ -10,6 +11,16 @@ export interface TrustQuestion {
   /** A sentence for each thing that it would do. */
   details: string[];
 }
+
+export interface SamplingQuestion {
+  server: string;
+  request: SamplingRequest;
+  /** The model that would reply, and where it runs. */
+  model: string;
+}
+
+/** Whether the model may reply, or else the user's own reply. */
+export type SamplingAnswer = Consent | { text: string };
 
 /** What takes a person. */
 export interface Prompts {
@@ -22,6 +33,7 @@ export interface Prompts {
   ): Promise<ElicitResult>;
   /** Whether the model may call a tool that writes. */
   approve(request: ApprovalRequest): Promise<Consent>;
+  sample(question: SamplingQuestion, signal: AbortSignal): Promise<SamplingAnswer>;
   /** A value that the config entry of `server` asks for. */
   input(server: string, input: Input, signal: AbortSignal): Promise<string>;
   /** Whether a project's file may do what it asks for. A yes is remembered until it changes. */

@@ -19,6 +19,7 @@ const Reply = z.object({
       .default("{}"),
   })).default([]),
   usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
+  isCut: z.boolean().optional(),
   reason: z.string().optional(),
   reasoning: z.string().optional(),
   state: z.unknown().optional(),

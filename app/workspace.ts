@@ -1,7 +1,14 @@
 import { basename, resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { PreparedAnswers } from "../client/answers.ts";
-import { type Elicit, elicitationHandler, type Root, rootsHandler } from "../client/handlers.ts";
+import {
+  type Elicit,
+  elicitationHandler,
+  type Root,
+  rootsHandler,
+  type Sample,
+  samplingHandler,
+} from "../client/handlers.ts";
 import type { TokenFile } from "../client/oauth/token-file.ts";
 import { Session, type SessionOptions } from "../client/session.ts";
 import { Failure, usage } from "../failure.ts";
@@ -10,6 +17,7 @@ import type { Target } from "../transport/target.ts";
 import type { Fault } from "../transport/transport.ts";
 import { tokenFile } from "./authorization.ts";
 import { elicitFrom } from "./elicitation.ts";
+import { plannedSampling, type SamplingPlan, samplingPlanFor } from "./sampling-plan.ts";
 import { Scope } from "./scope.ts";
 import type { ServerSpec } from "./server-spec.ts";
 import { type ResolvedTarget, type ResolveOptions, resolveTargets } from "./targets.ts";
@@ -25,6 +33,10 @@ export interface ConnectOptions extends
   answers?: PreparedAnswers;
   /** Takes the place of both `answers` and the user. */
   elicit?: Elicit;
+  /** Offers sampling. */
+  sampling?: SamplingPlan;
+  /** Offers it too, and takes the place of `sampling`. */
+  sample?: Sample;
   /** Messages name the server, since there are others. */
   isOneOfSeveral?: boolean;
 }
@@ -95,7 +107,8 @@ export class Workspace extends Scope {
     );
   }
 
-  sessionOptions({ label, kind }: Target, options: ConnectOptions = {}): SessionOptions {
+  sessionOptions(target: Target, options: ConnectOptions = {}): SessionOptions {
+    const { label, kind } = target;
     const { trace, interaction } = this;
     const { protocol, timeoutMs, logLevel, signal = this.signal, roots = [], answers } = options;
     if (kind === "session" && roots.length > 0) {
@@ -105,6 +118,8 @@ export class Workspace extends Scope {
       );
     }
     const server = options.isOneOfSeveral ? label : undefined;
+    const sampling = samplingPlanFor(target, options.sampling);
+    const advised = new Set<string>();
     return {
       trace,
       protocol,
@@ -116,7 +131,13 @@ export class Workspace extends Scope {
       handlers: [
         elicitationHandler(options.elicit ?? elicitFrom(this, label, answers)),
         ...roots.length > 0 ? [rootsHandler(roots.map(rootAt))] : [],
+        ...options.sample
+          ? [samplingHandler(options.sample)]
+          : sampling
+          ? [plannedSampling(this, label, sampling)]
+          : [],
       ],
+      onAdvice: (text) => advised.size < advised.add(text).size && this.warn(text),
       onFault: faultWarner((text) => this.warn(server ? `${server}: ${text}` : text)),
       onTask: (task) =>
         interaction.notification("notifications/tasks", trace.secrets.redactValue(task), server),

@@ -1,5 +1,5 @@
 import { type Command, Option, type OptionValues } from "@commander-js/extra-typings";
-import { BUILT_IN_PROVIDERS, type ModelOptions } from "../app/providers.ts";
+import type { ModelOptions } from "../app/providers.ts";
 
 /** `timeout` is in seconds, and is one of the target flags. */
 export type ModelFlags = Omit<ModelOptions, "timeoutMs"> & { timeout?: number };
@@ -8,10 +8,11 @@ export const MODEL_TIMEOUT = "how long the server, or the model (default: 300), 
 
 export function withModelFlags<Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
+  heading: string = "Model:",
 ): Command<Args, Flags & ModelFlags> {
   const api = new Option("--api <api>", "default: responses for OpenAI, chat for other servers");
-  return command.optionsGroup("Model:")
-    .option("--provider <name>", `${BUILT_IN_PROVIDERS.join(", ")}, or a file`)
+  return command.optionsGroup(heading)
+    .option("--provider <name>", "mock, openai, or a file")
     .option("--model <name>", "the model (default: OPENAI_MODEL, or gpt-6-luna)")
     .option("--base-url <url>", "an OpenAI-compatible server (default: OPENAI_BASE_URL)")
     .addOption(api.choices(["responses", "chat"]))

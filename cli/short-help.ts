@@ -1,14 +1,14 @@
 import { type Command, Help } from "@commander-js/extra-typings";
 
-const RARE_GROUP = /^OAuth\b/;
+const RARE_GROUP = /^(?:OAuth\b|Model, for)/;
 
-/** Leaves the OAuth flags to `--help-all`. They are not hidden, so the shell still completes them. */
+/** Leaves the flags of OAuth and of the model that samples to `--help-all`. They are not hidden, so the shell still completes them. */
 export function shortenHelp(command: Command): void {
   const hasGroup = command.options.some(({ helpGroupHeading = "" }) =>
     RARE_GROUP.test(helpGroupHeading)
   );
   if (!hasGroup) return;
-  command.option("--help-all", "the same as --help, with the OAuth flags")
+  command.option("--help-all", "the same as --help, with the OAuth flags and other rare ones")
     .on("option:help-all", () => command.configureHelp({}).help());
   if (command.name() === "login") return;
   command.configureHelp({

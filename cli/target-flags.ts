@@ -11,6 +11,7 @@ import type { OAuthSettings } from "../client/oauth/options.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
 import { LOG_LEVELS } from "../protocol/methods.ts";
 import { collect, positiveNumber } from "./invocation.ts";
+import { type ModelFlags, withModelFlags } from "./model-flags.ts";
 import { type TraceFlags, withTraceFlags } from "./trace-flags.ts";
 
 /** A flag's value with its rank on the command line, which says whose header a header is. */
@@ -19,7 +20,11 @@ export interface Placed {
   position: number;
 }
 
-export interface TargetFlags extends TraceFlags, Omit<OAuthSettings, "scope">, TlsFiles {
+export interface TargetFlags
+  extends TraceFlags, Omit<OAuthSettings, "scope">, TlsFiles, ModelFlags {
+  sample?: string;
+  sampling?: true;
+  allowSampling?: true;
   scope?: string[];
   url?: Placed[];
   header?: Placed[];
@@ -127,9 +132,22 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
         ),
       );
   }
+  if (requests) {
+    command.addOption(
+      new Option("--sample <text>", "offer sampling, and answer with this text").conflicts([
+        "sampling",
+        "allowSampling",
+      ]),
+    )
+      .option("--sampling", "offer sampling: you reply, or approve that the model does")
+      .option("--allow-sampling", "offer sampling, and let the model reply unasked");
+  }
   command.option("--cacert <file>", "a CA to trust (PEM)")
     .option("--cert <file>", "a TLS client certificate (PEM)")
     .option("--key <file>", "the key of that certificate (PEM)");
+  if (requests && !command.options.some(({ long }) => long === "--provider")) {
+    withModelFlags(command, "Model, for --sampling:");
+  }
   if (signIn) {
     command.optionsGroup("OAuth (without a client, mcplab registers itself):")
       .option(

@@ -11,6 +11,7 @@ import { isObject } from "../protocol/json.ts";
 import { jsonArgument } from "../schema/coerce.ts";
 import { parseAssignment } from "./arguments.ts";
 import type { Invocation } from "./invocation.ts";
+import { modelOptions } from "./model-flags.ts";
 import type { Placed, TargetFlags } from "./target-flags.ts";
 import { startTracing } from "./trace-flags.ts";
 
@@ -71,6 +72,10 @@ export function connectOptions(flags: TargetFlags): ConnectOptions {
     roots: flags.root,
     logLevel: flags.logLevel,
     answers: flags.answer && parseAnswers(flags.answer),
+    sampling: flags.sample !== undefined
+      ? { text: flags.sample }
+      : (flags.sampling || flags.allowSampling) &&
+        { model: modelOptions(flags), isAllowed: flags.allowSampling },
   };
 }
 

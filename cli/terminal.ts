@@ -30,6 +30,10 @@ export class Terminal implements Interaction {
         exclusively(async () =>
           (await import("./ask/consent.ts")).askConsent(request, onInterrupt)
         ),
+      sample: (question, signal) =>
+        exclusively(async () =>
+          (await import("./sampling-prompt.ts")).askForSample(question, signal, onInterrupt)
+        ),
       input: (...args) =>
         exclusively(async () => (await import("./input-prompt.ts")).askForInput(...args)),
       trust: (...args) =>

@@ -42,6 +42,15 @@ export function elicitationHandler(elicit?: Elicit): Handler {
   };
 }
 
+export type Sample = Handler["handle"];
+
+export const SAMPLING = "sampling/createMessage";
+export const HOW_TO_SAMPLE = "mcplab offers sampling only with --sample TEXT or --sampling.";
+
+export function samplingHandler(handle: Sample): Handler {
+  return { method: SAMPLING, capabilities: { sampling: { tools: {} } }, handle };
+}
+
 export function rootsHandler(roots: Root[]): Handler {
   const handle = (): Promise<JsonObject> => Promise.resolve({ roots });
   return { method: "roots/list", capabilities: { roots: {} }, handle };

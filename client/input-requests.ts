@@ -8,8 +8,8 @@ import { finishesWithin, sleep } from "../system/timers.ts";
 import { SEE_TRACE } from "../transport/failures.ts";
 import type { Connection } from "./connection.ts";
 import { RpcFailure } from "./failures.ts";
-import type { Handler } from "./handlers.ts";
-import type { Operation } from "./operation.ts";
+import { type Handler, HOW_TO_SAMPLE, SAMPLING } from "./handlers.ts";
+import type { Operation, RequestOptions } from "./operation.ts";
 import { type Pending, untilAtMost } from "./unclaimed.ts";
 
 export const MAX_INPUT_ROUNDS = 100;
@@ -20,16 +20,25 @@ const OTHERS_MS = 1000;
 /** The same, for an elicitation that has failed. The other calls may be queued behind it. */
 const BLAME_MS = 5000;
 const NOT_FOUND = { code: ErrorCode.methodNotFound, message: "Method not found" };
+const UNOFFERED_SAMPLING = `The server asks for sampling, which was not offered. ${HOW_TO_SAMPLE}`;
+/** The code by which a client says that its user has declined to sample. */
+const DECLINED = -1;
 
 export class InputRequests {
   readonly #handlers: Handler[];
   readonly #onUnclaimed: (message: string) => void;
+  readonly #onUnoffered: (message: string) => void;
   /** The server's requests that are being answered, which it may cancel. */
   readonly #open = new PendingRequests<AbortController>();
   readonly rootsListed = Promise.withResolvers<void>();
 
   /** `onUnclaimed` hears of a failure that cannot be tied to a request. */
-  constructor(handlers: Handler[], onUnclaimed: (message: string) => void) {
+  constructor(
+    handlers: Handler[],
+    onUnclaimed: (message: string) => void,
+    onUnoffered: (message: string) => void,
+  ) {
+    this.#onUnoffered = onUnoffered;
     this.#onUnclaimed = onUnclaimed;
     this.#handlers = handlers;
   }
@@ -41,6 +50,9 @@ export class InputRequests {
   ): Promise<JsonObject> {
     if (operation.options.isOneRound) return await send({});
     let result = await send({}).catch(async (error) => {
+      if (error instanceof RpcFailure && this.lacksSampling(error.error, operation.options)) {
+        error.details.push(HOW_TO_SAMPLE);
+      }
       if (!await this.#visitsUrls(error, operation)) throw error;
       return await send({});
     });
@@ -85,6 +97,10 @@ export class InputRequests {
       await finishesWithin(OTHERS_MS, untilAtMost(1, candidates));
     }
     const handler = handlerOf(candidates.findLast(({ isSettled }) => !isSettled));
+    if (!handler && method === SAMPLING) {
+      this.#onUnoffered(UNOFFERED_SAMPLING);
+      return connection.reply(id, { error: { ...NOT_FOUND, message: UNOFFERED_SAMPLING } });
+    }
     if (!handler) return connection.reply(id, { error: NOT_FOUND });
     this.#open.add(id, withdrawn);
     if (calls.length > 0) untilAtMost(0, candidates).then(() => withdrawn.abort());
@@ -102,11 +118,18 @@ export class InputRequests {
       if (takeBack() || candidates.length === 0) {
         this.#onUnclaimed(`${method} is cancelled. ${message}`);
       }
+      const isDeclined = error instanceof Failure && error.code === "refused";
       const refusal = method === "elicitation/create"
         ? { result: { action: "cancel" } }
-        : { error: { code: ErrorCode.internalError, message } };
+        : { error: { code: isDeclined ? DECLINED : ErrorCode.internalError, message } };
       if (this.#open.remove(id)) connection.reply(id, refusal);
     }
+  }
+
+  /** Whether a server's refusal speaks of sampling, which it was not offered. */
+  lacksSampling(refusal: unknown, { handlers = [] }: RequestOptions): boolean {
+    return ![...handlers, ...this.#handlers].some(({ method }) => method === SAMPLING) &&
+      /\bsampling\b/i.test(JSON.stringify(refusal));
   }
 
   /** The server no longer wants an answer to its request. */
@@ -121,7 +144,9 @@ export class InputRequests {
 
   #answerFor(operation: Operation, method: string, params: JsonObject): Promise<JsonObject> {
     const answering = this.#handlerFor(method, operation)?.handle(params, operation.signal);
-    const unoffered = `The server asks for ${method}, which mcplab did not offer.`;
+    const unoffered = method === SAMPLING
+      ? UNOFFERED_SAMPLING
+      : `The server asks for ${method}, which mcplab did not offer.`;
     if (!answering) throw new Failure("protocol", unoffered, { hint: SEE_TRACE });
     operation.pauseTimer(answering);
     return answering;

@@ -22,6 +22,7 @@ import type { Catalog, Listings, ToolInfo } from "./catalog.ts";
 import { Connection } from "./connection.ts";
 import { contentProblems } from "./content.ts";
 import { RpcFailure, TimeoutFailure } from "./failures.ts";
+import { HOW_TO_SAMPLE } from "./handlers.ts";
 import { type Handshake, handshake, type ProtocolChoice } from "./handshake.ts";
 import { InputRequests } from "./input-requests.ts";
 import { listOffered, withList } from "./listing.ts";
@@ -43,6 +44,8 @@ export interface SessionOptions extends RequestOptions {
   onDiscovery?(): void;
   onStderr?(line: string): void;
   onRenewal?(): void;
+  /** The server wants something that the user could offer it. */
+  onAdvice?(text: string): void;
 }
 
 const ROOTS_MS = 250;
@@ -80,6 +83,7 @@ export class Session implements Handshake, AsyncDisposable {
     this.#inputs = new InputRequests(
       options.handlers ?? [],
       (message) => this.#fault({ rule: "invalid-result", subject: "elicitation", message }),
+      (message) => options.onAdvice?.(message),
     );
   }
 
@@ -225,6 +229,9 @@ export class Session implements Handshake, AsyncDisposable {
     const task = (asksForTask || this.isModern) && createdTask(first);
     if (task && isDetached) return first;
     const result = task ? await (await this.tasks()).resultOfCall(task, options) : first;
+    if (result.isError === true && this.#inputs.lacksSampling(result.content, options)) {
+      this.#options.onAdvice?.(HOW_TO_SAMPLE);
+    }
     for (const problem of contentProblems(result)) {
       const message = `The result of ${name} is faulty: ${problem}.`;
       this.#fault({ rule: "invalid-result", subject: `tool ${name}`, message });

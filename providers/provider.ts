@@ -7,6 +7,9 @@ export interface ModelRequest {
   /** The whole conversation. Every tool call in it has its result. */
   messages: readonly Message[];
   tools: readonly ToolSpec[];
+  /** Set by a server's sampling request. A reply that reaches it is cut, and is no failure. */
+  maxTokens?: number;
+  mustCallTool?: boolean;
   signal: AbortSignal;
   /** Takes the reply's text piece by piece, if the provider streams. */
   onText(delta: string): void;

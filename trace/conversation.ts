@@ -27,6 +27,8 @@ export interface Usage {
 export interface UserMessage {
   role: "user";
   text: string;
+  /** Only a server's sampling request has them. `data` is base64. */
+  images?: { mimeType: string; data: string }[];
 }
 
 export interface AssistantMessage {
@@ -57,6 +59,8 @@ export interface ModelReply {
   /** None means that `text` is the answer. */
   calls: ToolCall[];
   usage?: Usage;
+  /** It ended at the request's `maxTokens`. */
+  isCut?: boolean;
   /** Why the model chose this, for the trace. */
   reason?: string;
   state?: unknown;

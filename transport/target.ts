@@ -46,6 +46,9 @@ export interface SessionTarget {
   label: string;
   /** The path of its socket or named pipe. */
   address: string;
+  protocolVersion: string | null;
+  /** How it answers sampling requests, if it was opened with sampling. */
+  sampling?: object;
   /** What to report if nobody listens there. */
   gone: Failure;
   onNotice(text: string): void;

@@ -1,5 +1,5 @@
 /** What the process holds and every open page mirrors. Large values are fetched, and are not here. */
-import type { TrustQuestion } from "../app/interaction.ts";
+import type { SamplingQuestion, TrustQuestion } from "../app/interaction.ts";
 import type { Listings } from "../client/catalog.ts";
 import type { Input } from "../client/config/variables.ts";
 import type { Elicitation } from "../client/handlers.ts";
@@ -47,6 +47,8 @@ export interface CallView {
   startedAt: number;
   ms?: number;
   progress?: { done: number; total?: number; message?: string };
+  /** The task that it runs as. */
+  task?: { id: string; status: string; message?: string };
   /** For a subscription: how often the resource has been read. */
   reads?: number;
   /** Grows whenever its details change. */
@@ -85,6 +87,7 @@ export type Question =
     isRepeat: boolean;
     ungrounded: string[];
   }
+  | { kind: "sample" } & SamplingQuestion
   | { kind: "input"; server: string; input: Input }
   | { kind: "trust"; question: TrustQuestion };
 

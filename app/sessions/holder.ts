@@ -193,7 +193,14 @@ export class Holder implements Held {
     this.#protocolVersion = protocolVersion;
     this.forgetTools();
     const child = pid === undefined ? undefined : { pid, started: startTimeOf(pid) };
-    const record: SessionRecord = { pid: Deno.pid, address, label, protocolVersion, child };
+    const record: SessionRecord = {
+      pid: Deno.pid,
+      address,
+      label,
+      protocolVersion,
+      child,
+      sampling: this.#plan.connect.sampling,
+    };
     replaceFile(
       sessionPath(this.#workspace.settings, this.#plan.name, "json"),
       JSON.stringify(record),

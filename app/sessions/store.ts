@@ -11,6 +11,8 @@ export interface SessionRecord {
   address: string;
   label: string;
   protocolVersion: string | null;
+  /** The `SamplingPlan` that it was opened with. */
+  sampling?: object;
   /** A stdio server's process, with its start time to tell it from a later one with the same id. */
   child?: { pid: number; started: string };
 }
@@ -73,6 +75,15 @@ export function holderGone(name: string): Failure {
 }
 
 export function sessionTarget({ settings, notice }: Scope, name: string): SessionTarget {
-  const { label, address } = requireRecord(settings, name);
-  return { kind: "session", name, label, address, gone: holderGone(name), onNotice: notice };
+  const { label, address, protocolVersion, sampling } = requireRecord(settings, name);
+  return {
+    kind: "session",
+    name,
+    label,
+    address,
+    protocolVersion,
+    sampling,
+    gone: holderGone(name),
+    onNotice: notice,
+  };
 }

@@ -14,6 +14,7 @@ import { readUnquoted } from "../../verify/test/unquoted.ts";
 import { readDataFile } from "../data-file.ts";
 import { guardProcess } from "../modules.ts";
 import { chooseProvider, wantsModel } from "../providers.ts";
+import { plannedSampling } from "../sampling-plan.ts";
 import { isModule, isRecording } from "../server-names.ts";
 import type { ServerSpec, Variables } from "../server-spec.ts";
 import { resolveTargets } from "../targets.ts";
@@ -27,6 +28,7 @@ export class FileEnvironment implements TestEnvironment {
   readonly usesOwnServer: boolean;
   readonly allow: string[];
   readonly answers: TestEnvironment["answers"];
+  readonly sample: TestEnvironment["sample"];
   readonly #suite: Suite;
   readonly #workspace: Workspace;
   readonly #options: TestOptions;
@@ -42,6 +44,8 @@ export class FileEnvironment implements TestEnvironment {
     this.usesOwnServer = suite.server !== undefined && !options.servers;
     this.allow = options.allow ?? [];
     this.answers = options.connect?.answers ?? { fields: [] };
+    const plan = options.connect?.sampling;
+    this.sample = plan && plannedSampling(workspace, "The server", plan).handle;
   }
 
   readonly variable = (name: string): string | undefined => {

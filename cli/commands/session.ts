@@ -10,6 +10,7 @@ import type { SessionStatus } from "../../app/sessions/holder.ts";
 import { sessionNames } from "../../app/sessions/store.ts";
 import { usage } from "../../failure.ts";
 import { oneLine } from "../../report/text.ts";
+import { isFile } from "../../system/file-info.ts";
 import { type CommandFactory, examples, type Invocation, positiveNumber } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
 import { selfCommand } from "../self-command.ts";
@@ -51,6 +52,12 @@ function openCommand(invocation: Invocation): ReturnType<CommandFactory> {
   ).action(async (name, { record, force, ...flags }) => {
     const { workspace } = invocation;
     const { timeoutMs, ...connect } = connectOptions(flags);
+    const model = connect.sampling?.model;
+    // Later commands run elsewhere, and keep their own time.
+    if (model) model.timeoutMs = undefined;
+    if (model?.provider && isFile(model.provider)) {
+      model.provider = Deno.realPathSync(model.provider);
+    }
     await startTracing(invocation, flags);
     const status = await openSession(workspace, [...selfCommand(), "session", "hold"], {
       name,

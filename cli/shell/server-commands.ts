@@ -52,7 +52,10 @@ export function fitToShell(command: Command, invocation: Invocation, defaults: O
   command.usage(command.usage().replace(" [-- COMMAND ARGS...]", ""));
   for (const option of command.options) {
     if (option.long === "--help-all") option.hideHelp();
-    if (!OF_CONNECTION.includes(option.attributeName())) continue;
+    // The model of `ask` is its own. That of another command is the connection's, for sampling.
+    if (!OF_CONNECTION.includes(option.attributeName()) || option.helpGroupHeading === "Model:") {
+      continue;
+    }
     option.hideHelp();
     command.on(`option:${option.name()}`, () => {
       throw usage(

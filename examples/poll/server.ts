@@ -43,7 +43,7 @@ const server: ServerModule = ({ tool, z }) => {
         task: true,
         async run({ voters }, { signal, progress }) {
           while (total() < voters) {
-            await progress(total(), voters, `${total()} of ${voters} have voted.`);
+            await progress(total(), voters, "Waiting for votes");
             await sleep(500, undefined, { signal });
           }
           return { votes };

@@ -45,7 +45,14 @@ function assistantMessage({ text, calls, state }: AssistantMessage): JsonObject 
 function wireMessages(messages: readonly Message[], without: ReadonlySet<Extra>): JsonObject[] {
   const images: JsonObject[] = [];
   return messages.flatMap<JsonObject>((message, index) => {
-    if (message.role === "user") return { role: "user", content: message.text };
+    if (message.role === "user") {
+      const { text, imageUrls } = resultParts(message, without);
+      const shown = imageUrls.map((url) => ({ type: "image_url", image_url: { url } }));
+      return {
+        role: "user",
+        content: shown.length > 0 ? [{ type: "text", text }, ...shown] : text,
+      };
+    }
     if (message.role === "assistant") return assistantMessage(message);
     const { text, imageUrls } = resultParts(message, without);
     for (const url of imageUrls) {
@@ -85,7 +92,7 @@ export const chat: Dialect = {
     ...(!without.has("usage") && { stream_options: { include_usage: true } }),
   }),
 
-  async read(pieces, { onText, onReasoning }): Promise<ModelReply> {
+  async read(pieces, { onText, onReasoning, mayBeCut }): Promise<ModelReply> {
     const assembler = new CallAssembler();
     const fields: JsonObject = {};
     const details: JsonObject[] = [];
@@ -93,6 +100,7 @@ export const chat: Dialect = {
     let reasoning = "";
     let isOllama = false;
     let usage: Usage | undefined;
+    let isCut = false;
     let finished = false;
     for await (const piece of pieces) {
       if (piece.kind === "done") {
@@ -120,7 +128,8 @@ export const chat: Dialect = {
         assembler.add(piece.kind === "whole" ? { ...part, index } : part)
       );
       const reason = stringOf(choice.finish_reason);
-      if (UNFINISHED.includes(reason)) throw unfinished(reason);
+      if (mayBeCut && reason === "length") isCut = true;
+      else if (UNFINISHED.includes(reason)) throw unfinished(reason);
       finished ||= reason !== "" || piece.kind === "whole";
     }
     if (!finished) throw cutShort();
@@ -131,6 +140,7 @@ export const chat: Dialect = {
       reasoning,
       calls,
       usage,
+      ...isCut && { isCut },
       state: { fields, callFields, ...isOllama && { isOllama } },
     };
   },

@@ -9,7 +9,10 @@ export type Extra = "usage" | "reasoning" | "images" | "constraints";
 /** One piece of a reply: an event of a stream, its end mark, or a plain JSON body in its place. */
 export type Piece = { kind: "event" | "whole"; value: JsonObject } | { kind: "done" };
 
-export type ReplyListener = Required<Pick<ModelRequest, "onText" | "onReasoning">>;
+export type ReplyListener = Required<Pick<ModelRequest, "onText" | "onReasoning">> & {
+  /** The request has a limit of tokens, at which the reply may end. */
+  mayBeCut?: boolean;
+};
 
 export interface Dialect {
   path: string;
@@ -60,9 +63,9 @@ export function withDistinctIds(calls: ToolCall[]): ToolCall[] {
 
 const ACCEPTED_IMAGE = /^image\/(?:png|jpeg|webp|gif)$/;
 
-/** A tool's result as text and data URLs. Neither API has a flag for an error. */
+/** A tool's result, or a user's message, as text and data URLs. Neither API has a flag for an error. */
 export function resultParts(
-  { text, images = [], isError }: ToolMessage,
+  { text, images = [], isError }: Pick<ToolMessage, "text" | "images"> & { isError?: boolean },
   without: ReadonlySet<Extra>,
 ): { text: string; imageUrls: string[] } {
   const shown = without.has("images")

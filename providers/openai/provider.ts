@@ -12,6 +12,9 @@ import { ThinkTags, withoutThinkTags } from "./reasoning.ts";
 import { responses } from "./responses.ts";
 import { checkedForTruncation } from "./truncation.ts";
 
+/** The Responses API refuses a lower limit. */
+const FEWEST_OUTPUT_TOKENS = 16;
+
 /** How a server words its rejection of each thing that a request can do without. */
 const REJECTIONS: [Extra, RegExp][] = [
   ["usage", /stream_options/],
@@ -39,7 +42,7 @@ const openai: ProviderFactory = (settings) => {
   function dropsExtra(error: unknown, request: ModelRequest): boolean {
     if (!(error instanceof ApiFailure && error.rejectsRequest)) return false;
     const hasImages = request.messages.some((message) =>
-      message.role === "tool" && message.images?.length
+      message.role !== "assistant" && message.images?.length
     );
     const [extra] =
       REJECTIONS.find(([extra, wording]) =>
@@ -53,15 +56,33 @@ const openai: ProviderFactory = (settings) => {
     return extra !== undefined;
   }
 
+  function limitsOf({ maxTokens, mustCallTool }: ModelRequest): JsonObject {
+    const choice = mustCallTool ? { tool_choice: "required" } : {};
+    if (maxTokens === undefined) return choice;
+    if (api === "responses") {
+      return { ...choice, max_output_tokens: Math.max(maxTokens, FEWEST_OUTPUT_TOKENS) };
+    }
+    return { ...choice, [isOpenAi(baseUrl) ? "max_completion_tokens" : "max_tokens"]: maxTokens };
+  }
+
   async function reply(request: ModelRequest): Promise<ModelReply> {
     checkToolCount(baseUrl, request.tools.length);
-    const body: JsonObject = { model, stream: true, ...dialect.body(request, without) };
+    const body: JsonObject = {
+      model,
+      stream: true,
+      ...dialect.body(request, without),
+      ...limitsOf(request),
+    };
     const { signal, onText, onReasoning = () => {} } = request;
     const tags = new ThinkTags({ onText, onReasoning });
     try {
       const pieces = endpoint.post(dialect.path, body, signal);
       const read = withoutThinkTags(
-        await dialect.read(pieces, { onText: tags.onText, onReasoning }),
+        await dialect.read(pieces, {
+          onText: tags.onText,
+          onReasoning,
+          mayBeCut: request.maxTokens !== undefined,
+        }),
       );
       tags.end();
       return isOpenAi(baseUrl) ? read : checkedForTruncation(request, read);

@@ -32,11 +32,11 @@ function assistantItems({ text, calls, state }: AssistantMessage): JsonObject[] 
 }
 
 function inputItems(message: Message, without: ReadonlySet<Extra>): JsonObject[] {
-  if (message.role === "user") return [{ role: "user", content: message.text }];
   if (message.role === "assistant") return assistantItems(message);
   const { text, imageUrls } = resultParts(message, without);
   const images = imageUrls.map((url) => ({ type: "input_image", image_url: url, detail: "auto" }));
   const output = images.length > 0 ? [{ type: "input_text", text }, ...images] : text;
+  if (message.role === "user") return [{ role: "user", content: output }];
   return [{ type: "function_call_output", call_id: message.callId, output }];
 }
 
@@ -54,9 +54,12 @@ function replyOf(
   response: JsonObject,
   streamedItems: JsonObject[],
   streamedText: string,
+  mayBeCut: boolean = false,
 ): ModelReply {
   const { status = "completed", incomplete_details: details } = response;
-  if (status !== "completed") throw unfinished(stringOf(objectOf(details).reason ?? status));
+  const reason = stringOf(objectOf(details).reason ?? status);
+  const isCut = mayBeCut && reason === "max_output_tokens";
+  if (status !== "completed" && !isCut) throw unfinished(reason);
   const listed = objectsOf(response.output);
   const output = listed.length > 0 ? listed : streamedItems;
   // Some compatible servers give their text in deltas alone.
@@ -77,6 +80,7 @@ function replyOf(
       })),
     ),
     usage: usageOf(counts.input_tokens, counts.output_tokens),
+    ...isCut && { isCut },
     state: { output },
   };
 }
@@ -100,14 +104,14 @@ export const responses: Dialect = {
     ...(!without.has("reasoning") && { include: ["reasoning.encrypted_content"] }),
   }),
 
-  async read(pieces, { onText, onReasoning }): Promise<ModelReply> {
+  async read(pieces, { onText, onReasoning, mayBeCut }): Promise<ModelReply> {
     const items: JsonObject[] = [];
     let text = "";
     let speaking: { item: unknown } | undefined;
     for await (const piece of pieces) {
       if (piece.kind === "done") break;
       const event = piece.value;
-      if (piece.kind === "whole" && event.output) return replyOf(event, [], "");
+      if (piece.kind === "whole" && event.output) return replyOf(event, [], "", mayBeCut);
       switch (event.type) {
         case "response.output_text.delta":
         case "response.refusal.delta":
@@ -130,6 +134,7 @@ export const responses: Dialect = {
             { status: event.type.split(".")[1], ...objectOf(event.response) },
             items,
             text,
+            mayBeCut,
           );
       }
     }

@@ -44,6 +44,7 @@ for (const protocol of ["modern", "legacy"] as const) {
         approve: unused,
         input: unused,
         trust: unused,
+        sample: unused,
         elicit: (server, { message }) => {
           asked.push(`${server}: ${message}`);
           return Promise.resolve({ action: "accept", content: ADA });

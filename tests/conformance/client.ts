@@ -56,7 +56,13 @@ const interaction: Interaction = {
   serverOutput: console.error,
   notification() {},
   openUrl: (url) => void fetch(url).then((page) => page.text()),
-  prompts: { elicit: unexpected, approve: unexpected, input: unexpected, trust: unexpected },
+  prompts: {
+    elicit: unexpected,
+    approve: unexpected,
+    input: unexpected,
+    trust: unexpected,
+    sample: unexpected,
+  },
 };
 const oauth = {
   clientId: context.client_id,

@@ -71,7 +71,10 @@ function checkRequest(body: Wire, headers: Headers, history: unknown) {
 }
 
 export function checkChat(body: Wire, headers: Headers) {
-  onlyKnown(body, "model messages tools tool_choice stream stream_options store temperature");
+  onlyKnown(
+    body,
+    "model messages max_tokens max_completion_tokens tools tool_choice stream stream_options store temperature",
+  );
   checkRequest(body, headers, body.messages);
   checkFunctions(body.tools?.map((tool: Wire) => tool.function));
   const unanswered = new Set<string>();
@@ -96,7 +99,10 @@ export function checkChat(body: Wire, headers: Headers) {
 }
 
 export function checkResponses(body: Wire, headers: Headers) {
-  onlyKnown(body, "model input instructions tools tool_choice stream store include reasoning");
+  onlyKnown(
+    body,
+    "model input max_output_tokens instructions tools tool_choice stream store include reasoning",
+  );
   checkRequest(body, headers, body.input);
   checkFunctions(body.tools);
   const unanswered = new Set<string>();

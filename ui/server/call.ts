@@ -1,6 +1,8 @@
 import { followResource } from "../../app/calls.ts";
 import { elicitFrom } from "../../app/elicitation.ts";
 import { uriOf, useItem } from "../../app/items.ts";
+import { plannedSampling } from "../../app/sampling-plan.ts";
+import { idsInMemory } from "../../app/task-ids.ts";
 import type { Entry } from "../../client/catalog.ts";
 import { RpcFailure, SEE_TRACE } from "../../client/failures.ts";
 import { elicitationHandler, type Handler } from "../../client/handlers.ts";
@@ -10,6 +12,7 @@ import { asSubscriber } from "../../client/subscription.ts";
 import { Failure, type FailureData } from "../../failure.ts";
 import { asText, type JsonObject, withDoubles } from "../../protocol/json.ts";
 import type { RpcError } from "../../protocol/jsonrpc.ts";
+import type { Task } from "../../protocol/tasks.ts";
 import { oneLine } from "../../report/text.ts";
 import { abortable } from "../../system/timers.ts";
 import type { AskedQuestion } from "../../trace/exchanges.ts";
@@ -104,7 +107,11 @@ export class Call {
     await using workspace = this.#context.workspaceFor(view.id, { notice: () => {} });
     const options: RequestOptions = {
       signal: this.#stop.signal,
-      handlers: [this.#noting(elicitationHandler(elicitFrom(workspace, view.server)))],
+      handlers: [
+        this.#noting(elicitationHandler(elicitFrom(workspace, view.server))),
+        this.#noting(plannedSampling(workspace, view.server, this.#context.sampling)),
+      ],
+      onTask: (task) => this.#onTask(task),
       onNotification: (method, params) => this.#onNotification(method, params),
     };
     const session = await abortable(server.managed.session(), this.#stop.signal);
@@ -155,6 +162,16 @@ export class Call {
         ? oneLine(this.#context.workspace.redact(message), SUMMARY_LENGTH)
         : undefined,
     };
+    this.#publish();
+  }
+
+  #onTask({ taskId, status, statusMessage }: Task): void {
+    const { redact } = this.#context.workspace;
+    if (!this.view.task) idsInMemory(this.server).add(taskId, this.entry.name);
+    const message = typeof statusMessage === "string"
+      ? oneLine(redact(statusMessage), SUMMARY_LENGTH)
+      : undefined;
+    this.view.task = { id: redact(taskId), status, message };
     this.#publish();
   }
 

@@ -196,6 +196,7 @@ export class Chat implements AsyncDisposable {
   }
 
   #publish(): void {
+    this.#context.sampling.model = this.#sides[0]!.options;
     const { workspace, store } = this.#context;
     const label = (kind: ModelChoice["kind"]): ChatView["defaults"]["default"] =>
       labelOf(workspace, chosenModel(workspace, this.#started, { kind }));

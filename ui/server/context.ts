@@ -1,5 +1,6 @@
 import type { Interaction } from "../../app/interaction.ts";
 import { RequestOwners } from "../../app/request-owners.ts";
+import type { SamplingPlan } from "../../app/sampling-plan.ts";
 import { Workspace } from "../../app/workspace.ts";
 import type { Failure, FailureData } from "../../failure.ts";
 import { after } from "../../system/timers.ts";
@@ -21,6 +22,8 @@ export class Context {
   readonly prompts: PagePrompts = new PagePrompts(this.store);
   readonly owners: RequestOwners<string> = new RequestOwners();
   readonly eventListeners: Set<EventListener> = new Set();
+  /** Its model is the first one of the chat. */
+  readonly sampling: SamplingPlan = { isOptional: true };
   readonly #notices = new Map<string, string>();
 
   constructor(workspace: Workspace) {

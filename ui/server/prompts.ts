@@ -68,6 +68,11 @@ export class PagePrompts {
         const { choice } = await this.ask(owner, question, signal);
         return choice === "accept" ? "once" : choice === "always" ? "always" : "no";
       },
+      sample: async (question, signal) => {
+        const { choice, text } = await this.ask(owner, { kind: "sample", ...question }, signal);
+        if (choice === "accept") return text === undefined ? "once" : { text };
+        return choice === "always" ? "always" : "no";
+      },
       input: async (server, input, signal) => {
         const { choice, text = "" } = await this.ask(
           owner,

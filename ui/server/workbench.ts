@@ -12,6 +12,7 @@ import { History } from "./history.ts";
 import { ServerChoices } from "./server-choices.ts";
 import { Servers } from "./servers.ts";
 import { Timeline } from "./timeline.ts";
+import { taskActions } from "./tasks.ts";
 import { Tests } from "./tests.ts";
 import { webApp } from "./web-app.ts";
 
@@ -48,7 +49,10 @@ class Parts {
 
   constructor(context: Context, options: WorkbenchOptions) {
     const { resources } = context.workspace;
-    const servers = this.servers = resources.use(new Servers(context, options.connect));
+    const sampling = Object.assign(context.sampling, options.connect.sampling);
+    const servers = this.servers = resources.use(
+      new Servers(context, { ...options.connect, sampling }),
+    );
     const timeline = this.timeline = new Timeline(context, options.follow);
     const calls = new Calls(context, servers);
     const chat = resources.use(new Chat(context, servers, options.model));
@@ -57,6 +61,7 @@ class Parts {
       ...servers.actions,
       ...new ServerChoices(context, servers, options).actions,
       ...calls.actions,
+      ...taskActions(context, servers),
       ...timeline.actions,
       ...chat.actions,
       ...new History(context, servers, calls).actions,

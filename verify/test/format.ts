@@ -123,7 +123,9 @@ const reply = {
     }),
   ]).optional().describe("The server must answer with a JSON-RPC error: any, this code, or this."),
 };
-const questions = pattern("The list of the messages with which the server asked for input.");
+const questions = pattern(
+  "The list of the messages with which the server asked for input or for sampling.",
+);
 
 const modelCall = z.union([
   text,
@@ -138,7 +140,16 @@ const modelCall = z.union([
 const modelCalls = z.preprocess(asValue, z.array(modelCall));
 
 const action = z.enum(["accept", "decline", "cancel"]);
+const sample = z.union([
+  word,
+  mapping({
+    content: z.union([fields, listOf(fields)]).describe("Content blocks, such as a tool_use."),
+  }),
+]);
 const anyStep = {
+  samples: oneOrMore(sample).optional().describe(
+    "One reply for each sampling request of the server.",
+  ),
   answers: z.union([action, fields, listOf(z.union([action, fields]))]).optional()
     .describe("One answer for each question of the server: its fields, accept, decline or cancel."),
   save: z.preprocess(

@@ -1,11 +1,12 @@
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import { formOf, preparedAnswer, type PreparedAnswers, webUrl } from "../../client/answers.ts";
 import type { Elicitation } from "../../client/handlers.ts";
+import { parseSampling, sampledResult, samplingText, textResult } from "../../client/sampling.ts";
 import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { shapeOf } from "../../schema/walk.ts";
 import { choices, many, type Step } from "./format.ts";
-import { fill, type Scope } from "./references.ts";
+import { fill, fillText, type Scope } from "./references.ts";
 import { type Path, StepFailure } from "./result.ts";
 import { typed } from "./unquoted.ts";
 
@@ -15,20 +16,27 @@ export class Interview {
   /** Why a question got no answer, which explains whatever went wrong after it. */
   miss: StepFailure | undefined;
   readonly #answers: { given: ElicitResult["action"] | JsonObject; at: Path }[];
+  readonly #samples: { given: string | { content: JsonObject | JsonObject[] }; at: Path }[];
+  #answered = 0;
+  #sampled = 0;
   readonly #scope: Scope;
   readonly #at: Path;
   readonly #spare: PreparedAnswers;
 
   /** `spare` is for the questions that the step has no answer to. */
-  constructor({ answers }: Step, at: Path, scope: Scope, spare: PreparedAnswers) {
+  constructor({ answers, samples }: Step, at: Path, scope: Scope, spare: PreparedAnswers) {
     this.#answers = many(answers).map((given, index) => (
       { given, at: [...at, "answers", ...Array.isArray(answers) ? [index] : []] }
+    ));
+    this.#samples = many(samples).map((given, index) => (
+      { given, at: [...at, "samples", ...Array.isArray(samples) ? [index] : []] }
     ));
     [this.#scope, this.#at, this.#spare] = [scope, at, spare];
   }
 
   async answer(question: Elicitation): Promise<ElicitResult> {
-    const next = this.#answers[this.asked.push(question.message) - 1];
+    this.asked.push(question.message);
+    const next = this.#answers[this.#answered++];
     const at = next?.at ?? this.#at;
     const form = formOf(question);
     try {
@@ -47,19 +55,49 @@ export class Interview {
         },
       );
     } catch (error) {
-      this.miss ??= error instanceof Failure
-        ? new StepFailure(at, error.message, { details: error.details })
-        : error as StepFailure;
-      throw new Failure("usage", this.miss.message);
+      throw this.#missed(error, at);
+    }
+  }
+
+  /** `spare` is for the requests that the step has no reply to. */
+  async sample(params: JsonObject, spare?: () => Promise<JsonObject>): Promise<JsonObject> {
+    const next = this.#samples[this.#sampled++];
+    const at = next?.at ?? this.#at;
+    const asked = parseSampling(params).messages.at(-1)?.content.map(samplingText).join("\n") ?? "";
+    this.asked.push(asked);
+    if (!next && spare) return await spare();
+    try {
+      if (!next) {
+        throw new StepFailure(
+          at,
+          "The server asked for sampling, and the step has no reply for it.",
+          {
+            details: [asked],
+            hint: "Write samples: TEXT, with a list if it asks more than once.",
+          },
+        );
+      }
+      if (typeof next.given === "string") return textResult(fillText(next.given, this.#scope, at));
+      const content = typed(fill(next.given.content, this.#scope, at), {}, at, true);
+      return sampledResult([content].flat() as JsonObject[]);
+    } catch (error) {
+      throw this.#missed(error, at);
     }
   }
 
   /** A server that stops asking before it acts must not pass. */
   checkAllAsked(): void {
-    const idle = this.#answers[this.asked.length];
+    const idle = this.#answers[this.#answered] ?? this.#samples[this.#sampled];
     if (idle) {
       throw new StepFailure(idle.at, "The server did not ask the question that this answers.");
     }
+  }
+
+  #missed(error: unknown, at: Path): Failure {
+    this.miss ??= error instanceof Failure
+      ? new StepFailure(at, error.message, { details: error.details })
+      : error as StepFailure;
+    return new Failure("usage", this.miss.message);
   }
 
   #prepare(

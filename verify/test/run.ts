@@ -1,6 +1,6 @@
 /** Runs the tests of one file, in order, in one era. */
 import type { PreparedAnswers } from "../../client/answers.ts";
-import type { Elicit } from "../../client/handlers.ts";
+import type { Elicit, Sample } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
@@ -34,13 +34,17 @@ export interface TestEnvironment {
   protocol: string;
   /** False if the servers are not those that the file names. */
   usesOwnServer: boolean;
-  start(hooks: { elicit: Elicit; onNotification(method: string): void }): Promise<Running>;
+  start(
+    hooks: { elicit: Elicit; sample?: Sample; onNotification(method: string): void },
+  ): Promise<Running>;
   provider(): Promise<Provider>;
   variable: Scope["variable"];
   /** The rows of the file's `data`. */
   rows?(): unknown[];
   allow: string[];
   answers: PreparedAnswers;
+  /** Replies to the sampling requests that a step does not. */
+  sample?: Sample;
 }
 
 export interface Plan {
@@ -119,7 +123,15 @@ class Runner {
   }
 
   async #start(): Promise<Servers> {
+    const spare = this.#environment.sample;
+    const sample: Sample = (params, signal) =>
+      this.#interview?.sample(params, spare && (() => spare(params, signal))) ??
+        Promise.reject(new Failure("refused", "No step is running."));
+    const isScripted = this.#suite.tests.some(({ steps }) =>
+      steps.some(({ samples }) => samples !== undefined)
+    );
     const { sessions } = this.#running = await this.#environment.start({
+      ...(isScripted || spare) && { sample },
       elicit: (question) =>
         this.#interview?.answer(question) ?? Promise.resolve({ action: "decline" }),
       onNotification: (method) =>

@@ -11,6 +11,7 @@ import { showInTimeline } from "./frame-state.ts";
 import { CallActions, EarlierCalls } from "./history/call-actions.tsx";
 import { attempt } from "./notices.tsx";
 import { OwnPrompts } from "./prompts.tsx";
+import { CallTask } from "./tasks/task-views.tsx";
 
 const STATES = {
   running: ["mcp", "Running"],
@@ -70,7 +71,7 @@ export function CallResult({ call }: { call: CallView }): VNode {
             onClick={() => attempt(request("cancel", { id }))}
           >
             <Icon name="stop" />
-            {reads ? "Unsubscribe" : "Cancel"}
+            {reads ? "Unsubscribe" : call.task ? "Cancel the task" : "Cancel"}
           </button>
         )}
         <button type="button" class="quiet small" onClick={() => showInTimeline(id)}>
@@ -78,6 +79,7 @@ export function CallResult({ call }: { call: CallView }): VNode {
         </button>
       </div>
       <CallActions call={call} />
+      {call.task && <CallTask task={call.task} isRunning={state === "running"} />}
       {progress && <Progress {...progress} />}
       <OwnPrompts owner={id} />
       {failure && <FailureView failure={failure} />}

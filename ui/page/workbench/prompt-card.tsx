@@ -3,8 +3,11 @@ import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 import type { JsonObject } from "../../../protocol/json.ts";
 import { escapeControls, oneLine } from "../../../report/text.ts";
 import type { PromptView } from "../../state.ts";
+import { Fold } from "../base/fold.tsx";
 import { formFor } from "../forms/form-state.ts";
 import { SchemaForm } from "../forms/schema-form.tsx";
+import { JsonTree } from "../results/json-tree.tsx";
+import { ResultView } from "../results/result-view.tsx";
 import { request } from "./api.ts";
 import { ArgumentList } from "./argument-list.tsx";
 import { attempt } from "./notices.tsx";
@@ -131,6 +134,59 @@ function Approval(
   );
 }
 
+function Sampling({ prompt: { id, server, request: asked, model } }: Of<"sample">): VNode {
+  const [text, setText] = useState("");
+  const { systemPrompt, messages, tools, maxTokens } = asked;
+  const shown = useMemo(() => ({
+    messages: [
+      ...systemPrompt ? [{ role: "system", content: { type: "text", text: systemPrompt } }] : [],
+      ...messages.flatMap(({ role, content }) =>
+        content.map((block) => ({ role, content: block }))
+      ),
+    ],
+  }), [id]);
+  const byModel: [Choice, string][] = [["accept", "Let the model answer"], [
+    "always",
+    "Always in this call",
+  ]];
+  return (
+    <Card
+      id={id}
+      title={`${oneLine(server, 60)} asks for a model's reply`}
+      choices={[...text ? [["accept", "Send my reply"] as [Choice, string]] : byModel, [
+        "decline",
+        "Decline",
+      ]]}
+      onAccept={() => request("answer", { id, choice: "accept", text: text || undefined })}
+    >
+      <ResultView method="prompts/get" result={shown} />
+      {tools.length > 0 && (
+        <Fold
+          title={
+            <>
+              Tools that the server would run<span class="badge">{tools.length}</span>
+            </>
+          }
+        >
+          {() => <JsonTree value={tools} />}
+        </Fold>
+      )}
+      <label class="stack tight">
+        Your reply
+        <textarea
+          rows={2}
+          value={text}
+          onInput={({ currentTarget }) => setText(currentTarget.value)}
+        />
+      </label>
+      <p class="soft prose">
+        Or leave it empty, and the messages go to {oneLine(model, 200)}
+        {maxTokens !== undefined && `, for at most ${maxTokens} tokens`}.
+      </p>
+    </Card>
+  );
+}
+
 function ConfigInput({ prompt: { id, server, input } }: Of<"input">): VNode {
   const [text, setText] = useState(input.default ?? input.options?.[0]?.value ?? "");
   const onInput = (event: Event): void => setText((event.currentTarget as HTMLInputElement).value);
@@ -182,6 +238,8 @@ export function PromptCard({ prompt }: { prompt: PromptView }): VNode {
       return <Elicitation prompt={prompt} />;
     case "approve":
       return <Approval prompt={prompt} />;
+    case "sample":
+      return <Sampling prompt={prompt} />;
     case "input":
       return <ConfigInput prompt={prompt} />;
     case "trust":

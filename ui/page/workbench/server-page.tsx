@@ -13,6 +13,7 @@ import { StateDot } from "./header.tsx";
 import { HostEntry } from "./host-entry.tsx";
 import { attempt } from "./notices.tsx";
 import { SignInSteps } from "./server-status.tsx";
+import { hasTasks, TaskList } from "./tasks/task-views.tsx";
 
 const KINDS = ["tools", "resources", "resourceTemplates", "prompts", "skills"] as const;
 
@@ -113,6 +114,7 @@ export function ServerPage({ server }: { server: ServerView }): VNode {
       {warnings.map((text) => <p key={text} class="remark warning prose">{escapeControls(text)}
       </p>)}
       {loaded && <Facts loaded={loaded} server={server} />}
+      {loaded && hasTasks(loaded.catalog.capabilities) && <TaskList server={server} />}
       {loaded && <Fold title="Config entry for a host">{() => <HostEntry id={id} />}</Fold>}
       {signInSteps.length > 0 && !failure && !signInUrl && (
         <Fold title="Steps of the last sign-in">{() => <SignInSteps server={server} />}</Fold>

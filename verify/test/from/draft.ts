@@ -10,6 +10,7 @@ import {
 } from "../../../client/catalog.ts";
 import { contentOf } from "../../../client/content.ts";
 import { outputProblem } from "../../../client/output-problem.ts";
+import { SAMPLING } from "../../../client/handlers.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../../protocol/json.ts";
 import { prefixClashes } from "../../../protocol/names.ts";
 import { validateTyped } from "../../../schema/validate.ts";
@@ -110,9 +111,6 @@ export class Drafter {
     if (!scene.result && !scene.error) {
       return scene.task ? "its task did not finish" : "the server did not reply";
     }
-    if (scene.questions.some(({ method }) => method.startsWith("sampling/"))) {
-      return "the server asked for sampling";
-    }
     return scene.questions.every(({ answer }) => answer) ? undefined : "a question went unanswered";
   }
 
@@ -129,6 +127,20 @@ export class Drafter {
         action === "accept" && unlessEmpty(objectIn(content))
           ? this.#values.input(content, "answer")
           : action
+      ),
+    );
+  }
+
+  #samples(exchanges: Exchange[]): unknown[] | undefined {
+    const asked = exchanges.flatMap(({ questions }) => questions).filter(({ method }) =>
+      method === SAMPLING
+    );
+    return unlessEmpty(
+      asked.map(({ answer: { content } = {} }) =>
+        this.#values.input(
+          isObject(content) && content.type === "text" ? content.text : { content },
+          "secret",
+        )
       ),
     );
   }
@@ -174,6 +186,7 @@ export class Drafter {
       with: this.#values.input(unlessEmpty(given), ""),
       validate: kind !== "resources" && isRefused ? false : undefined,
       answers: this.#answers([exchange]),
+      samples: this.#samples([exchange]),
     };
     const problem = kind === "tools" && item && result && await outputProblem(item, result);
     if (problem) {
@@ -213,6 +226,7 @@ export class Drafter {
       system: system && system !== DEFAULT_SYSTEM ? escapeText(system) : undefined,
       maxSteps: isCut || replies.length > DEFAULT_MAX_STEPS ? replies.length : undefined,
       answers: this.#answers(exchanges),
+      samples: this.#samples(exchanges),
     };
     if (step.allow) {
       this.warnings.add(
