@@ -3,7 +3,7 @@ import { signal, untracked, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { FailureView } from "../base/failure-view.tsx";
-import { Details } from "./details.tsx";
+import { useAsync } from "../base/use-async.ts";
 import { Diagram } from "./diagram.tsx";
 import { Filters } from "./filters.tsx";
 import { focusSteps, handleKey, KeysDialog } from "./keys.tsx";
@@ -43,6 +43,9 @@ export function Timeline(
     state.selected.value,
     state.failure.value,
   ];
+  // A live timeline has no step selected at first, so its page can start without this code.
+  const Details = useAsync(() => selected && import("./details.tsx"), [selected !== undefined])
+    .value?.Details;
   return (
     <div
       ref={root}
@@ -67,7 +70,7 @@ export function Timeline(
             </div>
           )}
         </Diagram>
-        {selected && (
+        {selected && Details && (
           <Details
             state={state}
             step={selected}
