@@ -19,7 +19,7 @@ export interface LoadOptions extends PlanOptions {
   connect?: ConnectOptions;
   onProgress?(progress: LoadProgress): void;
   /** Gets the report before the sessions are closed, which a server that is behind may hold up. */
-  onReport?(report: LoadReport): void | Promise<void>;
+  onReport?(report: LoadReport): void;
 }
 
 const MOST_MESSAGES = 20;
@@ -79,6 +79,6 @@ export async function load(
   const report = await runLoad(work, { ...planned, secrets, stop, onProgress: options.onProgress });
   if (report.error) report.error = Failure.from(explain(stop.signal.reason)).toData();
   const safe = secrets.redactValue(report);
-  await options.onReport?.(safe);
+  options.onReport?.(safe);
   return safe;
 }

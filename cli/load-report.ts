@@ -6,9 +6,12 @@ import { loadSuites } from "../app/tests/files.ts";
 import { protectReplayed } from "../app/tests/run.ts";
 import { EXIT_CODES, Failure, usage } from "../failure.ts";
 import { progressText } from "../report/load-text.ts";
-import { renderLoad } from "../report/load.ts";
+import { loadPage, renderLoad } from "../report/load.ts";
 import type { Invocation } from "./invocation.ts";
-import { printJson, showFailure, stderr, stdout, warn } from "./output.ts";
+import { checkSpares, checkWritable, replaceFile } from "../system/new-file.ts";
+import type { LoadReport } from "../verify/load/result.ts";
+import { pageFileOptions } from "./page-file.ts";
+import { notice, printJson, showFailure, stderr, stdout, warn } from "./output.ts";
 import type { TargetFlags } from "./target-flags.ts";
 import { connectOptions, oneTarget, serverOptions, serverSpecs } from "./targets.ts";
 import { startTracing } from "./trace-flags.ts";
@@ -56,6 +59,21 @@ async function subjectOf(
   };
 }
 
+/** A path that cannot be written fails before the run, and not after it. */
+async function pageWriter(
+  path: string,
+  { force, record }: LoadFlags,
+): Promise<(report: LoadReport) => void> {
+  if (record !== undefined) checkSpares(record, path);
+  const options = pageFileOptions("load", path, force);
+  checkWritable(path, options);
+  const files = await (await import("mcplab/page-files")).pageFiles("load");
+  return (report) => {
+    replaceFile(path, loadPage(report, files), options);
+    notice(`Wrote ${path}. Open it in a browser.`);
+  };
+}
+
 /** Sets the exit status. */
 export async function loadAndReport(
   invocation: Invocation,
@@ -64,6 +82,7 @@ export async function loadAndReport(
   flags: LoadFlags,
 ): Promise<void> {
   const { workspace } = invocation;
+  const writePage = flags.html === undefined ? undefined : await pageWriter(flags.html, flags);
   const subject = await subjectOf(invocation, name, given, flags);
   await load(workspace, subject, {
     ...flags,
@@ -77,6 +96,13 @@ export async function loadAndReport(
       else stdout.line(renderLoad(report, stdout.look));
       report.warnings.forEach((warning) => warn(warning));
       if (error) showFailure(Failure.fromData(error), workspace.redact);
+      try {
+        writePage?.(report);
+      } catch (failure) {
+        // The report is on stdout already, and must stay the only value there.
+        showFailure(failure, workspace.redact);
+        invocation.sideExitCode = EXIT_CODES.usage;
+      }
     },
   });
 }

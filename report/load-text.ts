@@ -49,7 +49,7 @@ export function planText({ plan, server, protocolVersion }: LoadReport): string 
   const { ramp, rate, concurrency, sessions, warmupSeconds } = plan;
   return [
     `${oneLine(server)} (${protocolVersion})`,
-    ramp ? "a ramp" : rate ? `${amount(rate)} a second` : `${amount(concurrency)} at once`,
+    ramp ? "a ramp" : rate ? `${amount(rate)} runs a second` : `${amount(concurrency)} at once`,
     ...sessions > 1 ? [counted(sessions, "session")] : [],
     ...warmupSeconds > 0 ? [`after a warm-up of ${warmupSeconds} s`] : [],
   ].join(", ");

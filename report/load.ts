@@ -1,4 +1,4 @@
-/** A load report for a terminal. */
+/** A load report for a terminal, and as a page. */
 import type { LoadReport } from "../verify/load/result.ts";
 import {
   comparisonTable,
@@ -12,8 +12,14 @@ import {
   verdictText,
 } from "./load-text.ts";
 import type { Look } from "./look.ts";
+import { selfContainedPage } from "./page.ts";
 import { tableLines } from "./table.ts";
 import { oneLine } from "./text.ts";
+
+/** `files` are the built page. */
+export function loadPage(report: LoadReport, files: Record<string, string>): Generator<string> {
+  return selfContainedPage("load", files, { report: [JSON.stringify(report)] });
+}
 
 export function renderLoad(report: LoadReport, look: Look): string {
   const { paint } = look;

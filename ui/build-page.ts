@@ -4,10 +4,11 @@
  */
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import chartStyles from "uplot/dist/uPlot.min.css" with { type: "text" };
 import { Failure } from "../failure.ts";
 import { foldersIn } from "../system/folders.ts";
 
-export const PAGES = ["workbench", "viewer"] as const;
+export const PAGES = ["workbench", "viewer", "load"] as const;
 export type Page = typeof PAGES[number];
 /** Text by file name. Every page has `main.js` and `main.css`. */
 export type PageFiles = Record<string, string>;
@@ -15,18 +16,20 @@ export type PageFiles = Record<string, string>;
 const ROOT = fileURLToPath(new URL("../", import.meta.url));
 /** The folders whose styles a page has. A later one may override an earlier one. */
 const STYLES: Record<Page, string[]> = {
-  workbench: ["base", "results", "timeline", "forms", "workbench"],
+  workbench: ["base", "results", "timeline", "forms", "measurements", "workbench"],
   viewer: ["base", "results", "timeline", "viewer"],
+  load: ["base", "measurements", "load"],
 };
 
 function stylesOf(page: Page): string {
   const all = [...foldersIn(join(ROOT, "ui/page"))].flatMap(([, files]) => files).filter((file) =>
     file.endsWith(".css")
   );
-  return STYLES[page].flatMap((folder) =>
+  const own = STYLES[page].flatMap((folder) =>
     all.filter((file) => file.startsWith(join(ROOT, "ui/page", folder)))
   )
-    .map((file) => Deno.readTextFileSync(file)).join("\n");
+    .map((file) => Deno.readTextFileSync(file));
+  return [...STYLES[page].includes("measurements") ? [chartStyles] : [], ...own].join("\n");
 }
 
 /** Gives what the bundler prints. */

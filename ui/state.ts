@@ -8,6 +8,7 @@ import type { JsonObject } from "../protocol/json.ts";
 import type { ExampleQuestion } from "../server/examples/questions.ts";
 import type { SignInStep } from "../trace/event.ts";
 import type { Change } from "../verify/diff/change.ts";
+import type { LoadProgress, LoadReport } from "../verify/load/result.ts";
 import type { ChatView, TurnPart, TurnView } from "./chat-state.ts";
 
 export interface ServerView {
@@ -111,7 +112,21 @@ export interface TimelineView {
   follows?: string;
 }
 
+/** The latest load run. */
+export interface LoadView {
+  id: "load";
+  subject: string;
+  isRunning: boolean;
+  progress?: LoadProgress;
+  report?: LoadReport;
+  /** Why it did not begin. */
+  failure?: FailureData;
+  /** What mcplab has had to say about it, such as a test that it left out. */
+  remarks: string[];
+}
+
 export interface Collections {
+  load: LoadView;
   servers: ServerView;
   calls: CallView;
   testFiles: TestFileView;

@@ -7,6 +7,7 @@ import { concernsProblem, type Sequence } from "../../report/view/row.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
 import { payloadOf } from "../../report/view/steps.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
+import { toolLines, ToolTally } from "../../report/view/tools.ts";
 import { checkSpares, replaceFile } from "../../system/new-file.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording, type Recording } from "../../trace/recording.ts";
@@ -45,18 +46,6 @@ async function printLines(lines: Iterable<string>, signal: AbortSignal): Promise
   return printed;
 }
 
-/** The first bytes of a plain file, or nothing. */
-function startOf(path: string, length: number): string {
-  try {
-    if (!Deno.statSync(path).isFile) return "";
-    using file = Deno.openSync(path);
-    const bytes = new Uint8Array(length);
-    return new TextDecoder().decode(bytes.subarray(0, file.readSync(bytes) ?? 0));
-  } catch {
-    return "";
-  }
-}
-
 async function writePage(
   path: string,
   flags: { html: string; force?: true; json?: true },
@@ -64,7 +53,8 @@ async function writePage(
 ): Promise<void> {
   const out = flags.html;
   checkSpares(path, out);
-  const { PAGE_START, pagePieces } = await import("../../report/view/html.ts");
+  const { pagePieces } = await import("../../report/view/html.ts");
+  const { pageFileOptions } = await import("../page-file.ts");
   const { pageFiles } = await import("mcplab/page-files");
   const payloads: string[] = [];
   const warnings: string[] = [];
@@ -79,10 +69,11 @@ async function writePage(
     (event) => payloads.push(payloadOf(event)),
   );
   const about = { name: basename(path), started: (await recording.header()).started, warnings };
-  replaceFile(out, pagePieces(sequence, payloads, about, await pageFiles("viewer")), {
-    overwrite: flags.force ?? startOf(out, PAGE_START.length) === PAGE_START,
-    mode: 0o600,
-  });
+  replaceFile(
+    out,
+    pagePieces(sequence, payloads, about, await pageFiles("viewer")),
+    pageFileOptions("view", out, flags.force),
+  );
   if (flags.json) printJson({ html: out, summary: sequence.summary });
   else notice(`Wrote ${plural(payloads.length, "event")} to ${out}. Open it in a browser.`);
 }
@@ -106,7 +97,10 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
     )
     .action(async (path, { html, ...flags }) => {
       if (html !== undefined) return await writePage(path, { html, ...flags }, signal);
-      const sequence = await readSequence(readRecording(path, warn), signal);
+      const tally = new ToolTally();
+      const sequence = await readSequence(readRecording(path, warn), signal, (event) =>
+        tally.add(event));
+      const tools = tally.finish();
       const { rows, lanes, summary } = sequence;
       const shown = rows.filter((row) =>
         flags.problems
@@ -118,9 +112,10 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
       } else if (flags.json) {
         const kept = new Set(flags.problems ? shown : rows);
         const numbered = rows.flatMap((row, index) => kept.has(row) ? [{ index, ...row }] : []);
-        printJson({ summary, lanes, rows: numbered });
+        printJson({ summary, tools, lanes, rows: numbered });
       } else if (!flags.mermaid) {
         await printLines(terminalLines(sequence, shown, stdout.look), signal);
+        if (!flags.problems) await printLines(toolLines(tools, stdout.look), signal);
       } else if (await printLines(mermaidLines(sequence, shown), signal) > MERMAID_LIMIT) {
         warn(`Mermaid draws at most ${MERMAID_LIMIT} characters. Try --problems or --html.`);
       }

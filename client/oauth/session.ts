@@ -8,6 +8,8 @@ import type { OAuthOptions } from "./options.ts";
 import type { Need, Renewed } from "./renewal.ts";
 import type { Grant } from "./token-format.ts";
 
+/** Requests that overlap share one look at the token file for this long. */
+const SHARED_LOOK_MS = 20;
 const MAX_RETRIES = 3;
 
 function isChallenge({ status, headers }: HttpResponse): boolean {
@@ -27,6 +29,8 @@ export class OAuthSession {
   #grant: Grant | undefined;
   #loading: Promise<void> | undefined;
   #loadedRevision: string | undefined;
+  #underWay = 0;
+  #lookedAt = -Infinity;
   #renewing: Promise<Renewed | undefined> | undefined;
   /** `initialize` follows a probe that was refused, and must not start a second sign-in. */
   #probeFailure: Failure | undefined;
@@ -40,7 +44,8 @@ export class OAuthSession {
   }
 
   readonly authorize: Authorizer = (send, pause) => (request) => {
-    const sending = this.#send(request, send, pause);
+    this.#underWay++;
+    const sending = this.#send(request, send, pause).finally(() => this.#underWay--);
     if (request.headers["mcp-method"] !== "server/discover") return sending;
     sending.catch((error) => error instanceof OAuthFailure && (this.#probeFailure = error));
     return sending;
@@ -103,6 +108,9 @@ export class OAuthSession {
   /** A process that lasts must notice another command's login or logout. */
   #followFile(): Promise<void> | undefined {
     if (this.#options.fresh) return undefined;
+    const now = performance.now();
+    if (this.#underWay > 1 && now - this.#lookedAt < SHARED_LOOK_MS) return this.#loading;
+    this.#lookedAt = now;
     const revision = this.#options.tokens.revision();
     if (revision !== this.#loadedRevision) this.#loading = this.#load(this.#loading);
     this.#loadedRevision = revision;

@@ -19,6 +19,8 @@ Deno.test("a recorded run is drawn in the terminal and as JSON", async () => {
     3,
     0,
   ]);
+  assert.match(drawn.stdout, /\nTool +Calls +Errors.*\nfind_user +1 +0 /);
+  assert.partialDeepStrictEqual(json.tools, [{ tool: "find_user", calls: 1, errors: 0 }]);
   assert.equal(json.rows.at(-1).title, "answer");
 });
 

@@ -80,7 +80,7 @@ export class TestFiles implements Disposable {
     if (this.#stop) throw usage("Tests are running already.", "Wait for them, or stop them.");
     this.folder.read();
     const plan = files.map((file) => {
-      const suite = this.#asShown(file);
+      const suite = this.asShown(file);
       const tests = file.test === undefined ? suite.tests : [found(suite.tests[file.test], "test")];
       return { suite, tests };
     });
@@ -153,7 +153,7 @@ export class TestFiles implements Disposable {
   /** Opens those of the file's servers that are not open. */
   async connect(file: ShownFile): Promise<void> {
     this.folder.read();
-    const suite = this.#asShown(file);
+    const suite = this.asShown(file);
     try {
       for (const spec of suite.server ? this.#environmentOf(suite).ownServers() : [{}]) {
         const isOpen = this.#servers.all().some((open) => isSameServer(open.spec, spec));
@@ -180,7 +180,7 @@ export class TestFiles implements Disposable {
   }
 
   /** A click allows only the command that stood beside it. */
-  #asShown({ path, runs }: ShownFile): Suite {
+  asShown({ path, runs }: ShownFile): Suite {
     const suite = this.#suiteAt(path);
     if (JSON.stringify(this.#whatRuns(suite)) === JSON.stringify(runs)) return suite;
     throw usage(`${path} now names another server, so nothing ran.`, "Read it, and try again.");

@@ -59,4 +59,8 @@ export class Tests {
     let loaded: ReturnType<typeof load> | undefined;
     this.#load = () => loaded ??= load();
   }
+
+  async files(): Promise<TestFiles> {
+    return (await this.#load()).files;
+  }
 }

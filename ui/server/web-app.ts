@@ -82,7 +82,7 @@ export function webApp(context: Context, { files, actions, secret, ticket }: Web
       return value instanceof Response ? value : json({ value });
     })
     .get("/", (reply) => reply.html(INDEX))
-    .get("/:file{[\\w-]+\\.(?:js|css)}", async ({ req }) => {
+    .get("/:file{[\\w.-]+\\.(?:js|css)}", async ({ req }) => {
       const name = req.param("file");
       const text = (await files)[name];
       if (text === undefined) return refusal(404, `There is no file called ${name}.`);

@@ -9,6 +9,7 @@ import { Chat } from "./chat.ts";
 import { Context } from "./context.ts";
 import { newSecret } from "./guards.ts";
 import { History } from "./history.ts";
+import { Load } from "./load.ts";
 import { ServerChoices } from "./server-choices.ts";
 import { Servers } from "./servers.ts";
 import { Timeline } from "./timeline.ts";
@@ -56,6 +57,10 @@ class Parts {
     const timeline = this.timeline = new Timeline(context, options.follow);
     const calls = new Calls(context, servers);
     const chat = resources.use(new Chat(context, servers, options.model));
+    const tests = new Tests(context, servers, {
+      timeline,
+      serverOf: (id) => calls.find(id)?.server,
+    });
     this.actions = {
       ...context.prompts.actions,
       ...servers.actions,
@@ -65,8 +70,8 @@ class Parts {
       ...timeline.actions,
       ...chat.actions,
       ...new History(context, servers, calls).actions,
-      ...new Tests(context, servers, { timeline, serverOf: (id) => calls.find(id)?.server })
-        .actions,
+      ...tests.actions,
+      ...new Load(context, servers, tests).actions,
     };
   }
 }

@@ -91,6 +91,8 @@ export interface LoadReport extends Figures {
   thresholds: Verdict[];
   passed: boolean;
   warnings: string[];
+  /** An ISO date and time. */
+  started: string;
   /** The tool or the test file. */
   subject: string;
   server: string;
@@ -110,6 +112,7 @@ export interface LoadProgress {
   seconds: number;
   requests: number;
   errors: number;
+  plan: LoadPlan;
   series: Point[];
 }
 

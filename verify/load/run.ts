@@ -70,7 +70,7 @@ function warningsOn({ result, limiting }: Measured, work: Work, options: RunOpti
     (["concurrency", "rate", "sessions"] as const).some((key) => before[key] !== plan[key]);
   return [
     isInProcess &&
-    "The server ran inside mcplab, and the two shared one thread. To measure the server alone, start it with mcplab serve and give --url.",
+    "The server ran inside mcplab, and the two shared one thread. To measure the server alone, start it with mcplab serve and use its URL.",
     wasLimit && !isInProcess &&
     `mcplab itself was the limit: ${
       busy >= FULLY_BUSY
@@ -98,9 +98,9 @@ export async function runLoad(work: Work, options: RunOptions): Promise<LoadRepo
   const isShort = !plan.ramp && (plan.seconds ?? 0) + plan.warmupSeconds <= SHORT_RUN_SECONDS;
   const series = new Series(isShort ? PROGRESS_MS / 1000 : 1);
   work.crashed?.addEventListener("abort", () => stop.abort(work.crashed!.reason));
-  const began = performance.now();
+  const [started, began] = [new Date().toISOString(), performance.now()];
   const elapsed = (): number => (performance.now() - began) / 1000;
-  let current: Omit<LoadProgress, "seconds" | "series"> = { requests: 0, errors: 0 };
+  let current: Omit<LoadProgress, "seconds" | "plan" | "series"> = { requests: 0, errors: 0 };
   const context: StageContext = {
     scenarios: work.scenarios,
     secrets,
@@ -122,7 +122,7 @@ export async function runLoad(work: Work, options: RunOptions): Promise<LoadRepo
   };
   const ticker = setInterval(() => {
     series.advance(elapsed());
-    onProgress?.({ ...current, seconds: elapsed(), series: series.points });
+    onProgress?.({ ...current, seconds: elapsed(), plan, series: series.points });
   }, PROGRESS_MS);
   let measured: Measured;
   try {
@@ -147,6 +147,7 @@ export async function runLoad(work: Work, options: RunOptions): Promise<LoadRepo
     thresholds: verdicts,
     passed: !signal.aborted && verdicts.every(({ passed }) => passed) && ramp?.highestRate !== null,
     warnings: warningsOn(measured, work, options),
+    started,
     subject: work.subject,
     server: [...new Set(work.sessions.map(({ label }) => label))].join(", "),
     protocolVersion: work.sessions[0]!.protocolVersion,

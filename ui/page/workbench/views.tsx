@@ -3,6 +3,7 @@ import type { VNode } from "preact";
 import { ChatView } from "./chat/chat-view.tsx";
 import { ExploreView } from "./explore-view.tsx";
 import { HistoryView } from "./history/history-view.tsx";
+import { LoadView } from "./load/load-view.tsx";
 import { collection } from "./mirror.ts";
 import { TestsView } from "./tests/tests-view.tsx";
 
@@ -24,4 +25,5 @@ export const VIEWS: View[] = [
     render: () => <HistoryView />,
   },
   { id: "tests", label: "Tests", render: () => <TestsView /> },
+  { id: "load", label: "Load", render: () => <LoadView /> },
 ];
