@@ -5,7 +5,7 @@ import { Failure } from "../../../failure.ts";
 import { FailureView } from "../base/failure-view.tsx";
 import { storedSignal } from "../base/stored.ts";
 import { Tabs } from "../base/tabs.tsx";
-import { AddServer } from "./add-server/dialog.tsx";
+import { onDemand } from "../base/on-demand.tsx";
 import { CatalogPane } from "./catalog-pane.tsx";
 import { dialog, isTimelineAlone, isTimelineShown } from "./frame-state.ts";
 import { Header } from "./header.tsx";
@@ -18,6 +18,8 @@ import { ServerStatus } from "./server-status.tsx";
 import { Splitter } from "./splitter.tsx";
 import { TimelinePane } from "./timeline-pane.tsx";
 import { type View, VIEWS } from "./views.tsx";
+
+const AddServer = onDemand(async () => (await import("./add-server/dialog.tsx")).AddServer);
 
 const shares = {
   catalog: storedSignal("catalog-width", 19),

@@ -1,11 +1,13 @@
 /** The tabs of the work area. */
 import type { VNode } from "preact";
-import { ChatView } from "./chat/chat-view.tsx";
+import { onDemand } from "../base/on-demand.tsx";
 import { ExploreView } from "./explore-view.tsx";
-import { HistoryView } from "./history/history-view.tsx";
-import { LoadView } from "./load/load-view.tsx";
 import { collection } from "./mirror.ts";
-import { TestsView } from "./tests/tests-view.tsx";
+
+const ChatView = onDemand(async () => (await import("./chat/chat-view.tsx")).ChatView);
+const HistoryView = onDemand(async () => (await import("./history/history-view.tsx")).HistoryView);
+const TestsView = onDemand(async () => (await import("./tests/tests-view.tsx")).TestsView);
+const LoadView = onDemand(async () => (await import("./load/load-view.tsx")).LoadView);
 
 export interface View {
   id: string;

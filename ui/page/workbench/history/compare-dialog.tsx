@@ -6,8 +6,10 @@ import { Dialog } from "../../base/dialog.tsx";
 import { FailureView } from "../../base/failure-view.tsx";
 import { Icon } from "../../base/icon.tsx";
 import { useAsync } from "../../base/use-async.ts";
-import { Comparison } from "../../results/comparison.tsx";
+import { onDemand } from "../../base/on-demand.tsx";
 import { request } from "../api.ts";
+
+const Comparison = onDemand(async () => (await import("../../results/comparison.tsx")).Comparison);
 
 /** The earlier call, and the later one. */
 type Pair = [CallView, CallView];

@@ -1,7 +1,9 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Icon } from "../../base/icon.tsx";
-import { SaveDialog } from "./save-dialog.tsx";
+import { onDemand } from "../../base/on-demand.tsx";
+
+const SaveDialog = onDemand(async () => (await import("./save-dialog.tsx")).SaveDialog);
 
 /**
  * `owners` are calls, which become the steps of one test in the order in which they were made, or
