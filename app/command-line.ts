@@ -2,7 +2,7 @@
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import { formOf, preparedAnswer } from "../client/answers.ts";
 import { argumentSchemaOf, type Entry, inputSchemaOf, type ToolInfo } from "../client/catalog.ts";
-import { parseElicitation } from "../client/handlers.ts";
+import { parseElicitation, SAMPLING } from "../client/handlers.ts";
 import { Failure } from "../failure.ts";
 import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
 import { escapeControls, quoteFor, type Shell, usualShell } from "../report/text.ts";
@@ -151,6 +151,17 @@ async function answerWords(questions: AskedQuestion[], secrets: Secrets): Promis
     .flatMap((word) => ["--answer", word]);
 }
 
+/** One text can be given. Other replies are asked for again. */
+function sampleWords(questions: AskedQuestion[], secrets: Secrets): string[] {
+  const replies = questions.filter(({ method }) => method === SAMPLING)
+    .map(({ answer }) => isObject(answer?.content) && answer.content.text);
+  const [text] = replies;
+  if (replies.length === 0) return [];
+  return typeof text === "string" && replies.every((one) => one === text)
+    ? ["--sample", secrets.redactText(text)]
+    : ["--sampling"];
+}
+
 function connectWords({ protocol, timeoutMs, logLevel, roots = [] }: ConnectOptions): string[] {
   const seconds = timeoutMs === Infinity ? 0 : timeoutMs && timeoutMs / 1000;
   return [
@@ -236,7 +247,7 @@ export async function repeatCommand(
 ): Promise<string> {
   const { entry, arguments: values, questions = [] } = call;
   const target = targetWords(spec, secrets);
-  const answers = await answerWords(questions, secrets);
+  const answers = [...await answerWords(questions, secrets), ...sampleWords(questions, secrets)];
   const schema = argumentSchemaOf(entry);
   const words = entry.kind !== "tools" && entry.kind !== "prompts"
     ? readWords(call, secrets)

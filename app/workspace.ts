@@ -119,6 +119,9 @@ export class Workspace extends Scope {
     }
     const server = options.isOneOfSeveral ? label : undefined;
     const sampling = samplingPlanFor(target, options.sampling);
+    const onNotification: NonNullable<SessionOptions["onNotification"]> = options.onNotification ??
+      ((method, params) =>
+        interaction.notification(method, trace.secrets.redactValue(params), server));
     const advised = new Set<string>();
     return {
       trace,
@@ -139,11 +142,8 @@ export class Workspace extends Scope {
       ],
       onAdvice: (text) => advised.size < advised.add(text).size && this.warn(text),
       onFault: faultWarner((text) => this.warn(server ? `${server}: ${text}` : text)),
-      onTask: (task) =>
-        interaction.notification("notifications/tasks", trace.secrets.redactValue(task), server),
-      onNotification: options.onNotification ??
-        ((method, params) =>
-          interaction.notification(method, trace.secrets.redactValue(params), server)),
+      onTask: (task) => onNotification("notifications/tasks", task),
+      onNotification,
     };
   }
 }

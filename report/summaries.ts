@@ -1,6 +1,7 @@
 /** The content of a request, a result or a model's turn, in a few words. */
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { CLIENT_INFO_KEY, SERVER_INFO_KEY, VERSION_KEY } from "../protocol/meta.ts";
+import { createdTask, isTask } from "../protocol/tasks.ts";
 import type { ModelRequestEvent } from "../trace/event.ts";
 import { plural } from "./text.ts";
 
@@ -47,6 +48,10 @@ export function summarizeParams(method: string, params: JsonObject): string {
     );
   }
   if (method === "elicitation/create") return joined(params.message, params.url);
+  if (method.startsWith("tasks/")) {
+    const { taskId, ...others } = rest;
+    return joined(taskId, compact(others));
+  }
   return [name, uri, compact(args), compact(rest)].filter((part) => typeof part === "string").join(
     " ",
   );
@@ -68,6 +73,11 @@ export function summarizeResult(result: JsonObject): string {
     return `needs input: ${
       joined(...asked.map(({ method, params }) => isObject(params) && params.message || method))
     }`;
+  }
+  const task = isTask(result) ? result : createdTask(result);
+  if (task) {
+    const outcome = isObject(task.result) ? summarizeResult(task.result) : task.statusMessage;
+    return joined(`task ${task.status}`, outcome, task.taskId);
   }
   if (isObject(result.capabilities)) {
     const info = result.serverInfo ??

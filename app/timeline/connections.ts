@@ -1,6 +1,6 @@
 /** Follows each server's connection through a trace, so that a part of the trace can stand alone. */
 import { classify } from "../../protocol/jsonrpc.ts";
-import { CALL_METHODS } from "../../protocol/methods.ts";
+import { ASKING_METHODS, CALL_METHODS } from "../../protocol/methods.ts";
 import { PendingRequests } from "../../protocol/pending.ts";
 import type { MessageEvent, TraceEvent } from "../../trace/event.ts";
 
@@ -38,7 +38,7 @@ export class Connection<Kept> {
       return call?.owner ?? owner;
     }
     if (from === "client") {
-      if (owner && CALL_METHODS.includes(rpc.method) && this.#calls.size < MOST_OPEN) {
+      if (owner && ASKING_METHODS.includes(rpc.method) && this.#calls.size < MOST_OPEN) {
         this.#calls.add(rpc.id, { owner, questions: 0 });
       }
       return owner;

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { callTool } from "../../app/calls.ts";
 import type { Prompts, SamplingAnswer } from "../../app/interaction.ts";
-import { plannedSampling } from "../../app/sampling-plan.ts";
+import { plannedSampling, samplingPlanFor } from "../../app/sampling-plan.ts";
 import { MAX_UNASKED_SAMPLES } from "../../app/sampling.ts";
 import { startRecording } from "../../trace/recorder.ts";
+import type { Target } from "../../transport/target.ts";
 import { ERAS } from "../server/hosting.ts";
 import { APIS, eventStream, modelStandIn } from "../support/model-stand-in.ts";
 import { MCPLAB, mcplab, scratch } from "../support/process.ts";
@@ -176,6 +177,11 @@ Deno.test("a session's commands sample as it was opened, or in their own way", a
     );
     assert.match(JSON.stringify(result), sampling ? /Own/ : /Kept/);
   }
+});
+
+Deno.test("a 2025-era session that was opened without sampling says so", () => {
+  const session = { kind: "session", name: "s", protocolVersion: "2025-11-25" } as Target;
+  assert.throws(() => samplingPlanFor(session, { text: "x" }), { hint: /session open/ });
 });
 
 Deno.test("a typed reply is recorded, and becomes a test", { ignore: !HAS_PTY }, async () => {

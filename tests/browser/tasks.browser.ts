@@ -11,7 +11,7 @@ browserTest(
     await using ui = await openWorkbench(["everything", "--base-url", model.url]);
     const { page, result } = ui;
     async function choose(name: string) {
-      await page.getByRole("searchbox").first().fill(name);
+      await page.getByLabel("Search the catalog").fill(name);
       await ui.choose(name);
     }
     const card = page.getByRole("form", { name: "everything asks for a model's reply" });

@@ -62,7 +62,9 @@ export class LimitedTaskStore extends InMemoryTaskStore {
     if (!task) return undefined;
     const tenth = Math.round((Date.now() - Date.parse(task.createdAt)) / 10);
     const pollIntervalMs = Math.min(Math.max(tenth, SHORTEST_POLL_MS), LONGEST_POLL_MS);
-    return { ...task, pollIntervalMs };
+    // The last word of progress says nothing about a task that has ended.
+    const isStale = task.status === "completed" || task.status === "cancelled";
+    return { ...task, pollIntervalMs, ...isStale && { statusMessage: undefined } };
   }
 
   override async cancel(taskId: string, access?: TaskAccess): Promise<boolean> {

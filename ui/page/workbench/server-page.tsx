@@ -67,7 +67,8 @@ export function ServerPage({ server }: { server: ServerView }): VNode {
     <div class="stack">
       <div class="row wrap">
         <StateDot server={server} />
-        <h2 class="grow prose">{oneLine(label, 200)}</h2>
+        <h2 class="prose">{oneLine(label, 200)}</h2>
+        <span class="grow" />
         <button
           type="button"
           class="quiet small"

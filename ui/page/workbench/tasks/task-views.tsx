@@ -76,7 +76,7 @@ function Row(
         title={
           <>
             <Status status={status} />
-            {tool && <span class="mono">{oneLine(tool, 120)}</span>}
+            {tool && <span class="mono clip">{oneLine(tool, 120)}</span>}
             <span class="mono soft clip">{oneLine(taskId, 200)}</span>
             {!hasEnded(task) && (
               <span class="soft clip">{oneLine(asText(statusMessage ?? ""), 200)}</span>
