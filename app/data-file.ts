@@ -62,7 +62,11 @@ function jsonRows(path: string, text: string): DataRow[] {
 }
 
 export function readDataFile(path: string, wanted: WantedColumns): DataFile {
-  const text = readTextFile(path, MAX_DATA_MB);
+  // What is pasted from a chat is often in a Markdown fence. The lines keep their numbers.
+  const text = readTextFile(path, MAX_DATA_MB).replace(
+    /^(\s*)```\w*([\r\n].*[\r\n])```\s*$/s,
+    "$1$2",
+  );
   const isText = !/\.(?:jsonl?|ndjson)$/i.test(path) && !/^\s*(?:\{|\[\s*[{\]])/.test(text);
   const rows = text.trim() === ""
     ? []

@@ -151,8 +151,10 @@ export class Session implements Handshake, AsyncDisposable {
         : method.startsWith("tasks/") && !params._meta
         ? { ...params, ...this.#tasksMeta() }
         : params;
+      let rounds = 0;
       return this.#inputs.fulfil((inputs) => {
-        operation.resetTimer();
+        // The first round has the timer that the operation has just started.
+        if (rounds++ > 0) operation.resetTimer();
         return this.#connection.request(method, { ...whole, ...inputs }, operation);
       }, operation);
     });

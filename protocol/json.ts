@@ -63,6 +63,8 @@ export function parseJson(text: string): unknown {
 
 /** Like `parseJson`, but gives `undefined` where that throws. */
 export function tryParseJson(text: string): unknown {
+  // Most text that is no JSON shows it at once, and an exception is slow.
+  if (!/^\s*[-\d"{[tfn]/.test(text)) return undefined;
   try {
     return parseJson(text);
   } catch {

@@ -2,6 +2,7 @@ import { createContext, Script } from "node:vm";
 import { type Path, StepFailure } from "./result.ts";
 
 export const MAX_SEARCH_MS = 2000;
+const QUICK_STEPS = 1e8;
 
 let sandbox: { script: Script; context: { search?: () => unknown } } | undefined;
 
@@ -11,9 +12,21 @@ export function regexOf(written: string): RegExp {
   return new RegExp(source, /\\[pP]\{/.test(source) ? `${flags}u` : flags);
 }
 
+/**
+ * True if the search cannot take long, which spares it the time limit: that starts a thread. Each
+ * quantifier or backreference multiplies the steps by at most the text's length, unless it repeats a group.
+ */
+function isSurelyQuick(source: string, text: string): boolean {
+  if (/\)[*+{]/.test(source)) return false;
+  const count = (sign: RegExp): number => source.match(sign)?.length ?? 0;
+  const ways = (text.length + 2) ** (1 + count(/[*+?{]|\\[1-9k]/g)) * 2 ** count(/\|/g);
+  return source.length * ways <= QUICK_STEPS;
+}
+
 /** Under a time limit, since a search that backtracks for ever would not even heed Ctrl-C. */
 export function search(written: string, text: string, at: Path): RegExpExecArray | null {
   const regex = regexOf(written);
+  if (isSurelyQuick(regex.source, text)) return regex.exec(text);
   const { script, context } = sandbox ??= {
     script: new Script("search()"),
     context: createContext(),
