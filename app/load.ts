@@ -2,6 +2,7 @@
 import { Failure } from "../failure.ts";
 import type { LoadProgress, LoadReport } from "../verify/load/result.ts";
 import { runLoad } from "../verify/load/run.ts";
+import { hasTeardown } from "../verify/test/format.ts";
 import { elicitFrom } from "./elicitation.ts";
 import type { Interaction } from "./interaction.ts";
 import { type CallSubject, callWork } from "./load/call.ts";
@@ -49,6 +50,7 @@ export async function load(
   options: LoadOptions = {},
 ): Promise<LoadReport> {
   const planned = planOf(options);
+  outer.drains ||= "suite" in subject && hasTeardown(subject.suite);
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(new Failure("interrupted", "Interrupted."));
   const interaction = sparing(outer.interaction);

@@ -17,7 +17,10 @@ export async function importUserModule(
  * Until the scope ends, the signal fires with a `Failure` in place of an exit. It also fires for an
  * error that nothing caught, unless `onUncaught` takes that.
  */
-export function guardProcess(scope: Scope, onUncaught?: (error: unknown) => void): AbortSignal {
+export function guardProcess(
+  scope: Pick<Scope, "signal" | "resources">,
+  onUncaught?: (error: unknown) => void,
+): AbortSignal {
   const crashed = new AbortController();
   const crash = (what: string): void =>
     crashed.abort(

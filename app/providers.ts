@@ -20,6 +20,7 @@ export interface ModelOptions {
   baseUrl?: string;
   api?: "responses" | "chat";
   apiKeyEnv?: string;
+  temperature?: number;
   timeoutMs?: number;
 }
 
@@ -133,12 +134,13 @@ export async function chooseProvider(
   options: ModelOptions,
   name: string,
 ): Promise<() => Promise<Provider>> {
-  const { model, baseUrl, api, apiKeyEnv, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  const { model, baseUrl, api, apiKeyEnv, temperature, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   const settings: ProviderSettings = {
     model,
     baseUrl,
     api,
     apiKey: apiKeyEnv && namedKey(scope.settings, apiKeyEnv),
+    temperature,
     timeoutMs,
     onNotice: scope.notice,
     ...(name === "openai" && await openAiSettings(scope, options)),

@@ -71,8 +71,8 @@ export class Workspace extends Scope {
   }
 
   /** A workspace that is closed by itself, and in which modules start anew. */
-  child(): Workspace {
-    return new Workspace({ ...this.options, moduleVersion: moduleVersions++ });
+  child(signal: AbortSignal = this.signal): Workspace {
+    return new Workspace({ ...this.options, signal, moduleVersion: moduleVersions++ });
   }
 
   async resolve(spec: ServerSpec, options?: ResolveOptions): Promise<ResolvedTarget> {

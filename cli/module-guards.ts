@@ -1,4 +1,5 @@
 /** Keeps a user's module from writing among the results, and from making Ctrl-C useless. */
+import { stderr } from "./output.ts";
 
 // SIGTERM lets running calls finish, and one of them may just be computing.
 const PATIENCE_MS = Deno.build.os === "windows"
@@ -54,6 +55,15 @@ const PRINTING = [
   "clear",
 ] as const;
 
+/** A filter on stderr holds for what a module prints too. */
+function printedTo(): NodeJS.WritableStream {
+  if (!stderr.filter) return process.stderr;
+  return new (process.getBuiltinModule("node:stream").Writable)({
+    decodeStrings: false,
+    write: (text, _encoding, done) => (stderr.write(text), done()),
+  });
+}
+
 /** What a module prints must never land among results or protocol messages. */
 function reserveStdout(): void {
   Object.assign(Deno, { stdout: Deno.stderr });
@@ -62,7 +72,7 @@ function reserveStdout(): void {
   for (const method of PRINTING) {
     console[method] = (...args: unknown[]) => {
       // Built at first use, since most modules never print.
-      onStderr ??= new (process.getBuiltinModule("node:console").Console)(process.stderr);
+      onStderr ??= new (process.getBuiltinModule("node:console").Console)(printedTo());
       Reflect.apply(onStderr[method], onStderr, args);
     };
   }

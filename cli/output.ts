@@ -30,6 +30,8 @@ class Output {
   readonly #stream: Stream;
   readonly #onError: (error: unknown) => void;
   #look: Look | undefined;
+  /** Changes all text that is written, except by `writeAsItIs`. */
+  filter: ((text: string) => string) | undefined;
 
   constructor(stream: Stream, onError: (error: unknown) => void) {
     this.#stream = stream;
@@ -47,6 +49,10 @@ class Output {
   }
 
   write(content: string | Uint8Array): void {
+    this.writeAsItIs(this.filter && typeof content === "string" ? this.filter(content) : content);
+  }
+
+  writeAsItIs(content: string | Uint8Array): void {
     clearStatus();
     if (aroundWrite) aroundWrite(() => this.#writeWhole(content));
     else this.#writeWhole(content);

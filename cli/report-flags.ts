@@ -5,6 +5,8 @@ import { type JunitSuite, renderJunit } from "../report/junit.ts";
 import { isFile } from "../system/file-info.ts";
 import { checkWritable, isStream, replaceFile } from "../system/new-file.ts";
 import { fileFailure, readTextFile } from "../system/text-file.ts";
+import type { GithubOutput } from "./github.ts";
+import type { Invocation } from "./invocation.ts";
 
 export type ReportFlags = {
   junit?: string;
@@ -59,6 +61,12 @@ export function openJunit({ junit: path, force }: ReportFlags): (suites: JunitSu
   if (isOtherData || isStream(path)) checkWritable(path, options);
   else write([UNFINISHED]);
   return write;
+}
+
+/** Under GitHub Actions, this gives what writes annotations and the step summary. Call it before the work. */
+export async function openGithub({ workspace }: Invocation): Promise<GithubOutput | undefined> {
+  if (workspace.settings.shell.GITHUB_ACTIONS !== "true") return undefined;
+  return new (await import("./github.ts")).GithubOutput(workspace);
 }
 
 /** `grades` has the gravest first, which is the default. */

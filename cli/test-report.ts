@@ -1,39 +1,97 @@
 /** Prints one run of the test files as it goes. */
-import { loadSuites } from "../app/tests/files.ts";
+import { readBaseline } from "../app/tests/baseline.ts";
+import { FileProblems, loadSuites } from "../app/tests/files.ts";
 import type { TestOptions } from "../app/tests/options.ts";
 import { protectReplayed, runTests } from "../app/tests/run.ts";
 import { EXIT_CODES, usage } from "../failure.ts";
-import { junitOf, renderSummary, TestLines } from "../report/tests.ts";
-import { indent } from "../report/text.ts";
-import { reportOf, type TestResult } from "../verify/test/result.ts";
+import { renderEvaluation } from "../report/evaluation.ts";
+import type { JunitSuite } from "../report/junit.ts";
+import { coverageText, junitOf, renderSummary, TestLines } from "../report/tests.ts";
+import { indent, wrap } from "../report/text.ts";
+import { isCoveredEnough, ToolCoverage } from "../verify/test/coverage.ts";
+import { evaluate, type Evaluation, type Measured } from "../verify/test/evaluation.ts";
+import { reportOf, type TestReport, type TestResult } from "../verify/test/result.ts";
+import type { Suite } from "../verify/test/suite.ts";
+import type { GithubOutput } from "./github.ts";
 import type { Invocation } from "./invocation.ts";
-import { complain, printJson, stdout } from "./output.ts";
-import { openJunit, type ReportFlags } from "./report-flags.ts";
+import { complain, printJson, stdout, warn } from "./output.ts";
+import { openGithub, openJunit, type ReportFlags } from "./report-flags.ts";
+
+export interface TestReportFlags extends ReportFlags {
+  json?: true;
+  html?: string;
+  baseline?: string;
+  coverage?: true;
+  minCoverage?: number;
+}
+
+function suitesAt(paths: string[], { workspace }: Invocation, github?: GithubOutput): Suite[] {
+  try {
+    return loadSuites(paths, workspace.trace.secrets);
+  } catch (error) {
+    if (error instanceof FileProblems) github?.problems(error.problems);
+    throw error;
+  }
+}
+
+/** There is one if a model is named, or if runs are repeated or compared. */
+function evaluationOf(
+  results: TestResult[],
+  { models, repeat = 1 }: TestOptions,
+  baseline?: Measured[],
+): Evaluation | undefined {
+  if (!models && repeat === 1 && !baseline) return undefined;
+  const evaluation = evaluate(results, baseline);
+  const { rows, totals } = evaluation;
+  if (rows.length === 0 && (models || baseline)) {
+    warn("No test has an ask step, so no model was measured.");
+  } else if (baseline && !totals.some((cell) => cell.differences.some((one) => one.isBaseline))) {
+    warn("Nothing was compared: the baseline has no test of the same file, name, era and model.");
+  }
+  return rows.length > 0 ? evaluation : undefined;
+}
+
+function coverageAsJunit({ coverage }: TestReport, least: number | undefined): JunitSuite[] {
+  if (!coverage || least === undefined) return [];
+  const message = coverageText(coverage, least);
+  const outcome = isCoveredEnough(coverage, least)
+    ? { output: message }
+    : { failure: { message, detail: message } };
+  return [{ name: "coverage", cases: [{ name: "the tests call enough tools", ...outcome }] }];
+}
 
 /** Sets the exit status. `onLoaded` runs once the files are known to be sound. */
 export async function runAndReport(
   invocation: Invocation,
   paths: string[],
   options: TestOptions,
-  flags: ReportFlags & { json?: true },
+  flags: TestReportFlags,
   onLoaded: () => Promise<void>,
 ): Promise<void> {
   const { workspace } = invocation;
+  const { minCoverage } = flags;
   const began = performance.now();
   const writeJunit = openJunit(flags);
-  const suites = loadSuites(paths, workspace.trace.secrets);
+  const github = await openGithub(invocation);
+  const suites = suitesAt(paths, invocation, github);
+  const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
   protectReplayed(workspace, suites);
   await onLoaded();
-  const lines = new TestLines(stdout.look);
+  const lines = new TestLines(stdout.look, (options.models?.length ?? 1) > 1);
+  const coverage = flags.coverage || minCoverage !== undefined ? new ToolCoverage() : undefined;
   const results: TestResult[] = [];
   // A reader that leaves early, as `head` does, must not make a run pass.
   invocation.exitCode = EXIT_CODES.refused;
-  for await (const result of runTests(workspace, suites, options)) {
+  for await (const result of runTests(workspace, suites, { ...options, coverage })) {
     results.push(result);
     if (!flags.json) stdout.line(lines.render(result));
   }
-  const report = reportOf(results);
-  writeJunit(junitOf(report));
+  const report: TestReport = {
+    ...reportOf(results),
+    coverage: coverage && workspace.trace.secrets.redactValue(coverage.result()),
+    evaluation: evaluationOf(results, options, baseline),
+  };
+  writeJunit([...junitOf(report), ...coverageAsJunit(report, minCoverage)]);
   if (report.passed + report.failed === 0) {
     throw usage(
       "No test ran, because all are skipped.",
@@ -44,7 +102,17 @@ export async function runAndReport(
     results.find(({ status, failure }) => status === "failed" && failure?.code)?.failure ?? {};
   if (flags.json) {
     printJson({ ...report, error: code && { code, message: [message, ...details!].join("\n") } });
-  } else stdout.line(`\n${renderSummary(report, performance.now() - began, stdout.look)}`);
+  } else {
+    const { look } = stdout;
+    const parts = [
+      report.evaluation && renderEvaluation(report.evaluation, look),
+      report.coverage && wrap(coverageText(report.coverage, minCoverage), look.width),
+      renderSummary(report, performance.now() - began, look),
+    ];
+    stdout.line(`\n${parts.filter(Boolean).join("\n\n")}`);
+  }
+  github?.tests(report, minCoverage);
   if (code) complain([message, ...details!.map((line) => indent(line, "  "))].join("\n"), hint);
-  invocation.exitCode = code ? EXIT_CODES[code] : Number(report.failed > 0);
+  const isShort = report.coverage && !isCoveredEnough(report.coverage, minCoverage ?? 0);
+  invocation.exitCode = code ? EXIT_CODES[code] : Number(report.failed > 0 || isShort === true);
 }

@@ -30,6 +30,8 @@ export interface ProviderSettings {
   /** Present only if it may be sent to `baseUrl`. */
   apiKey?: string;
   api?: "responses" | "chat";
+  /** Without it, the model's own default holds. */
+  temperature?: number;
   /** The client that knows the user's CAs, and the HTTP proxy that it takes to `baseUrl`. */
   network?: { client: Deno.HttpClient; proxy?: string };
   /** How long the model may stay silent. */

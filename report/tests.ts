@@ -1,4 +1,6 @@
 /** Test results and the mistakes of a test file, for a terminal and for JUnit. */
+import { someOf } from "../schema/keywords.ts";
+import { type Coverage, isCoveredEnough, percentCovered } from "../verify/test/coverage.ts";
 import type {
   Problem,
   SourcePosition,
@@ -17,6 +19,7 @@ const MOST_LINES = 30;
 /** What is kept of a long line or text before the spot that matters. */
 const LEAD = 60;
 const WIRE_WIDTH = 160;
+const MISSING_SHOWN = 50;
 
 export function placeName({ file, line, column }: SourcePosition): string {
   return oneLine(`${file}:${line}:${column}`);
@@ -117,19 +120,41 @@ function groupOf({ file, protocol }: TestResult): string {
   return `${file} (${protocol})`;
 }
 
+/** With several models, a test has a result for each, and its name tells them apart. */
+export function titleOf({ name, model }: TestResult, namesModel: boolean): string {
+  return namesModel && model !== undefined ? `${name} [${model}]` : name;
+}
+
+export function hasSeveralModels(tests: TestResult[]): boolean {
+  return [...Map.groupBy(tests, ({ file }) => file).values()].some((own) =>
+    new Set(own.flatMap(({ model }) => model ?? [])).size > 1
+  );
+}
+
+export function coverageText(coverage: Coverage, least?: number): string {
+  const { total, covered, missing } = coverage.tools;
+  const isShort = least !== undefined && !isCoveredEnough(coverage, least);
+  return `The tests called ${covered} of ${plural(total, "tool")} (${percentCovered(coverage)}%)` +
+    (isShort ? `, which is below ${least}%.` : ".") +
+    (missing.length > 0 ? ` Not called: ${oneLine(someOf(missing, MISSING_SHOWN))}.` : "");
+}
+
 /** Renders results one by one, as they come. */
 export class TestLines {
   readonly #look: Look;
+  readonly #namesModels: boolean;
   #group: string | undefined;
   #lastFailure: TestFailure | undefined;
 
-  constructor(look: Look) {
+  constructor(look: Look, namesModels: boolean = false) {
     this.#look = look;
+    this.#namesModels = namesModels;
   }
 
   render(result: TestResult): string {
     const { paint } = this.#look;
-    const { name, status, reason, ms, runs, passedRuns, failure } = result;
+    const { status, reason, ms, runs, passedRuns, failure } = result;
+    const name = titleOf(result, this.#namesModels);
     const heading = groupOf(result) === this.#group
       ? ""
       : `${paint.bold(oneLine(groupOf(result)))}\n`;
@@ -150,23 +175,24 @@ export class TestLines {
   }
 }
 
-export function renderSummary(
-  { passed, failed, skipped, tests }: TestReport,
-  ms: number,
-  { paint }: Look,
-): string {
-  const files = new Set(tests.map(({ file }) => file)).size;
-  const counts = [
+export function testCounts({ passed, failed, skipped }: TestReport, { paint }: Look): string {
+  return [
     failed > 0 ? `${passed} passed` : paint.green(`${passed} passed`),
     failed > 0 ? paint.red(paint.bold(`${failed} failed`)) : "0 failed",
     ...skipped > 0 ? [paint.yellow(`${skipped} skipped`)] : [],
-  ];
-  return `${counts.join(", ")}  ${paint.dim(`${plural(files, "file")}, ${duration(ms)}`)}`;
+  ].join(", ");
+}
+
+export function renderSummary(report: TestReport, ms: number, look: Look): string {
+  const files = plural(new Set(report.tests.map(({ file }) => file)).size, "file");
+  return `${testCounts(report, look)}  ${look.paint.dim(`${files}, ${duration(ms)}`)}`;
 }
 
 export function junitOf({ tests }: TestReport): JunitSuite[] {
   const plain = lookOf(false, WIRE_WIDTH);
-  return [...Map.groupBy(tests, groupOf)].map(([name, results]) => ({
+  const namesModels = hasSeveralModels(tests);
+  const titled = tests.map((result) => ({ ...result, name: titleOf(result, namesModels) }));
+  return [...Map.groupBy(titled, groupOf)].map(([name, results]) => ({
     name,
     cases: results.map(({ name, file, line, ms, status, reason, failure, runs, passedRuns }) => ({
       name,

@@ -2,10 +2,11 @@
 import type { Session } from "../../client/session.ts";
 import { usage } from "../../failure.ts";
 import type { Work } from "../../verify/load/scenario.ts";
-import { checkSteps, isAsked, testScenario } from "../../verify/load/test-scenario.ts";
-import type { Test } from "../../verify/test/format.ts";
-import { type RequestStep, Servers } from "../../verify/test/requests.ts";
-import { StepFailure } from "../../verify/test/result.ts";
+import { checkSteps, isAsked, placedSteps, testScenario } from "../../verify/load/test-scenario.ts";
+import { asksModel, expectsLogs, type Test } from "../../verify/test/format.ts";
+import { Servers } from "../../verify/test/requests.ts";
+import { asError, StepFailure } from "../../verify/test/result.ts";
+import { Runner } from "../../verify/test/runner.ts";
 import { problemOf, type Suite } from "../../verify/test/suite.ts";
 import { FileEnvironment } from "../tests/environment.ts";
 import { fileProblems } from "../tests/files.ts";
@@ -17,9 +18,11 @@ export interface TestsSubject extends Pick<TestOptions, "servers" | "serverOptio
   suite: Suite;
 }
 
-function whyLeftOut({ skip, protocol, steps }: Test, { isModern }: Session): string | undefined {
+function whyLeftOut(test: Test, { isModern }: Session): string | undefined {
+  const { skip, protocol, steps } = test;
   if (skip) return "it is skipped";
-  if (steps.some((step) => "ask" in step)) return "it asks a model";
+  if (asksModel(test)) return "it asks a model";
+  if (steps.some(expectsLogs)) return "it expects logs, which do not say what call they are about";
   if (protocol && (protocol === "modern") !== isModern) return `it is for the ${protocol} era`;
 }
 
@@ -27,7 +30,7 @@ function whyLeftOut({ skip, protocol, steps }: Test, { isModern }: Session): str
 function checkAnswerable(test: Test, sessions: Session[], { plan }: Opening): void {
   const isAmbiguous = plan.concurrency > plan.sessions &&
     sessions.some(({ isModern, mayHaveStderr }) => !isModern && mayHaveStderr);
-  if (!isAmbiguous || !(test.steps as RequestStep[]).some(isAsked)) return;
+  if (!isAmbiguous || !placedSteps(test, []).some(([step]) => isAsked(step))) return;
   throw usage(
     `The test "${test.name}" answers questions, and this server does not say which call asks them.`,
     "Give --sessions and --concurrency the same number, or give the test weight: 0.",
@@ -60,8 +63,13 @@ export async function testsWork(
   const era = connect.protocol ?? (suite.protocol === "both" ? "auto" : suite.protocol ?? "auto");
   const environment = new FileEnvironment(workspace, suite, era, { ...options, connect, data });
   const rows = environment.rows();
-  const running = await environment.start({ elicit: connect.elicit, onNotification: () => {} });
-  workspace.resources.defer(() => running.close());
+  const runner = new Runner(suite, environment);
+  const running = await runner.start(connect.elicit);
+  workspace.resources.defer(async () => {
+    await runner.stop();
+    const failure = runner.teardownFailure;
+    if (failure && !workspace.signal.aborted) workspace.warn(asError(failure).message);
+  });
   const { sessions: first, crashed } = running;
 
   const isChosen = chooser(options.filter);
@@ -78,10 +86,20 @@ export async function testsWork(
     );
   }
   if (suite.isolate) workspace.warn("Under load the tests share their server, despite isolate.");
+  const unready = await runner.open(["tests"]);
+  if (unready) throw asError(unready);
 
   const listing = (sessions: Session[]): Servers => new Servers(sessions, { listsOnce: true });
   const { signal, variable, answers } = environment;
-  const setting = { servers: [listing(first)], rows, signal, variable, answers, checkTool };
+  const setting = {
+    servers: [listing(first)],
+    rows,
+    saved: runner.saved!,
+    signal,
+    variable,
+    answers,
+    checkTool,
+  };
   for (const [index, test] of tests) {
     checkAnswerable(test, first, opening);
     await checkSteps(test, ["tests", index], setting);

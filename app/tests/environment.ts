@@ -3,17 +3,17 @@ import { dirname, isAbsolute, join, resolve } from "node:path";
 import type { ProtocolChoice } from "../../client/handshake.ts";
 import { DEFAULT_TIMEOUT_MS } from "../../client/operation.ts";
 import type { Session } from "../../client/session.ts";
-import type { Provider } from "../../providers/provider.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { many, type Server } from "../../verify/test/format.ts";
+import { expectsLogs, hasTeardown, many, type Server, stepsIn } from "../../verify/test/format.ts";
 import { columnsIn, fillText } from "../../verify/test/references.ts";
 import type { Path } from "../../verify/test/result.ts";
-import type { Running, TestEnvironment } from "../../verify/test/run.ts";
+import type { Running, TestEnvironment, TestModel } from "../../verify/test/runner.ts";
 import { type Suite, textsIn } from "../../verify/test/suite.ts";
 import { readUnquoted } from "../../verify/test/unquoted.ts";
 import { readDataFile } from "../data-file.ts";
+import { entryOptions, labelOf } from "../model-choice.ts";
 import { guardProcess } from "../modules.ts";
-import { chooseProvider, wantsModel } from "../providers.ts";
+import { chooseProvider, type ModelOptions, wantsModel } from "../providers.ts";
 import { plannedSampling } from "../sampling-plan.ts";
 import { isModule, isRecording } from "../server-names.ts";
 import type { ServerSpec, Variables } from "../server-spec.ts";
@@ -29,6 +29,7 @@ export class FileEnvironment implements TestEnvironment {
   readonly allow: string[];
   readonly answers: TestEnvironment["answers"];
   readonly sample: TestEnvironment["sample"];
+  readonly warn: TestEnvironment["warn"];
   readonly #suite: Suite;
   readonly #workspace: Workspace;
   readonly #options: TestOptions;
@@ -40,6 +41,7 @@ export class FileEnvironment implements TestEnvironment {
     this.#options = options;
     this.trace = workspace.trace;
     this.signal = workspace.signal;
+    this.warn = workspace.warn;
     this.protocol = protocol;
     this.usesOwnServer = suite.server !== undefined && !options.servers;
     this.allow = options.allow ?? [];
@@ -56,10 +58,10 @@ export class FileEnvironment implements TestEnvironment {
 
   /** A cell of a CSV file is text unless it is wanted as something else, as a variable is. */
   rows(): unknown[] {
-    const { data, tests } = this.#suite;
+    const { data } = this.#suite;
     if (data === undefined || this.#rows) return this.#rows ?? [];
     const path = this.#options.data ?? this.#beside(this.#fill(data, ["data"]));
-    const named = [...textsIn(tests, [])].flatMap(([text]) => columnsIn(text));
+    const named = [...textsIn(stepsIn(this.#suite), [])].flatMap(([text]) => columnsIn(text));
     const { isText, rows } = readDataFile(path, { required: [...new Set(named)] });
     const scalar = ([name, cell]: [string, unknown]): [string, unknown] => [
       name,
@@ -70,44 +72,49 @@ export class FileEnvironment implements TestEnvironment {
     );
   }
 
-  /** A key in the environment is no reason to spend it: only the file or an option names a model. */
-  async provider(): Promise<Provider> {
-    const { model: given = {} } = this.#options;
-    const { provider: written = "mock", model } = this.#suite;
-    const own = this.#fill(written, ["provider"]);
-    const isFile = own !== "mock" && own !== "openai";
-    const name = given.provider ??
-      (wantsModel(given) && (own === "mock" || isRecording(own))
-        ? "openai"
-        : isFile
-        ? this.#beside(own)
-        : own);
-    const options = { ...given, model: given.model ?? (model && this.#fill(model, ["model"])) };
-    return await (await chooseProvider(this.#workspace, options, name))();
+  models(): TestModel[] {
+    const { model = {}, models = [{}] } = this.#options;
+    return models.map((entry) => {
+      const options = (): ModelOptions & { provider: string } =>
+        this.#modelOptions(entryOptions(this.#workspace, model, entry));
+      return {
+        label: entry.label ?? this.#labelOf(options),
+        provider: async () => {
+          const chosen = options();
+          return await (await chooseProvider(this.#workspace, chosen, chosen.provider))();
+        },
+      };
+    });
   }
 
-  async start(
-    hooks: Parameters<TestEnvironment["start"]>[0],
-  ): Promise<Required<Pick<Running, "connectAgain">> & Running> {
-    const { roots, timeout = DEFAULT_TIMEOUT_MS / 1000, tests } = this.#suite;
+  async start(hooks: Parameters<TestEnvironment["start"]>[0]): Promise<Running> {
+    const { roots, timeout = DEFAULT_TIMEOUT_MS / 1000 } = this.#suite;
     const { servers, serverOptions = {}, connect } = this.#options;
-    const longest = tests.flatMap(({ steps }) => steps).reduce(
-      (most, step) => Math.max(most, step.timeout ?? 0),
-      timeout,
-    );
+    const steps = stepsIn(this.#suite);
+    const longest = steps.reduce((most, step) => Math.max(most, step.timeout ?? 0), timeout);
     const options = {
       ...connect,
       ...hooks,
       protocol: this.protocol,
+      // Servers differ in what they send unasked.
+      logLevel: connect?.logLevel ?? (steps.some(expectsLogs) ? "debug" : undefined),
       timeoutMs: connect?.timeoutMs ?? longest * 1000,
       roots: connect?.roots ?? many(roots).map((root) => this.#beside(this.#fill(root, ["roots"]))),
     };
     const specs: ServerSpec[] = this.usesOwnServer ? this.ownServers() : servers ?? [serverOptions];
     await using stack = new AsyncDisposableStack();
-    const child = stack.use(this.#workspace.child());
+    // A teardown needs the sessions after an interruption, which then ends only their start.
+    const { signal } = this;
+    const starting = new AbortController();
+    const interrupt = (): void => starting.abort(signal.reason);
+    signal.addEventListener("abort", interrupt);
+    using _ = { [Symbol.dispose]: () => signal.removeEventListener("abort", interrupt) };
+    const child = stack.use(
+      this.#workspace.child(hasTeardown(this.#suite) ? starting.signal : signal),
+    );
     // In a test, an error that nothing caught is a crash, as it would be in a process of its own.
     const hasModule = specs.some((spec) => "name" in spec && isModule(spec.name ?? ""));
-    const crashed = hasModule ? guardProcess(child) : undefined;
+    const crashed = hasModule ? guardProcess({ signal, resources: child.resources }) : undefined;
     const targets = await resolveTargets(child, specs, options);
     const connectAgain = async (): Promise<Session[]> => {
       const sessions = [];
@@ -153,6 +160,30 @@ export class FileEnvironment implements TestEnvironment {
         return [];
       }
     }).filter(isRecording);
+  }
+
+  /** A key in the environment is no reason to spend it: only the file or an option names a model. */
+  #modelOptions(given: ModelOptions): ModelOptions & { provider: string } {
+    const { provider: written = "mock", model } = this.#suite;
+    const own = this.#fill(written, ["provider"]);
+    const isFile = own !== "mock" && own !== "openai";
+    const provider = given.provider ??
+      (wantsModel(given) && (own === "mock" || isRecording(own))
+        ? "openai"
+        : isFile
+        ? this.#beside(own)
+        : own);
+    return { ...given, provider, model: given.model ?? (model && this.#fill(model, ["model"])) };
+  }
+
+  #labelOf(options: () => ModelOptions): string {
+    try {
+      const chosen = options();
+      return chosen.provider !== "mock" && chosen.model || labelOf(this.#workspace, chosen).name;
+    } catch {
+      // The test that needs the missing variable reports it.
+      return this.#suite.model ?? this.#suite.provider ?? "mock";
+    }
   }
 
   #fill(text: string, at: Path): string {

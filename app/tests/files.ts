@@ -32,7 +32,12 @@ function filesAt(path: string): string[] {
   );
 }
 
-export function fileProblems(problems: Problem[], secrets: Secrets): Failure {
+/** The mistakes in test files, as one error. */
+export class FileProblems extends Failure {
+  problems: Problem[] = [];
+}
+
+export function fileProblems(problems: Problem[], secrets: Secrets): FileProblems {
   const look = lookOf(false, WIDTH);
   const lines = problems.slice(0, PROBLEMS_SHOWN).flatMap((problem, index) => {
     const [cause, excerpt] = problemLines({
@@ -50,10 +55,12 @@ export function fileProblems(problems: Problem[], secrets: Secrets): Failure {
   const hint = problems.length > 1
     ? `Correct the ${plural(problems.length, "mistake")}.`
     : problems[0]!.hint;
-  return new Failure("usage", message!, {
+  const failure = new FileProblems("usage", message!, {
     details,
     hint: hint ?? "Correct the file at that line.",
   });
+  failure.problems = problems.map((one) => ({ ...one, place: redactPlace(one.place, secrets) }));
+  return failure;
 }
 
 export function loadSuites(paths: string[], secrets: Secrets): Suite[] {

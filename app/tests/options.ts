@@ -1,5 +1,7 @@
 import type { ProtocolChoice } from "../../client/handshake.ts";
 import type { Test } from "../../verify/test/format.ts";
+import type { ToolCoverage } from "../../verify/test/coverage.ts";
+import type { ModelEntry } from "../model-choice.ts";
 import type { ModelOptions } from "../providers.ts";
 import type { ServerOptions, ServerSpec } from "../server-spec.ts";
 import type { ConnectOptions } from "../workspace.ts";
@@ -13,6 +15,8 @@ export interface TestOptions {
   protocol?: ProtocolChoice | "both";
   connect?: Omit<ConnectOptions, "protocol">;
   model?: ModelOptions;
+  /** The models to run each `ask` step with. What one leaves out is as in `model`. */
+  models?: ModelEntry[];
   /** Globs of the tools with which a model may write. */
   allow?: string[];
   /** Parts of the names of the tests to run, or regular expressions. */
@@ -24,4 +28,8 @@ export interface TestOptions {
   repeat?: number;
   passRate?: number;
   bail?: boolean;
+  /** Learns of the tools that the servers list and the tests call. */
+  coverage?: ToolCoverage;
+  /** Each result gets its `recorded` runs. */
+  keepsRuns?: boolean;
 }

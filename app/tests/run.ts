@@ -2,10 +2,11 @@
 import type { ProtocolChoice } from "../../client/handshake.ts";
 import { usage } from "../../failure.ts";
 import { protectRecording } from "../../trace/recorder.ts";
-import { many, type Test } from "../../verify/test/format.ts";
+import { hasTeardown, many, type Test } from "../../verify/test/format.ts";
 import type { TestResult } from "../../verify/test/result.ts";
 import { runSuite } from "../../verify/test/run.ts";
 import type { Suite } from "../../verify/test/suite.ts";
+import { checkEntries } from "../model-choice.ts";
 import type { Workspace } from "../workspace.ts";
 import { FileEnvironment } from "./environment.ts";
 import type { TestOptions } from "./options.ts";
@@ -51,15 +52,19 @@ export async function* runTests(
   suites: Suite[],
   options: TestOptions = {},
 ): AsyncGenerator<TestResult> {
-  const { filter, repeat = 1, passRate = 1 } = options;
-  const plan = { isChosen: options.isChosen ?? chooser(filter), repeat, passRate };
+  const { filter, repeat = 1, passRate = 1, bail, coverage, keepsRuns } = options;
+  const isChosen = options.isChosen ?? chooser(filter);
+  const plan = { isChosen, repeat, passRate, bail, coverage, keepsRuns };
   checkOneServer(suites, options);
+  checkEntries(workspace, options.model ?? {}, options.models ?? []);
   if (!suites.some(({ tests }) => tests.some(plan.isChosen))) {
     throw usage(
       `No test has a name that matches "${filter?.join('" or "')}".`,
       "Give --filter a part of a test's name.",
     );
   }
+  workspace.drains ||= suites.some(hasTeardown);
+  let hasFailed = false;
   for (const suite of suites) {
     const choice = options.protocol ?? suite.protocol ?? "auto";
     const eras: ProtocolChoice[] = choice === "both" ? ["modern", "legacy"] : [choice];
@@ -68,8 +73,9 @@ export async function* runTests(
         const result of runSuite(suite, new FileEnvironment(workspace, suite, era, options), plan)
       ) {
         yield result;
-        if (options.bail && result.status === "failed") return;
+        hasFailed ||= result.status === "failed";
       }
+      if (bail && hasFailed) return;
     }
   }
 }

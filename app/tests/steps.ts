@@ -8,11 +8,11 @@ import { fillText } from "../../verify/test/references.ts";
 import type { Suite } from "../../verify/test/suite.ts";
 import { isMapping, typed } from "../../verify/test/unquoted.ts";
 
-const VERBS = ["call", "read", "prompt", "ask"] as const;
+const VERBS = ["call", "read", "prompt", "list", "ask"] as const;
 
 export interface StepSubject {
   verb: typeof VERBS[number];
-  /** The tool, the URI, the prompt or the question. */
+  /** The tool, the URI, the prompt, the kind of list or the question. */
   name: string;
 }
 

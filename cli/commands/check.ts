@@ -7,7 +7,13 @@ import { isRule, type Rule, RULES } from "../../verify/check/rules.ts";
 import { SEVERITIES } from "../../verify/finding.ts";
 import { collect, type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
-import { failingGrades, failOnOption, openJunit, withReportFlags } from "../report-flags.ts";
+import {
+  failingGrades,
+  failOnOption,
+  openGithub,
+  openJunit,
+  withReportFlags,
+} from "../report-flags.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connectOptions, oneTarget } from "../targets.ts";
 
@@ -45,6 +51,7 @@ const check: CommandFactory = (invocation) =>
       const ignore = (flags.ignore ?? []).flatMap((list) => list.split(/[,\s]+/)).filter(Boolean)
         .map(ruleNamed);
       const writeJunit = openJunit(flags);
+      const github = await openGithub(invocation);
       const target = await oneTarget(invocation, flags);
       // Not above, where --help would load the SDK with it.
       const { checkTarget } = await import("../../app/check.ts");
@@ -57,6 +64,7 @@ const check: CommandFactory = (invocation) =>
         invocation.exitCode = 1;
       }
       writeJunit([findingsAsJunit(result.findings, failing)]);
+      github?.findings(result, failing);
       const isCutShort = result.findings.some(({ rule }) => rule === "not-checked");
       if (flags.probe && result.tools.probed === 0 && !isCutShort) {
         notice("No tool was probed: only those marked readOnlyHint are, and none that may write.");

@@ -9,7 +9,13 @@ import { sharedKinds } from "../../verify/diff/diff.ts";
 import { KINDS, readSnapshot, type Snapshot } from "../../verify/diff/snapshot.ts";
 import { collect, type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
-import { failingGrades, failOnOption, openJunit, withReportFlags } from "../report-flags.ts";
+import {
+  failingGrades,
+  failOnOption,
+  openGithub,
+  openJunit,
+  withReportFlags,
+} from "../report-flags.ts";
 import { type TargetFlags, withTargetFlags } from "../target-flags.ts";
 import { connect, serverSpecs } from "../targets.ts";
 
@@ -46,6 +52,7 @@ const diff: CommandFactory = (invocation) =>
     )
     .action(async (oldPath, newPath, flags) => {
       const writeJunit = openJunit(flags);
+      const github = await openGithub(invocation);
       const old = readSnapshot(oldPath);
       const now = await newSide(newPath, invocation, flags);
       const kinds = sharedKinds(old, now);
@@ -68,6 +75,7 @@ const diff: CommandFactory = (invocation) =>
         invocation.exitCode = 1;
       }
       writeJunit([changesAsJunit(result, failing)]);
+      github?.changes(result, failing, { old: oldPath, now: newPath });
       if (flags.json) printJson(changesAsJson(result));
       else stdout.line(renderChanges(result, stdout.look, flags.all));
       for (const glob of result.unusedIgnores) {

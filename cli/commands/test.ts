@@ -1,4 +1,5 @@
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
+import { entryOptions } from "../../app/model-choice.ts";
 import { namesServer } from "../../app/server-spec.ts";
 import type { TestOptions } from "../../app/tests/options.ts";
 import { Failure } from "../../failure.ts";
@@ -13,12 +14,16 @@ import {
 } from "../invocation.ts";
 import { MODEL_TIMEOUT, type ModelFlags, modelOptions, withModelFlags } from "../model-flags.ts";
 import { notice, printJson, showFailure, stdout, warn } from "../output.ts";
-import { type ReportFlags, withReportFlags } from "../report-flags.ts";
+import { modelEntries } from "../model-entries.ts";
+import { withReportFlags } from "../report-flags.ts";
 import { type TargetFlags, withTargetFlags } from "../target-flags.ts";
 import { connectOptions, serverOptions, serverSpecs } from "../targets.ts";
+import type { TestReportFlags } from "../test-report.ts";
 import { startTracing } from "../trace-flags.ts";
 
-interface TestFlags extends TargetFlags, ModelFlags, ReportFlags {
+interface TestFlags extends TargetFlags, ModelFlags, TestReportFlags {
+  /** The values of `--model`. */
+  models?: string[];
   filter?: string[];
   allow?: string[];
   repeat?: number;
@@ -32,7 +37,7 @@ A test file (*.mcp.yaml):
   server: assets   # or ./tools.ts, { url: … } or { command: [node, server.js] }
   tests:
     - name: a user's devices
-      steps:   # call, read, prompt or ask
+      steps:   # call, read, prompt, list or ask
         - call: find_user
           with: { name: Anna Keller }
           expect: { result: { found: true } }
@@ -49,6 +54,13 @@ function share(text: string): number {
   throw new InvalidArgumentError("It must be a share such as 0.8 or 80%.");
 }
 
+/** Always in percent, so that 1 is not all. A fraction is most likely a share. */
+function percent(text: string): number {
+  const value = /^\d+(?:\.\d+)?%?$/.test(text) ? parseFloat(text) : NaN;
+  if (value <= 100 && (text.endsWith("%") || value === 0 || value >= 1)) return value;
+  throw new InvalidArgumentError("It must be a percentage up to 100, such as 80 or 80%.");
+}
+
 /** Where `> FILE` leads, on a system that tells. */
 function redirectedTo(): string | undefined {
   const isKnown = Deno.build.os === "linux" && isFile("/dev/stdout");
@@ -62,12 +74,17 @@ function redirectedTo(): string | undefined {
 function testOptions(invocation: Invocation, flags: TestFlags): TestOptions {
   const { protocol, allow, filter, repeat, passRate, bail } = flags;
   const specs = serverSpecs(invocation, flags);
+  const model = modelOptions(flags);
+  const models = flags.models && modelEntries(flags.models);
+  // One model replies to sampling requests, so that only the asked one differs.
+  const sampler = entryOptions(invocation.workspace, model, models?.[0] ?? {});
   return {
     ...{ protocol, allow, filter, repeat, passRate, bail },
     servers: specs.some(namesServer) ? specs : undefined,
     serverOptions: serverOptions(flags),
-    connect: connectOptions(flags),
-    model: modelOptions(flags),
+    connect: connectOptions({ ...flags, ...sampler }),
+    model,
+    models,
   };
 }
 
@@ -106,6 +123,9 @@ const test: CommandFactory = (invocation) => {
       "the runs that a test with ask must pass (default: 100%)",
       share,
     )
+    .option("--baseline <file>", "compare the models' results with an earlier --json result")
+    .option("--coverage", "say which of the servers' tools no test calls")
+    .option("--min-coverage <percent>", "exit 1 if the tests call fewer of the tools", percent)
     .option("--bail", "stop at the first test that fails")
     .addOption(
       new Option("--watch", "run again when a test or source file is saved").conflicts("json"),
@@ -114,13 +134,20 @@ const test: CommandFactory = (invocation) => {
       new Option("--from <recording>", "print a test file that repeats it").conflicts([
         "watch",
         "junit",
+        "baseline",
+        "coverage",
+        "minCoverage",
         "record",
       ]),
     )
     .option("--out <file>", "with --from: write the test file there")
     .option("--schema", "print the JSON Schema of a test file, for editors");
   withReportFlags(command);
-  return withTargetFlags(withModelFlags(command), {
+  const model = new Option(
+    "--model <name>",
+    "a model; repeat it to compare. NAME,base-url=URL,api-key-env=VARIABLE is one elsewhere",
+  ).argParser(collect);
+  return withTargetFlags(withModelFlags(command, "Model:", model), {
     protocols: ["auto", "modern", "legacy", "both"],
     timeout: MODEL_TIMEOUT,
   })
@@ -130,12 +157,16 @@ const test: CommandFactory = (invocation) => {
         examples(
           "test --protocol both --junit report.xml",
           "test tools.mcp.yaml --watch -- node server.js",
-          "test --provider openai --repeat 10 --pass-rate 80%",
+          "test --min-coverage 90",
+          "test --model gpt-6-luna --model qwen3,base-url=http://127.0.0.1:11434/v1 --repeat 10",
           "test --from run.jsonl --out tools.mcp.yaml",
         )
       }`,
     )
-    .action(async (given, flags) => {
+    .action(async (given, parsed) => {
+      // In the shell, it may be the shell's one model.
+      const models = parsed.model === undefined ? undefined : [parsed.model].flat();
+      const flags = { ...parsed, model: undefined, models };
       if (flags.schema) {
         return printJson((await import("../../verify/test/format.ts")).editorSchema());
       }

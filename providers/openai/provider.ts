@@ -32,7 +32,7 @@ export function checkToolCount(baseUrl: string, count: number): void {
 }
 
 const openai: ProviderFactory = (settings) => {
-  const { model = DEFAULT_MODEL, baseUrl = OPENAI_URL } = settings;
+  const { model = DEFAULT_MODEL, baseUrl = OPENAI_URL, temperature } = settings;
   const api = settings.api ?? (isOpenAi(baseUrl) ? "responses" : "chat");
   const dialect: Dialect = api === "chat" ? chat : responses;
   const endpoint = new Endpoint({ ...settings, model, baseUrl });
@@ -70,6 +70,7 @@ const openai: ProviderFactory = (settings) => {
     const body: JsonObject = {
       model,
       stream: true,
+      ...temperature !== undefined && { temperature },
       ...dialect.body(request, without),
       ...limitsOf(request),
     };

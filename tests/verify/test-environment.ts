@@ -34,6 +34,7 @@ export async function connect(
     : server;
   return {
     sessions: [await workspace.open(target, options)],
+    connectAgain: async () => [await workspace.open(target, options)],
     close: () => workspace.resources.disposeAsync(),
   };
 }
@@ -48,7 +49,11 @@ export async function run(server: string | Target, text: string, setup: Setup = 
     signal: new AbortController().signal,
     usesOwnServer: false,
     start: (hooks) => connect(server, { trace, protocol, ...hooks }),
-    provider: async () => setup.provider ?? await mock({ timeoutMs: 1000, onNotice() {} }),
+    models: () => [{
+      label: "m",
+      provider: async () => setup.provider ?? await mock({ timeoutMs: 1000, onNotice() {} }),
+    }],
+    warn() {},
     variable: (name) => variables[name],
     allow: [],
     answers: { fields: [] },

@@ -28,7 +28,7 @@ const SHAPE_MISTAKES: [string, RegExp][] = [
   ["- a", /^1:1 The file must be a mapping/],
   ["tests:\n  - name: t", /^2:5 steps is missing/],
   [steps("cal: a"), /^4:9 Unknown key cal\. Did you mean call\?/],
-  [steps("with: { a: 1 }"), /^4:9 One of call, read, prompt, ask is missing/],
+  [steps("with: { a: 1 }"), /^4:9 One of call, read, prompt, list, ask is missing/],
   [steps("call: a", "read: b"), /^5:9 Unknown key read/],
   [
     steps("call: a", "expect: { iserror: true }"),

@@ -15,7 +15,7 @@ import { type FailureParts, failureParts } from "../../report/tests.ts";
 import { oneLine } from "../../report/text.ts";
 import { after } from "../../system/timers.ts";
 import type { Test } from "../../verify/test/format.ts";
-import { StepFailure, type TestResult } from "../../verify/test/result.ts";
+import { asError, StepFailure, type TestResult } from "../../verify/test/result.ts";
 import type { Suite } from "../../verify/test/suite.ts";
 import type { TestFileView, TestView } from "../state.ts";
 import { found } from "./action.ts";
@@ -26,7 +26,13 @@ import type { Servers } from "./servers.ts";
 const LINE_LENGTH = 160;
 const PUBLISH_MS = 50;
 const WIDTH = 72;
-const KINDS = { call: "tools", read: "resources", prompt: "prompts", ask: undefined } as const;
+const KINDS = {
+  call: "tools",
+  read: "resources",
+  prompt: "prompts",
+  list: undefined,
+  ask: undefined,
+} as const;
 
 /** `runs` is what the page showed beside the button. */
 interface ShownFile {
@@ -209,6 +215,10 @@ export class TestFiles implements Disposable {
         const owner = count < tests.length * eras ? `${run}.${count % tests.length}` : run;
         const { done, value } = await context.owners.workFor(owner, () => results.next());
         if (done) break;
+        if (value.isTeardown) {
+          this.#failures.set(suite, context.failureData(asError(value.failure!)));
+          continue;
+        }
         const key = this.#keys.get(tests[count % tests.length]!)!;
         // With two eras, it goes to the end of those that wait.
         due.delete(key);

@@ -6,12 +6,16 @@ export interface LoadStep {
   test?: string;
 }
 
+export const LEFT_OUT: unique symbol = Symbol("left out");
+
 export interface Scenario {
   weight: number;
   steps: LoadStep[];
+  /** The steps from this index on run whatever became of those before them. */
+  teardownFrom?: number;
   /**
    * Begins a run on one of the sessions, and gives the function that performs its step at `index`.
-   * A step that fails throws a `StepFailure` or a `Failure`.
+   * A step that fails throws a `StepFailure` or a `Failure`. One that cannot run gives `LEFT_OUT`.
    */
   begin(session: number): (index: number) => Promise<unknown>;
 }

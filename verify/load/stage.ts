@@ -5,7 +5,7 @@ import { StepFailure } from "../test/result.ts";
 import { watchOwnLimit } from "./own-limit.ts";
 import { closedLoop, openLoop, type Paced, type Run } from "./pacing.ts";
 import type { Figures, LoadPlan, LoadReport } from "./result.ts";
-import { type Scenario, weightedTurns } from "./scenario.ts";
+import { LEFT_OUT, type Scenario, weightedTurns } from "./scenario.ts";
 import { Tally } from "./tally.ts";
 
 export interface StageContext {
@@ -49,21 +49,28 @@ export async function runStage(plan: LoadPlan, context: StageContext): Promise<S
     const scenario = nextScenario();
     const perform = scenario.begin(slot % sessions);
     let from = due;
-    for (let index = 0; index < scenario.steps.length; index++) {
+    const { steps: { length }, teardownFrom = length } = scenario;
+    let isCutShort = false;
+    for (let index = 0; index < length; index++) {
       let failure: StepFailure | Failure | undefined;
       try {
-        await perform(index);
+        if (await perform(index) === LEFT_OUT) continue;
       } catch (error) {
         if (!signal.aborted && !isAnswer(error)) context.onFatal(error);
-        if (signal.aborted || !isAnswer(error)) return void unfinished++;
-        failure = error;
+        if (signal.aborted || !isAnswer(error)) isCutShort = true;
+        else failure = error;
+      }
+      if (isCutShort) {
+        index = Math.max(index, teardownFrom - 1);
+        continue;
       }
       const now = performance.now();
       tally.add(scenario.steps[index]!, now - from, failure);
       onRequest(now - from, failure !== undefined);
       from = now;
-      if (failure) break;
+      if (failure) index = Math.max(index, teardownFrom - 1);
     }
+    if (isCutShort) return void unfinished++;
     const half = due - began < halfMs ? first : second;
     half.runs++;
     half.ms += from - due;

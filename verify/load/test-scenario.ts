@@ -3,7 +3,7 @@ import type { PreparedAnswers } from "../../client/answers.ts";
 import { elicitationHandler } from "../../client/handlers.ts";
 import type { Test } from "../test/format.ts";
 import { Interview } from "../test/questions.ts";
-import { namesIn, ROW, savedAtStart, type Scope } from "../test/references.ts";
+import { ROW, type Scope } from "../test/references.ts";
 import {
   prepare,
   request,
@@ -13,8 +13,8 @@ import {
 } from "../test/requests.ts";
 import { type Path, StepFailure } from "../test/result.ts";
 import { runStep } from "../test/step.ts";
-import { textsIn } from "../test/suite.ts";
-import { cycle, type Scenario } from "./scenario.ts";
+import { savedNamesIn } from "../test/suite.ts";
+import { cycle, LEFT_OUT, type Scenario } from "./scenario.ts";
 
 export interface TestSetting extends Pick<StepContext, "signal" | "checkTool"> {
   /** One for each session. */
@@ -22,33 +22,50 @@ export interface TestSetting extends Pick<StepContext, "signal" | "checkTool"> {
   variable: Scope["variable"];
   answers: PreparedAnswers;
   rows: unknown[];
+  /** What the file's setup has saved. */
+  saved: Scope["saved"];
 }
 
-export function isAsked({ answers, expect }: RequestStep): boolean {
-  return answers !== undefined || expect?.questions !== undefined;
+export function isAsked({ answers, expect = {} }: RequestStep): boolean {
+  return answers !== undefined || "questions" in expect;
 }
 
 function nameOf(step: RequestStep): string {
   if ("call" in step) return `call ${step.call}`;
+  if ("list" in step) return `list ${step.list}`;
   return "read" in step ? `read ${step.read}` : `prompt ${step.prompt}`;
 }
 
-function savedNamesIn(value: unknown): string[] {
-  return [...textsIn(value, [])].flatMap(([text, at]) => namesIn(text, at));
+/** With those of its own setup and teardown. */
+export function placedSteps(test: Test, at: Path): [RequestStep, Path][] {
+  return (["setup", "steps", "teardown"] as const).flatMap((key) =>
+    (test[key] ?? []).map((
+      step,
+      index,
+    ): [RequestStep, Path] => [step as RequestStep, [...at, key, index]])
+  );
+}
+
+function scopeOf({ saved, variable }: TestSetting, row: unknown): Scope {
+  const own = new Map(saved);
+  return { saved: row === undefined ? own : own.set(ROW, row), variable };
 }
 
 /** Throws for a mistake that would fail every run: a name, or arguments with any row. It sends no step. */
 export async function checkSteps(test: Test, at: Path, setting: TestSetting): Promise<void> {
-  const { servers: [servers], variable, signal, checkTool, rows } = setting;
-  const known = new Set(rows.length > 0 ? [ROW] : []);
+  const { servers: [servers], signal, checkTool, rows } = setting;
+  const known = new Set(setting.saved.keys());
   const isKnown = (value: unknown): boolean => savedNamesIn(value).every((name) => known.has(name));
-  for (const [index, step] of (test.steps as RequestStep[]).entries()) {
+  for (const [step, place] of placedSteps(test, at)) {
     const { expect: _expect, save = {}, answers: _answers, ...sent } = step;
     const checked = isKnown(sent) ? step : { ...step, with: {} };
     const usesRow = savedNamesIn(sent).includes(ROW);
-    const place = [...at, "steps", index];
-    for (const [number, row] of isKnown(nameOf(step)) ? (usesRow ? rows : [{}]).entries() : []) {
-      const scope = { saved: savedAtStart(row), variable };
+    for (
+      const [number, row] of isKnown(nameOf(step))
+        ? (usesRow && rows.length > 0 ? rows : [undefined]).entries()
+        : []
+    ) {
+      const scope = scopeOf(setting, row);
       try {
         await prepare(checked, { at: place, scope, servers: servers!, signal, checkTool });
       } catch (error) {
@@ -64,10 +81,13 @@ export async function checkSteps(test: Test, at: Path, setting: TestSetting): Pr
 }
 
 export function testScenario(test: Test, at: Path, setting: TestSetting): Scenario {
-  const { variable, signal, checkTool, answers } = setting;
-  const steps = test.steps as RequestStep[];
-  const places = steps.map((_, index) => [...at, "steps", index]);
-  const names = steps.map(nameOf);
+  const { checkTool, answers } = setting;
+  const steps = placedSteps(test, at);
+  const names = steps.map(([step]) => nameOf(step));
+  const teardownFrom = steps.length - (test.teardown?.length ?? 0);
+  const needs = steps.map(([step], index) => index < teardownFrom ? [] : savedNamesIn(step));
+  // A teardown goes on after the run has been told to stop.
+  const unending = new AbortController().signal;
   const nextRow = cycle(setting.rows);
   return {
     weight: test.weight ?? 1,
@@ -75,11 +95,14 @@ export function testScenario(test: Test, at: Path, setting: TestSetting): Scenar
       name: names.indexOf(name) < index ? `${name} (step ${index + 1})` : name,
       test: test.name,
     })),
+    teardownFrom,
     begin(session): ReturnType<Scenario["begin"]> {
-      const scope = { saved: savedAtStart(nextRow()), variable };
+      const scope = scopeOf(setting, nextRow());
       const servers = setting.servers[session]!;
       return async (index) => {
-        const [step, at] = [steps[index]!, places[index]!];
+        const [step, at] = steps[index]!;
+        if (!needs[index]!.every((name) => scope.saved.has(name))) return LEFT_OUT;
+        const signal = index < teardownFrom ? setting.signal : unending;
         const interview = isAsked(step) ? new Interview(step, at, scope, answers) : undefined;
         const handlers = interview && [elicitationHandler((asked) => interview.answer(asked))];
         const context = { at, scope, servers, signal, handlers, checkTool };

@@ -10,12 +10,13 @@ import {
   type Toolbox,
 } from "../../agent/toolbox.ts";
 import { describeUngrounded } from "../../agent/wording.ts";
+import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { type AskStep, many, type ModelCall } from "./format.ts";
 import { type Facts, factsOf, missesIn } from "./outcome.ts";
 import { fill, fillText } from "./references.ts";
 import { checkOutput, type StepContext, unknownName } from "./requests.ts";
-import { type Path, StepFailure } from "./result.ts";
+import { type Effort, type Path, StepFailure } from "./result.ts";
 
 type Expect = NonNullable<AskStep["expect"]>;
 type AgentSettings = Pick<AskStep, "allow" | "tools" | "system" | "maxSteps">;
@@ -133,11 +134,16 @@ function checkUngrounded(wanted: unknown, madeUp: MadeUp[], { at, scope }: StepC
 export class Conversation {
   readonly #agent: Agent;
   readonly #outer: AgentSettings[];
+  readonly #effort: Effort;
 
-  /** `outer` are the settings of the flags, the file and the test. A step's own beat them. */
-  constructor(options: AgentOptions, outer: AgentSettings[]) {
+  /**
+   * `outer` are the settings of the flags, the file and the test. A step's own beat them.
+   * What each question takes is added to `effort`.
+   */
+  constructor(options: AgentOptions, outer: AgentSettings[], effort: Effort) {
     this.#agent = new Agent(options);
     this.#outer = outer;
+    this.#effort = effort;
   }
 
   /** Gives the facts, and the part of `expect` that is still to be held against them. */
@@ -158,9 +164,17 @@ export class Conversation {
     let current = toolbox;
     let refused: string | undefined;
     const madeUp: MadeUp[] = [];
+    const effort = this.#effort;
     const onEvent = (event: AgentEvent): void => {
       if (event.type === "tools") everOffered.push(...(current = event.toolbox).values());
+      if (event.type === "call") {
+        const { server, info } = current.get(event.call.name) ?? toolbox.get(event.call.name)!;
+        context.onCall?.(server as Session, info.name);
+      }
       if (event.type === "reply") {
+        effort.steps++;
+        effort.usage.inputTokens += event.reply.usage?.inputTokens ?? 0;
+        effort.usage.outputTokens += event.reply.usage?.outputTokens ?? 0;
         tried.push(
           ...event.reply.calls.flatMap(({ name }) => current.get(name) ?? toolbox.get(name) ?? []),
         );
@@ -169,10 +183,11 @@ export class Conversation {
       if (event.type === "not-run" && event.why === "refused") refused ??= event.call.name;
     };
     const question = fillText(step.ask, scope, [...at, "ask"]);
+    const began = performance.now();
     const { answer, stop, calls: records, failure } = await this.#agent.ask(question, {
       signal,
       onEvent,
-    });
+    }).finally(() => effort.askMs += performance.now() - began);
     signal.throwIfAborted();
     if (failure) throw failure;
 

@@ -113,6 +113,8 @@ const outcome = {
 };
 const reply = {
   ...outcome,
+  progress: pattern("The list of its progress notifications: progress, total and message."),
+  logs: pattern("The list of the log messages during the step: level, logger and data."),
   error: z.union([
     z.preprocess(asValue, z.int()),
     z.preprocess(asValue, z.literal(true)),
@@ -172,7 +174,7 @@ const agent = {
   maxSteps: count.optional().describe("The model's turns for one question."),
 };
 
-const step = z.union([
+const requestSteps = [
   mapping({
     call: text.describe("The tool to call."),
     ...withArguments,
@@ -195,6 +197,18 @@ const step = z.union([
     expect: mapping({ ...reply, messages: pattern("The list of messages."), questions }).optional(),
     ...anyStep,
   }),
+  mapping({
+    list: z.enum(["tools", "resources", "resourceTemplates", "prompts"]),
+    expect: mapping({
+      names: pattern("The list of their names or URIs, in any order."),
+      result: pattern("A subset of the items, each under its name or URI."),
+    }).optional(),
+    ...anyStep,
+  }),
+] as const;
+
+const step = z.union([
+  ...requestSteps,
   mapping({
     ask: text.describe("A question for the model."),
     ...agent,
@@ -229,6 +243,12 @@ const server = z.union([
   mapping({ name: text, config: text.describe("The config file that holds the entry.") }),
 ]);
 
+const setupAndTeardown = {
+  setup: listOf(z.union(requestSteps)).optional().describe("Steps that run first."),
+  teardown: listOf(z.union(requestSteps)).optional()
+    .describe("Steps that run last, even after a failure or Ctrl-C."),
+};
+
 const test = mapping({
   name: text,
   skip: z.union([flag, text]).optional().describe("True, or the reason to skip the test."),
@@ -236,6 +256,7 @@ const test = mapping({
   weight: z.preprocess(asValue, z.number().min(0).max(1e6)).optional()
     .describe("Its share of the runs under mcplab load. The default is 1, and 0 leaves it out."),
   ...agent,
+  ...setupAndTeardown,
   steps: listOf(step),
 });
 
@@ -251,6 +272,7 @@ export const SUITE = mapping({
   model: text.optional(),
   ...agent,
   shared: z.unknown().optional().describe("Not read: a place for YAML anchors."),
+  ...setupAndTeardown,
   tests: listOf(test),
 });
 
@@ -259,10 +281,32 @@ export type Server = z.infer<typeof server>;
 export type Test = z.infer<typeof test>;
 export type Step = z.infer<typeof step>;
 export type AskStep = Extract<Step, { ask: string }>;
+export type ListStep = Extract<Step, { list: string }>;
 export type ModelCall = z.infer<typeof modelCall>;
 
 export function many<Item>(value: Item | Item[] | undefined): Item[] {
   return value === undefined ? [] : Array.isArray(value) ? value : [value];
+}
+
+export function asksModel({ steps }: Test): boolean {
+  return steps.some((step) => "ask" in step);
+}
+
+/** With those of every setup and teardown. */
+export function stepsIn(settings: Settings): Step[] {
+  return [settings, ...settings.tests].flatMap((owner) => [
+    ...owner.setup ?? [],
+    ..."steps" in owner ? owner.steps : [],
+    ...owner.teardown ?? [],
+  ]);
+}
+
+export function hasTeardown(settings: Settings): boolean {
+  return [settings, ...settings.tests].some(({ teardown }) => teardown);
+}
+
+export function expectsLogs({ expect = {} }: Step): boolean {
+  return "logs" in expect;
 }
 
 /** Draft 7, which is what editors know best. */

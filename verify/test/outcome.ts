@@ -62,7 +62,7 @@ export function check(expect: JsonObject, facts: Facts, scope: Scope, at: Path):
 }
 
 export function valuesToSave(
-  { save = {} }: Step,
+  { save = {} }: Pick<Step, "save">,
   facts: Facts,
   scope: Scope,
   outer: Path,

@@ -11,7 +11,7 @@ const SAVED = /^(text:)?([A-Za-z_][\w-]*)((?:[.[].+)?)$/;
 export const SAVED_NAME = /^[A-Za-z_][\w-]*$/;
 
 export interface Scope {
-  saved: ReadonlyMap<string, unknown>;
+  saved: Map<string, unknown>;
   variable(name: string): string | undefined;
 }
 

@@ -1,4 +1,4 @@
-/** The steps that are one request: `call`, `read` and `prompt`. */
+/** The steps that are one request: `call`, `read`, `prompt` and `list`. */
 import { type OfferedTool, openToolbox } from "../../agent/toolbox.ts";
 import { inputSchemaOf, type PromptInfo, promptSchemaOf } from "../../client/catalog.ts";
 import { outputProblem } from "../../client/output-problem.ts";
@@ -9,14 +9,16 @@ import type { JsonObject } from "../../protocol/json.ts";
 import { editDistance, suggestion } from "../../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../../schema/validate.ts";
 import type { OnSkipped } from "../../schema/violation.ts";
-import type { AskStep, Step } from "./format.ts";
+import type { AskStep, ListStep, Step } from "./format.ts";
+import { listFacts } from "./listing.ts";
+import { StepNotifications } from "./notifications.ts";
 import { type Facts, factsOf } from "./outcome.ts";
 import { fill, fillText, type Scope } from "./references.ts";
 import { type Path, StepFailure } from "./result.ts";
 import { typed } from "./unquoted.ts";
 
 export type RequestStep = Exclude<Step, AskStep>;
-type Named = Exclude<RequestStep, { read: string }>;
+type Named = Exclude<RequestStep, { read: string } | ListStep>;
 
 export interface StepContext {
   at: Path;
@@ -25,6 +27,10 @@ export interface StepContext {
   signal: AbortSignal;
   /** They answer for this step's request alone, where several steps run at once. */
   handlers?: Handler[];
+  /** Hears the notifications about this step's request. */
+  onNotification?(method: string, params: JsonObject): void;
+  /** Hears of each call of a tool that a server lists. */
+  onCall?(server: Session, tool: string): void;
   /** Throws for a tool that must not be called. */
   checkTool?(tool: Pick<OfferedTool, "info" | "server">): void;
 }
@@ -144,8 +150,9 @@ export async function prepare(
   step: RequestStep,
   context: StepContext,
 ): Promise<() => Promise<Facts>> {
-  const { at, scope, servers, signal, handlers } = context;
-  const options = { signal, handlers };
+  const { at, scope, servers, signal, handlers, onNotification } = context;
+  const options = { signal, handlers, onNotification };
+  if ("list" in step) return () => listFacts(step, servers.all, context);
   if ("read" in step) {
     const uri = fillText(step.read, scope, [...at, "read"]);
     return () => servers.offering("resources").readResource(uri, options).then(factsOf);
@@ -175,6 +182,7 @@ export async function prepare(
     server.onSkipped?.(info.name, "input"),
   );
   return async () => {
+    if (tools.has(name)) context.onCall?.(server as Session, info.name);
     const result = await server.callTool(info, values, options);
     await checkOutput({ info, server }, result, [...at, "call"]);
     return factsOf(result, info);
@@ -182,11 +190,22 @@ export async function prepare(
 }
 
 /** Gives the facts, and the part of `expect` that is still to be held against them. */
-export async function request(
+export function request(step: RequestStep, context: StepContext): Promise<[Facts, JsonObject]> {
+  const { expect = {} } = step;
+  return ("progress" in expect || "logs" in expect ? notifiedOutcome : outcome)(step, context);
+}
+
+async function notifiedOutcome(
   step: RequestStep,
   context: StepContext,
 ): Promise<[Facts, JsonObject]> {
-  const { error: wanted, ...expect } = step.expect ?? {};
+  using heard = new StepNotifications(context.servers);
+  const [facts, expect] = await outcome(step, { ...context, onNotification: heard.onOwn });
+  return [{ ...facts, ...await heard.facts("logs" in expect) }, expect];
+}
+
+async function outcome(step: RequestStep, context: StepContext): Promise<[Facts, JsonObject]> {
+  const { error: wanted, ...expect }: JsonObject = step.expect ?? {};
   const at = [...context.at, "expect"];
   const send = await prepare(step, context);
   let facts: Facts;
@@ -216,7 +235,7 @@ export async function request(
       },
     );
   }
-  const mustFail = "isError" in expect && expect.isError === true;
+  const mustFail = expect.isError === true;
   if (facts.isError === mustFail) return [facts, expect];
   if (mustFail) {
     throw new StepFailure([...at, "isError"], "The tool reported no error.", { actual });

@@ -1,6 +1,9 @@
 /** What reading and running a test file gives, as plain data. */
-import type { FailureCode } from "../../failure.ts";
+import { Failure, type FailureCode } from "../../failure.ts";
+import type { Usage } from "../../trace/conversation.ts";
 import type { TraceEvent } from "../../trace/event.ts";
+import type { Coverage } from "./coverage.ts";
+import type { Evaluation } from "./evaluation.ts";
 
 /** Keys and indexes, from the top of a value down. */
 export type Path = (string | number)[];
@@ -38,7 +41,22 @@ export interface TestFailure extends Problem {
   code?: FailureCode;
 }
 
-export interface TestResult {
+/** What a model needed for the `ask` steps of a test. */
+export interface Effort {
+  /** The model's turns. */
+  steps: number;
+  /** The time of those steps, with their calls. */
+  askMs: number;
+  usage: Usage;
+}
+
+export interface RecordedRun {
+  failure?: TestFailure;
+  events: TraceEvent[];
+}
+
+/** A test with an `ask` step has a result for each model, and the effort of its judged runs together. */
+export interface TestResult extends Partial<Effort> {
   name: string;
   file: string;
   line: number;
@@ -50,6 +68,12 @@ export interface TestResult {
   ms: number;
   runs: number;
   passedRuns: number;
+  /** The runs that failed because a server or the model could not be reached. */
+  unjudgedRuns?: number;
+  model?: string;
+  /** It stands for the file's teardown, which has a result only if it fails. */
+  isTeardown?: true;
+  recorded?: RecordedRun[];
   /** Of the first run that failed, even if enough others passed. */
   failure?: TestFailure;
 }
@@ -59,6 +83,13 @@ export interface TestReport {
   failed: number;
   skipped: number;
   tests: TestResult[];
+  coverage?: Coverage;
+  evaluation?: Evaluation;
+}
+
+/** For a caller that has no result to put it in. */
+export function asError({ code = "refused", place, message, details, hint }: TestFailure): Failure {
+  return new Failure(code, `${place.file}:${place.line}: ${message}`, { details, hint });
 }
 
 export function reportOf(tests: TestResult[]): TestReport {

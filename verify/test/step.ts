@@ -19,6 +19,15 @@ function withinSeconds(outer: AbortSignal, seconds: number): { signal: AbortSign
   return { signal: own.signal, end: () => (cancel(), outer.removeEventListener("abort", follow)) };
 }
 
+/** A teardown must find what a step has made, even if that is not as expected. */
+function saveWhatIsThere({ save = {} }: Step, facts: Facts, { scope, at }: StepContext): void {
+  for (const [name, source] of Object.entries(save)) {
+    try {
+      scope.saved.set(name, valuesToSave({ save: { [name]: source } }, facts, scope, at)[0]![1]);
+    } catch { /* The steps that need it are left out. */ }
+  }
+}
+
 /** `perform` gives the facts, and the part of `expect` that is still to be held against them. */
 export async function runStep<Kind extends Step>(
   step: Kind,
@@ -30,8 +39,10 @@ export async function runStep<Kind extends Step>(
   const limit = step.timeout ? withinSeconds(outer.signal, step.timeout) : undefined;
   const context = limit ? { ...outer, signal: limit.signal } : outer;
   const { signal } = context;
+  let facts: Facts | undefined;
   try {
-    const [facts, expect] = await perform(step, context);
+    let expect: JsonObject;
+    [facts, expect] = await perform(step, context);
     signal.throwIfAborted();
     if (interview?.miss) throw interview.miss;
     interview?.checkAllAsked();
@@ -39,6 +50,7 @@ export async function runStep<Kind extends Step>(
     check(expect, facts, scope, [...at, "expect"]);
     return valuesToSave(step, facts, scope, at);
   } catch (error) {
+    if (facts) saveWhatIsThere(step, facts, context);
     throw signal.aborted ? signal.reason : interview?.miss ?? error;
   } finally {
     limit?.end();

@@ -14,6 +14,7 @@ export interface Suite extends Settings {
 }
 
 const EXAMPLE = 'A file has "tests:", each with "name:" and "steps:". See mcplab test --help.';
+const WITH_ERROR = ["error", "questions", "progress", "logs"];
 const NOUNS: Record<string, string> = {
   string: "text",
   array: "a list",
@@ -123,6 +124,11 @@ export function* textsIn(value: unknown, at: Path): Generator<[string, Path]> {
   for (const [key, item] of Object.entries(value)) yield* textsIn(item, [...at, key]);
 }
 
+/** The saved values that `value` needs. */
+export function savedNamesIn(value: unknown): string[] {
+  return [...textsIn(value, [])].flatMap(([text, at]) => namesIn(text, at));
+}
+
 function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generator<StepFailure> {
   for (const [text, path] of textsIn(value, at)) {
     try {
@@ -132,7 +138,7 @@ function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generato
         ? "For the rows of a data file, add data: FILE at the top."
         : saved.size > 0
         ? choices(name, [...saved])
-        : `A value is saved within its test. For a variable, write \${env:${name}}.`;
+        : `A value is saved within its test, or by the setup. For a variable, write \${env:${name}}.`;
       yield new StepFailure(path, `No earlier step of the test saves ${name}.`, { hint });
     } catch (error) {
       yield error as StepFailure;
@@ -142,7 +148,7 @@ function* undefinedNames(value: unknown, at: Path, saved: Set<string>): Generato
 
 function* contradictions({ expect = {}, save }: Step, at: Path): Generator<StepFailure> {
   if (!("error" in expect)) return;
-  const other = Object.keys(expect).find((key) => key !== "error" && key !== "questions");
+  const other = Object.keys(expect).find((key) => !WITH_ERROR.includes(key));
   const hint = "A JSON-RPC error has no result. A tool's own error is isError: true.";
   if (other) {
     yield new StepFailure([...at, "expect", other], `${other} cannot go with error.`, { hint });
@@ -150,24 +156,41 @@ function* contradictions({ expect = {}, save }: Step, at: Path): Generator<StepF
   if (save) yield new StepFailure([...at, "save"], "save cannot go with error.", { hint });
 }
 
+/** Adds what the steps save to `saved`. */
+function* senselessSteps(
+  steps: Step[] = [],
+  list: Path,
+  saved: Set<string>,
+): Generator<StepFailure> {
+  for (const [index, step] of steps.entries()) {
+    const at = [...list, index];
+    yield* undefinedNames(step, at, saved);
+    yield* contradictions(step, at);
+    for (const name of Object.keys(step.save ?? {})) saved.add(name);
+  }
+}
+
 /** The mistakes that the shape of a file does not show. */
-function* senseless({ tests, shared: _, ...settings }: Settings): Generator<StepFailure> {
+function* senseless(
+  { tests, setup, teardown, shared: _, ...settings }: Settings,
+): Generator<StepFailure> {
   yield* undefinedNames(settings, [], new Set());
   if (settings.model && (settings.provider ?? "mock") === "mock") {
     yield new StepFailure(["model"], "The mock provider has no models.", {
       hint: "Add provider: openai.",
     });
   }
-  for (const [index, { steps, name: _name, skip: _skip, ...own }] of tests.entries()) {
-    const saved = new Set(settings.data === undefined ? [] : [ROW]);
+  const forAll = new Set(settings.data === undefined ? [] : [ROW]);
+  yield* senselessSteps(setup, ["setup"], forAll);
+  for (const [index, test] of tests.entries()) {
+    const { setup, steps, teardown, name: _name, skip: _skip, ...own } = test;
+    const saved = new Set(forAll);
     yield* undefinedNames(own, ["tests", index], saved);
-    for (const [number, step] of steps.entries()) {
-      const at = ["tests", index, "steps", number];
-      yield* undefinedNames(step, at, saved);
-      yield* contradictions(step, at);
-      for (const name of Object.keys(step.save ?? {})) saved.add(name);
+    for (const [key, list] of Object.entries({ setup, steps, teardown })) {
+      yield* senselessSteps(list, ["tests", index, key], saved);
     }
   }
+  yield* senselessSteps(teardown, ["teardown"], forAll);
 }
 
 export function problemOf(

@@ -94,7 +94,7 @@ export function TestSteps({ file, test }: { file: TestFileView; test: number }):
               <code class="clip grow">
                 {oneLine(name, 200)} <span class="soft">{summary}</span>
               </code>
-              {verb !== "ask" && (
+              {verb !== "ask" && verb !== "list" && (
                 <IconButton
                   icon="edit"
                   label={`Open step ${index + 1} in its form`}
