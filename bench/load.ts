@@ -74,7 +74,7 @@ export default async function load(): Promise<void> {
     mcplab: ours(slow.url, CALL, "modern"),
   }, ROUNDS);
   printTable(
-    "The same on a server that takes 10 ms for a call.",
+    "The same on a server that takes 25 ms for a call.",
     ["Generator", "Calls a second", "Of wrk's rate"],
     Object.entries(agreeing).map(([name, { value }]) => [
       name,

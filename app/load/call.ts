@@ -4,6 +4,7 @@ import { Failure, usage } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import type { OnSkipped } from "../../schema/violation.ts";
 import { shapeOf } from "../../schema/walk.ts";
+import { sleep } from "../../system/timers.ts";
 import type { Target } from "../../transport/target.ts";
 import { callScenario } from "../../verify/load/call-scenario.ts";
 import type { Work } from "../../verify/load/scenario.ts";
@@ -16,6 +17,8 @@ export interface CallSubject {
   tool: string;
   given: GivenArguments;
 }
+
+const ROWS_PER_TURN = 5000;
 
 /** The arguments of each row, typed and validated before any is sent. */
 async function argumentSets(
@@ -46,6 +49,8 @@ async function argumentSets(
   }
   const sets: JsonObject[] = [];
   for (const { place, values } of rows) {
+    // Ctrl-C needs a turn of the event loop.
+    if (sets.length % ROWS_PER_TURN === 0) await sleep(0, workspace.signal);
     const twice = Object.keys(values).find((key) => fixed.has(key));
     if (twice !== undefined) {
       throw usage(

@@ -1,4 +1,4 @@
-/** `add`, answered after 10 ms, so that the server and not its client sets the rate. */
+/** `add`, answered after 25 ms, so that the server and not its client sets the rate. */
 import type { ServerModule } from "../../server/definition.ts";
 
 const delayed: ServerModule = ({ tool, z }) => ({
@@ -11,7 +11,7 @@ const delayed: ServerModule = ({ tool, z }) => ({
       output: z.object({ sum: z.number() }),
       readOnly: true,
       run: async ({ a, b }) => {
-        await new Promise((resolve) => setTimeout(resolve, 10));
+        await new Promise((resolve) => setTimeout(resolve, 25));
         return { sum: a + b };
       },
     }),
