@@ -72,6 +72,7 @@ export function asSubscriber(session: Session, uri: string): Disposable {
 export function listenForListChanges(
   session: Session,
   lists: ("tools" | "prompts" | "resources")[],
+  signal?: AbortSignal,
 ): void {
   const changing = lists.filter((list) =>
     isObject(session.capabilities[list]) && session.capabilities[list].listChanged
@@ -79,5 +80,5 @@ export function listenForListChanges(
   if (!session.isModern || changing.length === 0) return;
   const notifications = Object.fromEntries(changing.map((list) => [`${list}ListChanged`, true]));
   // Without it the lists still work, and are only less fresh.
-  session.request("subscriptions/listen", { notifications }).catch(() => {});
+  session.request("subscriptions/listen", { notifications }, { signal }).catch(() => {});
 }

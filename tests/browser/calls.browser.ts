@@ -21,7 +21,7 @@ browserTest(
       0.25,
     );
     await assertAccessible(page);
-    await result.getByRole("button", { name: "Cancel" }).click();
+    await result.getByRole("button", { name: "Cancel the call" }).click();
     await sees("The call was cancelled.");
     await sees("told to stop");
 
@@ -83,7 +83,7 @@ for (const protocol of ["modern", "legacy"]) {
     ]);
     await question.waitFor();
     await ui.find("visit_page");
-    await result.getByRole("button", { name: "Cancel" }).first().click();
+    await result.getByRole("button", { name: "Cancel the call" }).click();
     await question.waitFor({ state: "detached" });
     await sees("The call was cancelled.");
 

@@ -4,7 +4,7 @@ import { uriOf, useItem } from "../../app/items.ts";
 import { plannedSampling } from "../../app/sampling-plan.ts";
 import { idsInMemory } from "../../app/task-ids.ts";
 import type { Entry } from "../../client/catalog.ts";
-import { RpcFailure, SEE_TRACE } from "../../client/failures.ts";
+import { RpcFailure } from "../../client/failures.ts";
 import { elicitationHandler, type Handler } from "../../client/handlers.ts";
 import type { RequestOptions } from "../../client/operation.ts";
 import type { Session } from "../../client/session.ts";
@@ -22,7 +22,6 @@ import type { Context } from "./context.ts";
 import type { OpenServer } from "./open-server.ts";
 
 const SUMMARY_LENGTH = 160;
-const SEE_TIMELINE = "The timeline has every message.";
 
 export interface CallDetails extends CallOutput {
   arguments: JsonObject;
@@ -81,7 +80,6 @@ export class Call {
       .catch((error) => {
         if (this.#stop.signal.aborted) return this.details.result ? "done" : "cancelled";
         this.details.failure = this.#context.failureData(Failure.from(error));
-        if (this.details.failure?.hint === SEE_TRACE) this.details.failure.hint = SEE_TIMELINE;
         if (error instanceof RpcFailure) this.details.error = error.error;
         return "failed";
       }) as CallView["state"];

@@ -5,6 +5,7 @@ import { Workspace } from "../../app/workspace.ts";
 import type { Failure, FailureData } from "../../failure.ts";
 import { after } from "../../system/timers.ts";
 import type { TraceEvent } from "../../trace/event.ts";
+import { pageHint } from "./page-hints.ts";
 import { PagePrompts } from "./prompts.ts";
 import { Store } from "./store.ts";
 
@@ -51,7 +52,8 @@ export class Context {
 
   /** A failure as a page may see it. */
   failureData(failure: Failure | undefined): FailureData | undefined {
-    return this.workspace.trace.secrets.redactValue(failure?.toData());
+    const data = this.workspace.trace.secrets.redactValue(failure?.toData());
+    return data && { ...data, hint: data.hint && pageHint(data.hint) };
   }
 
   /** Shows `text` on every page for a moment. */

@@ -47,6 +47,7 @@ export class OpenServer implements AsyncDisposable {
   readonly #workspace: Workspace;
   readonly options: ConnectOptions;
   readonly #closed = new AbortController();
+  #listening = new AbortController();
   #review: Promise<Review> | undefined;
   #why: Why = "restarted";
   #reading: Promise<void> = Promise.resolve();
@@ -145,6 +146,7 @@ export class OpenServer implements AsyncDisposable {
 
   async [Symbol.asyncDispose](): Promise<void> {
     this.#closed.abort();
+    this.#listening.abort();
     this.#context.store.remove("servers", this.view.id);
     await this.managed[Symbol.asyncDispose]();
     await this.#workspace.resources.disposeAsync();
@@ -157,6 +159,9 @@ export class OpenServer implements AsyncDisposable {
   #onChange(session: Session | undefined): void {
     const { managed, view } = this;
     const { state, failure, target } = managed;
+    // A server may answer a request that is still open with an error when it is stopped.
+    this.#listening.abort();
+    const { signal } = this.#listening = new AbortController();
     // Even a server that fails to start is watched, since the next save may mend it.
     if (
       state !== "starting" && !view.isWatched && managed.canWatch && !this.#closed.signal.aborted
@@ -178,7 +183,7 @@ export class OpenServer implements AsyncDisposable {
     });
     if (!session) return;
     this.readCatalog(this.#why);
-    this.#asOwn(() => listenForListChanges(session, ["tools", "prompts", "resources"]));
+    this.#asOwn(() => listenForListChanges(session, ["tools", "prompts", "resources"], signal));
   }
 
   async #read(why: Why): Promise<void> {
@@ -187,13 +192,15 @@ export class OpenServer implements AsyncDisposable {
       const [before, catalog] = [this.catalog, await (await this.managed.session()).catalog()];
       const list = before &&
         (await import("../../verify/diff/diff.ts")).diffCatalogs(before, catalog);
-      const isNews = list && (list.length > 0 || why === "saved");
       [this.catalog, this.#review] = [catalog, undefined];
       this.update({
         catalogVersion: this.view.catalogVersion + 1,
         failure: undefined,
-        ...isNews && { changes: { why, list } },
+        ...list?.length && { changes: { why, list } },
       });
+      if (list?.length === 0 && why === "saved") {
+        this.#context.notice(`${this.view.label} was restarted. Its catalog is the same.`);
+      }
     } catch (error) {
       if (this.managed.state === "open") {
         this.update({ failure: this.#context.failureData(Failure.from(error)) });

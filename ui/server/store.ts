@@ -34,16 +34,22 @@ export class Store {
   async *follow(signal: AbortSignal): AsyncGenerator<StateChange[]> {
     const follower: Follower = { waiting: new Map(), wake: () => {} };
     this.#followers.add(follower);
-    signal.addEventListener("abort", () => (this.#followers.delete(follower), follower.wake()));
-    yield [...this.#items.values()];
-    while (!signal.aborted) {
-      if (follower.waiting.size === 0) {
-        await new Promise<void>((resolve) => follower.wake = resolve);
+    const stop = (): void => (this.#followers.delete(follower), follower.wake());
+    signal.addEventListener("abort", stop);
+    try {
+      yield [...this.#items.values()];
+      while (!signal.aborted) {
+        if (follower.waiting.size === 0) {
+          await new Promise<void>((resolve) => follower.wake = resolve);
+        }
+        const changes = [...follower.waiting.values()];
+        follower.waiting.clear();
+        yield changes;
+        await sleep(BATCH_MS);
       }
-      const changes = [...follower.waiting.values()];
-      follower.waiting.clear();
-      yield changes;
-      await sleep(BATCH_MS);
+    } finally {
+      signal.removeEventListener("abort", stop);
+      stop();
     }
   }
 

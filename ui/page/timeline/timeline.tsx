@@ -1,15 +1,13 @@
 /** The filters, the diagram and the details of one step, in whatever room they are given. */
-import { signal, untracked, useSignalEffect } from "@preact/signals";
+import { untracked, useSignalEffect } from "@preact/signals";
 import type { ComponentChildren, VNode } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { FailureView } from "../base/failure-view.tsx";
 import { useAsync } from "../base/use-async.ts";
 import { Diagram } from "./diagram.tsx";
 import { Filters } from "./filters.tsx";
-import { focusSteps, handleKey, KeysDialog } from "./keys.tsx";
+import { focusSteps, handleKey } from "./keys.ts";
 import type { TimelineState } from "./state.ts";
-
-export const areKeysShown = signal(false);
 
 interface TimelineProps {
   state: TimelineState;
@@ -31,8 +29,7 @@ export function Timeline(
   const toSteps = (): void => focusSteps(root.current!);
   useLayoutEffect(() => {
     const scope = isAlone ? document.documentElement : root.current!;
-    const onKey = (event: KeyboardEvent): void =>
-      handleKey(event, root.current!, state, () => areKeysShown.value = true);
+    const onKey = (event: KeyboardEvent): void => handleKey(event, root.current!, state);
     scope.addEventListener("keydown", onKey);
     if (isAlone) toSteps();
     return () => scope.removeEventListener("keydown", onKey);
@@ -79,7 +76,6 @@ export function Timeline(
           />
         )}
       </div>
-      {areKeysShown.value && <KeysDialog onClose={() => areKeysShown.value = false} />}
     </div>
   );
 }

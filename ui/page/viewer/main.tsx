@@ -2,9 +2,11 @@
 import { render, type VNode } from "preact";
 import { escapeControls, oneLine } from "../../../report/text.ts";
 import { totals, troubles } from "../../../report/view/row.ts";
+import { KeysDialog, showKeys } from "../base/keys-dialog.tsx";
 import { ThemeButton } from "../base/theme.tsx";
+import { TIMELINE_KEYS } from "../timeline/keys.ts";
 import { TimelineState } from "../timeline/state.ts";
-import { areKeysShown, Timeline } from "../timeline/timeline.tsx";
+import { Timeline } from "../timeline/timeline.tsx";
 import { addressNotice, linkAddress } from "./address.ts";
 import { run, source } from "./recording.ts";
 
@@ -33,8 +35,9 @@ function Header(): VNode {
       >
         {trouble || "No errors"}
       </button>
+      <KeysDialog groups={[TIMELINE_KEYS]} />
       <ThemeButton />
-      <button type="button" class="quiet keys" onClick={() => areKeysShown.value = true}>
+      <button type="button" class="quiet keys" onClick={showKeys}>
         Keys
       </button>
       {run.warnings.length > 0 && (

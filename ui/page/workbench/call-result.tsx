@@ -7,7 +7,6 @@ import { Icon } from "../base/icon.tsx";
 import { useAsync } from "../base/use-async.ts";
 import { request } from "./api.ts";
 import { Outcome } from "./call-outcome.tsx";
-import { showInTimeline } from "./frame-state.ts";
 import { CallActions, EarlierCalls } from "./history/call-actions.tsx";
 import { attempt } from "./notices.tsx";
 import { OwnPrompts } from "./prompts.tsx";
@@ -45,13 +44,13 @@ export function CallResult({ call }: { call: CallView }): VNode {
     version,
   ]);
   const section = useRef<HTMLElement>(null);
-  // A long form would otherwise hide that a call has begun.
-  useEffect(
-    () =>
-      void (Date.now() - call.startedAt < 1000 &&
-        section.current?.scrollIntoView({ block: "nearest" })),
-    [!details?.result],
-  );
+  const isNew = useRef(Date.now() - call.startedAt < 1000).current;
+  // A long form would otherwise hide that a call has begun, and then its result.
+  useEffect(() => {
+    const element = section.current!;
+    const hasLeft = details !== undefined && element.getBoundingClientRect().top > innerHeight;
+    if (isNew && !hasLeft) element.scrollIntoView({ block: "nearest" });
+  }, [!details?.result && !details?.failure]);
   return (
     <section ref={section} class="stack call" aria-label="Result">
       <div class="row wrap">
@@ -71,12 +70,9 @@ export function CallResult({ call }: { call: CallView }): VNode {
             onClick={() => attempt(request("cancel", { id }))}
           >
             <Icon name="stop" />
-            {reads ? "Unsubscribe" : call.task ? "Cancel the task" : "Cancel"}
+            {reads ? "Unsubscribe" : call.task ? "Cancel the task" : "Cancel the call"}
           </button>
         )}
-        <button type="button" class="quiet small" onClick={() => showInTimeline(id)}>
-          <Icon name="timeline" />In the timeline
-        </button>
       </div>
       <CallActions call={call} />
       {call.task && <CallTask task={call.task} isRunning={state === "running"} />}

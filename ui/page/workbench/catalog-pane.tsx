@@ -6,6 +6,7 @@ import type { ServerView } from "../../state.ts";
 import { Tabs } from "../base/tabs.tsx";
 import { type RowStyle, VirtualList } from "../base/virtual-list.tsx";
 import { catalogs, type PageCatalog } from "./catalogs.ts";
+import { rowAfter } from "./lists.ts";
 import { route, showItem } from "./route.ts";
 
 const ROW_HEIGHT = 46;
@@ -68,7 +69,7 @@ function CatalogRow({ entry, index, catalog, style, isChosen, onChoose }: RowPro
         )}
         {review && (
           <span class="aside" title="Tokens that it adds to each request to a model">
-            {review.tokens.toLocaleString("en")} tok
+            {review.tokens.toLocaleString("en")} tokens
           </span>
         )}
         {kind !== "tools" && <span class="aside">{KIND_NAMES[kind]}</span>}
@@ -91,16 +92,11 @@ function CatalogList({ server, catalog }: { server: ServerView; catalog: PageCat
   const chosen = shown.findIndex((entry) => entry.kind === kind && entry.name === name);
 
   function onKey(event: KeyboardEvent): void {
-    const inList = !(event.target instanceof HTMLInputElement);
-    const moves: Record<string, number> = {
-      ArrowDown: chosen + 1,
-      ArrowUp: chosen - 1,
-      PageDown: chosen + 10,
-      PageUp: chosen - 10,
-      Enter: chosen,
-      ...inList && { Home: 0, End: Infinity },
-    };
-    const entry = shown[Math.max(0, Math.min(shown.length - 1, moves[event.key] ?? NaN))];
+    // In the search field, these move the caret.
+    if (event.target instanceof HTMLInputElement && ["Home", "End"].includes(event.key)) return;
+    const entry = shown[
+      event.key === "Enter" ? Math.max(0, chosen) : rowAfter(event.key, chosen, shown.length)
+    ];
     if (!entry) return;
     event.preventDefault();
     showItem(server.id, entry, event.key === "Enter" ? undefined : "replace");

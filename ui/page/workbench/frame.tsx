@@ -3,12 +3,14 @@ import type { VNode } from "preact";
 import { useErrorBoundary } from "preact/hooks";
 import { Failure } from "../../../failure.ts";
 import { FailureView } from "../base/failure-view.tsx";
+import { KeysDialog } from "../base/keys-dialog.tsx";
 import { storedSignal } from "../base/stored.ts";
 import { Tabs } from "../base/tabs.tsx";
 import { onDemand } from "../base/on-demand.tsx";
 import { CatalogPane } from "./catalog-pane.tsx";
 import { dialog, isTimelineAlone, isTimelineShown } from "./frame-state.ts";
 import { Header } from "./header.tsx";
+import { KEYS } from "./keys.ts";
 import { link } from "./mirror.ts";
 import { Notices } from "./notices.tsx";
 import { Palette } from "./palette.tsx";
@@ -65,7 +67,7 @@ function WorkArea(): VNode {
         {server && <ServerStatus server={server} />}
         <OtherPrompts />
       </div>
-      <div class="view" role="tabpanel" aria-label={view.label}>
+      <div class="view" role="tabpanel" tabIndex={-1} aria-label={view.label}>
         <Guarded key={`${view.id} ${view === VIEWS[0] && route.value.name}`} view={view} />
       </div>
     </>
@@ -144,6 +146,7 @@ export function Frame(): VNode | null {
         />
       </nav>
       <Notices />
+      <KeysDialog groups={KEYS} />
       {dialog.value === "palette" && <Palette onClose={onClose} />}
       {dialog.value === "add-server" && <AddServer onClose={onClose} />}
     </>

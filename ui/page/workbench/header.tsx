@@ -5,7 +5,7 @@ import { Icon, IconButton } from "../base/icon.tsx";
 import { ThemeButton } from "../base/theme.tsx";
 import { dialog, isTimelineShown, MODIFIER } from "./frame-state.ts";
 import { collection } from "./mirror.ts";
-import { currentServer, pane, showServer } from "./route.ts";
+import { currentServer, showServer } from "./route.ts";
 
 const STATES = {
   starting: { tone: "warning", words: "starting" },
@@ -36,7 +36,7 @@ export function Header(): VNode {
             class="quiet"
             aria-pressed={server === currentServer.value}
             title={server.address}
-            onClick={() => (showServer(server.id), pane.value = "work")}
+            onClick={() => showServer(server.id)}
           >
             <StateDot server={server} />
             <span class="clip">{oneLine(server.label, 60)}</span>

@@ -22,8 +22,8 @@ import { KIND_NAMES } from "./catalog-pane.tsx";
 import type { PageCatalog } from "./catalogs.ts";
 import { Findings } from "./findings.tsx";
 import { markedOwner, MODIFIER } from "./frame-state.ts";
+import { callsOfItem } from "./history/call-actions.tsx";
 import { formOfItem } from "./item-form.ts";
-import { collection } from "./mirror.ts";
 import { go, route, showItem } from "./route.ts";
 
 const LONG_DESCRIPTION = 420;
@@ -135,9 +135,7 @@ export function ItemPage(props: ItemProps): VNode {
   const form = formOfItem(server.label, entry);
   const [failure, setFailure] = useState<Failure>();
   const [isRefused, setRefused] = useState(false);
-  const calls = [...collection("calls").value.values()].filter((call) =>
-    call.serverId === server.id && call.kind === kind && call.name === name
-  );
+  const calls = callsOfItem({ serverId: server.id, kind, name });
   const call = calls.find(({ id }) => id === route.value.call) ?? calls.at(-1);
   const { resources } = catalog.catalog.capabilities;
   const canFollow = kind.startsWith("resource") && isObject(resources) &&

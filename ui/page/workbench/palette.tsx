@@ -2,12 +2,14 @@ import type { VNode } from "preact";
 import { useMemo, useState } from "preact/hooks";
 import { oneLine } from "../../../report/text.ts";
 import { Dialog } from "../base/dialog.tsx";
+import { showKeys } from "../base/keys-dialog.tsx";
 import { switchTheme } from "../base/theme.tsx";
 import { VirtualList } from "../base/virtual-list.tsx";
 import { request } from "./api.ts";
 import { focusForm, KIND_NAMES } from "./catalog-pane.tsx";
 import { catalogs } from "./catalogs.ts";
 import { dialog, isTimelineShown } from "./frame-state.ts";
+import { matcherOf } from "./lists.ts";
 import { collection } from "./mirror.ts";
 import { attempt } from "./notices.tsx";
 import { currentServer, showItem, showServer, showView } from "./route.ts";
@@ -22,11 +24,21 @@ interface Choice {
   run(): void;
 }
 
+/** Moves the focus to the chat's question or the list of calls, or else to the start of the view. */
+function focusView(): void {
+  requestAnimationFrame(() => {
+    const view = document.querySelector<HTMLElement>(".view")!;
+    (view.querySelector<HTMLElement>(".composer textarea, .calls [role=listbox]") ?? view).focus();
+  });
+}
+
 function commands(): Choice[] {
   const servers = [...collection("servers").value.values()];
   const named: [string, () => unknown][] = [
     ["Add a server", () => dialog.value = "add-server"],
-    ...VIEWS.map(({ id, label }): [string, () => void] => [`Go to ${label}`, () => showView(id)]),
+    ...VIEWS.map((
+      { id, label },
+    ): [string, () => void] => [`Go to ${label}`, () => (showView(id), focusView())]),
     ...servers.flatMap(({ id, label }): [string, () => void][] => [
       [`Show the server ${label}`, () => showServer(id)],
       [`Restart ${label}`, () => attempt(request("restart", { id }))],
@@ -37,12 +49,13 @@ function commands(): Choice[] {
       () => isTimelineShown.value = !isTimelineShown.value,
     ],
     ["Switch between light and dark", switchTheme],
+    ["List the keys", showKeys],
   ];
   return named.map(([label, run]) => ({ label, aside: "command", run }));
 }
 
 function choicesFor(query: string): Choice[] {
-  const words = query.toLowerCase().split(/\s+/).filter(Boolean);
+  const matches = matcherOf(query);
   const servers = new Set(
     [currentServer.value ?? [], ...collection("servers").value.values()].flat(),
   );
@@ -57,14 +70,11 @@ function choicesFor(query: string): Choice[] {
       }
     ))
   );
-  const matching = commands().filter(({ label }) =>
-    words.every((word) => label.toLowerCase().includes(word))
-  );
+  const matching = commands().filter(({ label }) => matches(label));
   // An item that is named as typed comes before a command, and one that only mentions it comes after.
   const { true: named = [], false: others = [] } = Object.groupBy(
     items,
-    ({ label }) =>
-      String(words.length > 0 && words.every((word) => label.toLowerCase().includes(word))),
+    ({ label }) => String(query.trim() !== "" && matches(label)),
   );
   return [...named, ...matching, ...others];
 }

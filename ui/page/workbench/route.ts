@@ -58,6 +58,7 @@ export function openLabOnChat(): void {
 
 export function showServer(server: string | undefined): void {
   go({ server, view: undefined, kind: undefined, name: undefined, call: undefined });
+  pane.value = "work";
 }
 
 export function showItem(

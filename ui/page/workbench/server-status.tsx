@@ -46,8 +46,7 @@ function Changes({ id, changes }: Required<Pick<ServerView, "id" | "changes">>):
     <div class="remark mcp stack tight" role="status">
       <div class="row">
         <p class="grow">
-          {REASONS[why]}{" "}
-          {list.length === 0 ? "Its catalog is the same." : `${plural(list.length, "change")}:`}
+          {REASONS[why]} {plural(list.length, "change")}:
         </p>
         <IconButton
           icon="close"
@@ -56,16 +55,15 @@ function Changes({ id, changes }: Required<Pick<ServerView, "id" | "changes">>):
           onClick={() => attempt(request("dismissChanges", { id }))}
         />
       </div>
-      {list.length > 0 && (
-        <ul class="plain changes" tabIndex={0}>
-          {list.slice(0, MOST_CHANGES).map(({ severity, subject, message }, index) => (
-            <li key={index} class="prose">
-              <span class={`badge ${TONES[severity]}`}>{severity}</span>{" "}
-              <code>{escapeControls(subject)}</code> {escapeControls(message)}
-            </li>
-          ))}
-        </ul>
-      )}
+      <ul class="plain changes" tabIndex={0}>
+        {list.slice(0, MOST_CHANGES).map(({ severity, subject, message }, index) => (
+          <li key={index} class="prose">
+            <span class={`badge ${TONES[severity]}`}>{severity}</span>{" "}
+            <code>{escapeControls(subject)}</code>: {escapeControls(message)}
+          </li>
+        ))}
+        {list.length > MOST_CHANGES && <li class="soft">and {list.length - MOST_CHANGES} more</li>}
+      </ul>
     </div>
   );
 }

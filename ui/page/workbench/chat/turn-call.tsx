@@ -12,9 +12,8 @@ import { ResultView } from "../../results/result-view.tsx";
 import { request } from "../api.ts";
 import { ArgumentList } from "../argument-list.tsx";
 import { catalogs } from "../catalogs.ts";
-import { formOfItem } from "../item-form.ts";
+import { openForm } from "../history/open-form.ts";
 import { collection } from "../mirror.ts";
-import { showItem } from "../route.ts";
 
 interface CallProps {
   call: CallPart;
@@ -36,12 +35,12 @@ function OpenInForm({ call, values }: { call: CallPart; values: JsonObject }): V
       kind === "tools" && name === call.name
     );
   if (!entry) return null;
-  function open(): void {
-    formOfItem(server!.label, entry!).fill(values);
-    showItem(server!.id, entry!);
-  }
   return (
-    <button type="button" class="quiet small" onClick={open}>
+    <button
+      type="button"
+      class="quiet small"
+      onClick={() => openForm({ serverId: server.id, server: server.label, entry, values })}
+    >
       <Icon name="edit" />Open in its form
     </button>
   );

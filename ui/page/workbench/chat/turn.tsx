@@ -6,13 +6,12 @@ import type { TurnView } from "../../../chat-state.ts";
 import { CopyButton } from "../../base/copy-button.tsx";
 import { FailureView } from "../../base/failure-view.tsx";
 import { Fold } from "../../base/fold.tsx";
-import { Icon } from "../../base/icon.tsx";
 import { Markdown } from "../../results/markdown.tsx";
-import { showInTimeline } from "../frame-state.ts";
 import { SaveAsTest } from "../history/save-as-test.tsx";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
 import { OwnPrompts } from "../prompts.tsx";
+import { TimelineButton } from "../timeline-button.tsx";
 import { ask, chat, chatDialog, describeUsage, isAnswering, nameOf, turns } from "./page-state.ts";
 import { TurnCall } from "./turn-call.tsx";
 
@@ -96,13 +95,11 @@ export function Turn({ turn, isMarked, isLater }: TurnProps): VNode {
       <OwnPrompts owner={id} />
       <Ending turn={turn} />
       <div class="row wrap turn-actions">
-        <button type="button" class="quiet small" onClick={() => showInTimeline(id)}>
-          <Icon name="timeline" />In the timeline
-        </button>
         {state === "answer" && <CopyButton text={() => answerOf(turn)} />}
         {state === "answer" && history[0]?.isFirst && (
           <SaveAsTest owners={history.map(({ id }) => id)} />
         )}
+        <TimelineButton owner={id} />
       </div>
     </article>
   );

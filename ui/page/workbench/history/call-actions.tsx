@@ -8,6 +8,7 @@ import { request } from "../api.ts";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
 import { go, route } from "../route.ts";
+import { TimelineButton } from "../timeline-button.tsx";
 import { CompareButton, timeOf } from "./compare-dialog.tsx";
 import { openForm } from "./open-form.ts";
 import { SaveAsTest } from "./save-as-test.tsx";
@@ -20,7 +21,9 @@ export function canBeTest({ state, reads }: CallView): boolean {
   return state !== "running" && state !== "cancelled" && reads === undefined;
 }
 
-function callsOfItem({ serverId, kind, name }: CallView): CallView[] {
+export function callsOfItem(
+  { serverId, kind, name }: Pick<CallView, "serverId" | "kind" | "name">,
+): CallView[] {
   return [...collection("calls").value.values()].filter((call) =>
     call.serverId === serverId && call.kind === kind && call.name === name
   );
@@ -51,12 +54,13 @@ export function EarlierCalls({ call }: { call: CallView }): VNode | null {
 export function CallActions({ call }: { call: CallView }): VNode {
   const { id, state } = call;
   const calls = callsOfItem(call);
+  const isInHistory = route.value.view === "history";
   const before = calls.slice(0, calls.findIndex((one) => one.id === id))
     .findLast(({ state }) => state !== "running");
 
   async function runAgain(): Promise<void> {
     const { id: call, serverId } = await request("runAgain", { id });
-    go(route.value.view === "history" ? { call } : { call, server: serverId }, "replace");
+    go(isInHistory ? { call } : { call, server: serverId }, "replace");
   }
 
   async function edit(): Promise<void> {
@@ -69,14 +73,17 @@ export function CallActions({ call }: { call: CallView }): VNode {
       <button type="button" class="quiet small" onClick={() => attempt(runAgain())}>
         <Icon name="restart" />Run again
       </button>
-      <button
-        type="button"
-        class="quiet small"
-        title="Put its arguments into the form"
-        onClick={() => attempt(edit())}
-      >
-        <Icon name="edit" />Edit
-      </button>
+      {(isInHistory || call !== calls.at(-1)) && (
+        <button
+          type="button"
+          class="quiet small"
+          title="Put its arguments into the form"
+          onClick={() => attempt(edit())}
+        >
+          <Icon name="edit" />
+          {isInHistory ? "Edit" : "Fill the form"}
+        </button>
+      )}
       {before && state !== "running" && (
         <CompareButton
           calls={[before, call]}
@@ -85,6 +92,7 @@ export function CallActions({ call }: { call: CallView }): VNode {
       )}
       <CopyButton label="Copy as a command" text={() => request("callCommand", { id })} />
       {canBeTest(call) && <SaveAsTest owners={[id]} />}
+      <TimelineButton owner={id} />
     </div>
   );
 }

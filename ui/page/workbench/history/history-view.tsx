@@ -14,6 +14,7 @@ import { request } from "../api.ts";
 import { CallBadge, CallResult } from "../call-result.tsx";
 import { KIND_NAMES } from "../catalog-pane.tsx";
 import { markedOwner } from "../frame-state.ts";
+import { matcherOf, rowAfter } from "../lists.ts";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
 import { go, route } from "../route.ts";
@@ -101,15 +102,7 @@ function CallList({ calls, shown }: { calls: CallView[]; shown: CallView }): VNo
   }
 
   function onKey(event: KeyboardEvent): void {
-    const steps: Record<string, number> = {
-      ArrowDown: 1,
-      ArrowUp: -1,
-      PageDown: 10,
-      PageUp: -10,
-      Home: -Infinity,
-      End: Infinity,
-    };
-    const index = Math.max(0, Math.min(calls.length - 1, at + (steps[event.key] ?? NaN)));
+    const index = rowAfter(event.key, at, calls.length);
     if (event.key === " ") toggle(shown);
     else if (event.key === "Delete") {
       show(calls[at + 1] ?? calls[at - 1] ?? shown);
@@ -232,17 +225,14 @@ function ClearButton({ calls }: { calls: CallView[] }): VNode {
   );
 }
 
-function isWanted({ name, summary, server, kind, state }: CallView, words: string[]): boolean {
-  const text = `${name} ${summary} ${server} ${KIND_NAMES[kind]}`.toLowerCase();
-  return (!onlyProblems.value || state === "error" || state === "failed") &&
-    words.every((word) => text.includes(word));
-}
-
 export function HistoryView(): VNode {
   const all = collection("calls").value;
   const calls = useMemo(() => {
-    const words = query.value.toLowerCase().split(/\s+/);
-    return [...all.values()].filter((call) => isWanted(call, words)).reverse();
+    const matches = matcherOf(query.value);
+    return [...all.values()].filter(({ name, summary, server, kind, state }) =>
+      (!onlyProblems.value || state === "error" || state === "failed") &&
+      matches(`${name} ${summary} ${server} ${KIND_NAMES[kind]}`)
+    ).reverse();
   }, [all, query.value, onlyProblems.value]);
   if (all.size === 0) {
     return (

@@ -7,12 +7,12 @@ import type { TestDetails } from "../../../server/test-files.ts";
 import type { TestFileView } from "../../../state.ts";
 import { FailureView } from "../../base/failure-view.tsx";
 import { Fold } from "../../base/fold.tsx";
-import { Icon, IconButton } from "../../base/icon.tsx";
+import { IconButton } from "../../base/icon.tsx";
 import { useAsync } from "../../base/use-async.ts";
 import { request } from "../api.ts";
-import { showInTimeline } from "../frame-state.ts";
 import { openForm } from "../history/open-form.ts";
 import { attempt } from "../notices.tsx";
+import { TimelineButton } from "../timeline-button.tsx";
 
 function lines(text: string[]): VNode {
   return <pre class="box limited" tabIndex={0}>{text.join("\n")}</pre>;
@@ -120,9 +120,7 @@ export function TestSteps({ file, test }: { file: TestFileView; test: number }):
       </ol>
       {owner && (
         <p>
-          <button type="button" class="quiet small" onClick={() => showInTimeline(owner)}>
-            <Icon name="timeline" />In the timeline
-          </button>
+          <TimelineButton owner={owner} />
         </p>
       )}
     </div>

@@ -7,6 +7,7 @@ import { FailureView } from "../../base/failure-view.tsx";
 import { Icon, IconButton } from "../../base/icon.tsx";
 import { useAsync } from "../../base/use-async.ts";
 import { request } from "../api.ts";
+import { matcherOf } from "../lists.ts";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
 import { TestSteps } from "./test-details.tsx";
@@ -180,9 +181,7 @@ export function TestsView(): VNode {
         </p>
       );
   }
-  const words = query.toLowerCase().split(/\s+/);
-  const matches = (text: string): boolean =>
-    words.every((word) => text.toLowerCase().includes(word));
+  const matches = matcherOf(query);
   const found = files.map((file) => ({
     file,
     wanted: file.tests.flatMap(({ name }, index) => matches(`${file.id} ${name}`) ? index : []),

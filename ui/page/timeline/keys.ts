@@ -1,21 +1,23 @@
-/** The timeline's keys, and the dialog that lists them. */
-import type { VNode } from "preact";
-import { Dialog } from "../base/dialog.tsx";
+/** The timeline's keys. */
+import { type KeyGroup, showKeys } from "../base/keys-dialog.tsx";
 import type { TimelineState } from "./state.ts";
 
 type Keys = Record<string, () => unknown>;
 
 const FARTHEST = 2 ** 31;
 const TEXT_FIELD = "input:not([type=checkbox], [type=radio]), textarea, [contenteditable]";
-const LISTED = [
-  ["↓ ↑ j k", "Next and previous step"],
-  ["PgDn PgUp Home End", "Move further"],
-  ["r", "From a request to its reply, and back"],
-  ["e E", "Next and previous problem"],
-  ["Enter", "Into the whole message"],
-  ["/", "Search"],
-  ["Esc", "Back to the steps"],
-] as const;
+export const TIMELINE_KEYS: KeyGroup = {
+  title: "Timeline",
+  keys: [
+    ["↓ ↑ j k", "Next and previous step"],
+    ["PgDn PgUp Home End", "Move further"],
+    ["r", "From a request to its reply, and back"],
+    ["e E", "Next and previous problem"],
+    ["Enter", "Into the whole message"],
+    ["/", "Search"],
+    ["Esc", "Back to the steps"],
+  ],
+};
 
 export function focusSteps(root: Element): void {
   root.querySelector<HTMLElement>(".steps")!.focus({ preventScroll: true });
@@ -26,7 +28,6 @@ export function handleKey(
   event: KeyboardEvent,
   root: Element,
   state: TimelineState,
-  showKeys: () => void,
 ): void {
   const target = event.target as Element;
   const { ctrlKey, metaKey, altKey, isComposing, defaultPrevented, key } = event;
@@ -66,21 +67,4 @@ export function handleKey(
   event.preventDefault();
   if (keys[key] === moves[key]) toSteps();
   keys[key]!();
-}
-
-export function KeysDialog({ onClose }: { onClose(): void }): VNode {
-  return (
-    <Dialog title="Keys" class="timeline-keys" onClose={onClose}>
-      <table>
-        <tbody>
-          {LISTED.map(([keys, action]) => (
-            <tr key={keys}>
-              <th scope="row">{keys.split(" ").map((key) => <kbd key={key}>{key}</kbd>)}</th>
-              <td>{action}</td>
-            </tr>
-          ))}
-        </tbody>
-      </table>
-    </Dialog>
-  );
 }
