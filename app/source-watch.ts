@@ -47,3 +47,18 @@ export function sourcePathsOf(
     ...args.filter((path) => SOURCE.test(path) && isFile(path)),
   ];
 }
+
+const FETCHES_PACKAGE = /(?:^|[/\\])(?:npx|bunx|dlx|uvx|pipx|dnx|docker|podman)(?:\.\w+)?$/;
+const INSTALLED = /(?:^|[/\\])(?:node_modules|site-packages)[/\\]/;
+
+/** Whether a command runs a published package or image, which no save can change. */
+export function runsPackage({ command, cwd = "." }: { command: string[]; cwd?: string }): boolean {
+  const namesSource = command.some((word) =>
+    SOURCE.test(word) && !INSTALLED.test(word) && isFile(resolve(cwd, word))
+  );
+  if (namesSource) return false;
+  const fetcher = command.findIndex((word) => FETCHES_PACKAGE.test(word));
+  if (fetcher < 0) return command.some((word) => INSTALLED.test(word));
+  // As in "npx ." or "uvx --from . server".
+  return !/^[./]/.test(command.slice(fetcher + 1).find((word) => !word.startsWith("-")) ?? "");
+}

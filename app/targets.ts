@@ -36,7 +36,8 @@ const RUNNERS =
   /^(?:-.*|npx|uvx?|run|exec|dlx|node|deno|bunx?|pnpm|python[\d.]*|pipx|docker|go|java|dotnet|env|sh|bash|\.)$/;
 
 export function commandLabel(command: string[]): string {
-  const names = command.map((word) =>
+  // A word such as KEY=/a/path is a setting.
+  const names = command.filter((word, index) => index === 0 || !word.includes("=")).map((word) =>
     word.replace(/^.*[/\\]/, "").replace(/(?:@[\w.-]+|\.\w{1,3})$/, "")
   );
   return names.find((name) => /^[\w.-]+$/.test(name) && !RUNNERS.test(name)) ?? names[0]!;

@@ -1,5 +1,6 @@
 import { ManagedServer } from "../../app/managed-server.ts";
 import type { NamedSpec, ServerSpec } from "../../app/server-spec.ts";
+import { runsPackage } from "../../app/source-watch.ts";
 import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
 import { webUrl } from "../../client/answers.ts";
 import type { Catalog } from "../../client/catalog.ts";
@@ -163,9 +164,9 @@ export class OpenServer implements AsyncDisposable {
     this.#listening.abort();
     const { signal } = this.#listening = new AbortController();
     // Even a server that fails to start is watched, since the next save may mend it.
-    if (
-      state !== "starting" && !view.isWatched && managed.canWatch && !this.#closed.signal.aborted
-    ) {
+    const hasSource = (): boolean =>
+      managed.canWatch && !(target?.kind === "stdio" && runsPackage(target));
+    if (state !== "starting" && !view.isWatched && hasSource() && !this.#closed.signal.aborted) {
       try {
         this.#asOwn(() => managed.watch(() => this.#why = "saved"));
         view.isWatched = true;
@@ -199,7 +200,7 @@ export class OpenServer implements AsyncDisposable {
         ...list?.length && { changes: { why, list } },
       });
       if (list?.length === 0 && why === "saved") {
-        this.#context.notice(`${this.view.label} was restarted. Its catalog is the same.`);
+        this.#context.notice(`A save restarted ${this.view.label}. Its catalog is the same.`);
       }
     } catch (error) {
       if (this.managed.state === "open") {

@@ -1,5 +1,5 @@
 /** Hints are written for the command line. A page has fields, dialogs and the timeline for many flags. */
-import { SEE_TRACE } from "../../transport/failures.ts";
+import { SEE_TRACE } from "../../client/failures.ts";
 
 const ON_THE_PAGE: [string | RegExp, string][] = [
   [SEE_TRACE, "The timeline has every message."],
@@ -20,6 +20,7 @@ const ON_THE_PAGE: [string | RegExp, string][] = [
   [/Name another with --model or OPENAI_MODEL/, "Choose another model"],
   [/(?<=Check |and )--base-url(?: or OPENAI_BASE_URL)?/, "the model's base URL"],
   ["Check --model", "Check the model's name"],
+  ["in the shell or in .env, or", "in the shell or in .env and start mcplab ui again, or"],
   ["Leave out --watch.", "Run it without subscribing."],
 ];
 /** A flag after one of these is that command's own. */

@@ -160,7 +160,7 @@ function CatalogList({ server, catalog }: { server: ServerView; catalog: PageCat
 export function focusForm(): void {
   requestAnimationFrame(() => {
     const form = document.querySelector("form.item");
-    (form?.querySelector<HTMLElement>("input, textarea, select") ??
+    (form?.querySelector<HTMLElement>("input, textarea, select:not(.presence), button.add") ??
       form?.querySelector("button[type=submit]"))?.focus();
   });
 }

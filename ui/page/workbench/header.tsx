@@ -4,7 +4,7 @@ import type { ServerView } from "../../state.ts";
 import { Icon, IconButton } from "../base/icon.tsx";
 import { ThemeButton } from "../base/theme.tsx";
 import { dialog, isTimelineShown, MODIFIER } from "./frame-state.ts";
-import { collection } from "./mirror.ts";
+import { collection, link } from "./mirror.ts";
 import { currentServer, showServer } from "./route.ts";
 
 const STATES = {
@@ -14,10 +14,11 @@ const STATES = {
 };
 
 export function StateDot({ server }: { server: ServerView }): VNode {
-  const { tone, words } = STATES[server.state];
+  const state = link.value === "ended" ? "dead" : server.state;
+  const { tone, words } = STATES[state];
   return (
     <span
-      class={server.state === "starting" ? "spinner" : `dot ${tone}`}
+      class={state === "starting" ? "spinner" : `dot ${tone}`}
       role="img"
       aria-label={words}
     />

@@ -1,0 +1,107 @@
+/** The workbench's servers, with no browser. */
+import assert from "node:assert/strict";
+import { runsPackage } from "../../app/source-watch.ts";
+import { commandLabel } from "../../app/targets.ts";
+import { Context } from "../../ui/server/context.ts";
+import { pageHint } from "../../ui/server/page-hints.ts";
+import { Servers } from "../../ui/server/servers.ts";
+import { Store } from "../../ui/server/store.ts";
+import { scratch } from "../support/process.ts";
+import { stdioServer } from "../support/scripted-server.ts";
+import { workspaceWith } from "../support/workspace.ts";
+
+const test = (name: string, fn: () => Promise<void>) =>
+  Deno.test({ name, fn, sanitizeOps: false, sanitizeResources: false });
+
+function openParts() {
+  const workspace = workspaceWith();
+  const context = new Context(workspace);
+  const servers = workspace.resources.use(new Servers(context, {}));
+  return {
+    context,
+    servers,
+    async until(isReached: () => unknown) {
+      for await (const _ of context.store.follow(workspace.signal)) if (isReached()) return;
+    },
+    [Symbol.asyncDispose]: () => workspace[Symbol.asyncDispose](),
+  };
+}
+
+test("a server's listening is cancelled before it is restarted or disconnected", async () => {
+  await using ui = openParts();
+  const seen: string[] = [];
+  ui.context.eventListeners.add((event) => {
+    const { method = "" } = event.type === "message" ? event.message as { method?: string } : {};
+    if (event.type === "exit" || /listen|cancelled/.test(method)) seen.push(method || "exit");
+  });
+  const server = ui.servers.open({
+    command: stdioServer({
+      "server/discover": {
+        supportedVersions: ["2026-07-28"],
+        capabilities: { tools: { listChanged: true } },
+      },
+      "subscriptions/listen": "() => {}",
+    }, "modern"),
+    cwd: scratch(),
+  });
+  await ui.until(() => server.view.catalogVersion === 1);
+  server.start();
+  await ui.until(() => server.view.catalogVersion === 2);
+  await ui.servers.close(server.view.id);
+  const life = ["subscriptions/listen", "notifications/cancelled", "exit"];
+  assert.deepEqual(seen, [...life, ...life]);
+});
+
+test("the hint of a failure names the page's field, and no flag", async () => {
+  await using ui = openParts();
+  const { view } = ui.servers.open({
+    command: stdioServer({ start: "() => Deno.exit(1)" }),
+    cwd: scratch(),
+  });
+  await ui.until(() => view.failure);
+  assert.match(view.failure!.hint!, /go under “Variables” in “Add a server”\.$/);
+});
+
+Deno.test("a flag that the page has no field for is said to be the command's", () => {
+  assert.equal(
+    pageHint("Give it longer with --timeout SECONDS, or watch the wire with --trace."),
+    "Give it longer with --timeout SECONDS. That is a flag of mcplab ui.",
+  );
+  const ofAnother = "mcplab inspect --kind resources lists the templates.";
+  assert.equal(pageHint(ofAnother), ofAnother);
+});
+
+Deno.test("a published package is told from a server whose source may be saved", () => {
+  const cwd = scratch({ "server.ts": "", "node_modules/x/index.js": "" });
+  const isPackage = (line: string) => runsPackage({ command: line.split(" "), cwd });
+  const packages = [
+    "npx -y @scope/files .",
+    "uvx mcp-server-git",
+    "docker run -i image",
+    "cmd /c npx.cmd files",
+    "node node_modules/x/index.js",
+  ];
+  const own = [
+    "npx tsx server.ts",
+    "node_modules/.bin/tsx server.ts",
+    "npx .",
+    "uvx --from . shop",
+    "python -m shop",
+    "cargo run",
+  ];
+  assert.deepEqual([...packages, ...own].filter(isPackage), packages);
+});
+
+Deno.test("a variable in a command does not give the server its label", () => {
+  assert.equal(commandLabel(["env", "FILE=/data/graph.jsonl", "node", "memory.js"]), "memory");
+});
+
+Deno.test("a page that stops reading the state leaves no listener behind", async () => {
+  const { getEventListeners } = await import("node:events");
+  const { signal } = new AbortController();
+  const changes = new Store().follow(signal);
+  await changes.next();
+  assert.equal(getEventListeners(signal, "abort").length, 1);
+  await changes.return(undefined);
+  assert.equal(getEventListeners(signal, "abort").length, 0);
+});
