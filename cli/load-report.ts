@@ -8,10 +8,8 @@ import { EXIT_CODES, Failure, usage } from "../failure.ts";
 import { progressText } from "../report/load-text.ts";
 import { loadPage, renderLoad } from "../report/load.ts";
 import type { Invocation } from "./invocation.ts";
-import { checkSpares, checkWritable, replaceFile } from "../system/new-file.ts";
-import type { LoadReport } from "../verify/load/result.ts";
-import { pageFileOptions } from "./page-file.ts";
-import { notice, printJson, showFailure, stderr, stdout, warn } from "./output.ts";
+import { printJson, showFailure, stderr, stdout, warn } from "./output.ts";
+import { pageWriter } from "./page-file.ts";
 import type { TargetFlags } from "./target-flags.ts";
 import { connectOptions, oneTarget, serverOptions, serverSpecs } from "./targets.ts";
 import { startTracing } from "./trace-flags.ts";
@@ -59,21 +57,6 @@ async function subjectOf(
   };
 }
 
-/** A path that cannot be written fails before the run, and not after it. */
-async function pageWriter(
-  path: string,
-  { force, record }: LoadFlags,
-): Promise<(report: LoadReport) => void> {
-  if (record !== undefined) checkSpares(record, path);
-  const options = pageFileOptions("load", path, force);
-  checkWritable(path, options);
-  const files = await (await import("mcplab/page-files")).pageFiles("load");
-  return (report) => {
-    replaceFile(path, loadPage(report, files), options);
-    notice(`Wrote ${path}. Open it in a browser.`);
-  };
-}
-
 /** Sets the exit status. */
 export async function loadAndReport(
   invocation: Invocation,
@@ -82,7 +65,9 @@ export async function loadAndReport(
   flags: LoadFlags,
 ): Promise<void> {
   const { workspace } = invocation;
-  const writePage = flags.html === undefined ? undefined : await pageWriter(flags.html, flags);
+  const writePage = flags.html === undefined
+    ? undefined
+    : await pageWriter("load", "load", flags.html, flags);
   const subject = await subjectOf(invocation, name, given, flags);
   await load(workspace, subject, {
     ...flags,
@@ -97,7 +82,7 @@ export async function loadAndReport(
       report.warnings.forEach((warning) => warn(warning));
       if (error) showFailure(Failure.fromData(error), workspace.redact);
       try {
-        writePage?.(report);
+        writePage?.((files) => loadPage(report, files));
       } catch (failure) {
         // The report is on stdout already, and must stay the only value there.
         showFailure(failure, workspace.redact);

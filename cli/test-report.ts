@@ -7,7 +7,10 @@ import { EXIT_CODES, usage } from "../failure.ts";
 import { renderEvaluation } from "../report/evaluation.ts";
 import type { JunitSuite } from "../report/junit.ts";
 import { coverageText, junitOf, renderSummary, TestLines } from "../report/tests.ts";
+import type { PageAbout } from "../report/tests-page.ts";
 import { indent, wrap } from "../report/text.ts";
+import { checkSpares } from "../system/new-file.ts";
+import type { Secrets } from "../trace/secrets.ts";
 import { isCoveredEnough, ToolCoverage } from "../verify/test/coverage.ts";
 import { evaluate, type Evaluation, type Measured } from "../verify/test/evaluation.ts";
 import { reportOf, type TestReport, type TestResult } from "../verify/test/result.ts";
@@ -20,6 +23,7 @@ import { openGithub, openJunit, type ReportFlags } from "./report-flags.ts";
 export interface TestReportFlags extends ReportFlags {
   json?: true;
   html?: string;
+  record?: string;
   baseline?: string;
   coverage?: true;
   minCoverage?: number;
@@ -34,13 +38,13 @@ function suitesAt(paths: string[], { workspace }: Invocation, github?: GithubOut
   }
 }
 
-/** There is one if a model is named, or if runs are repeated or compared. */
+/** There is one if a model is named, or if runs are repeated, compared or kept for a page. */
 function evaluationOf(
   results: TestResult[],
-  { models, repeat = 1 }: TestOptions,
+  { models, repeat = 1, keepsRuns }: TestOptions,
   baseline?: Measured[],
 ): Evaluation | undefined {
-  if (!models && repeat === 1 && !baseline) return undefined;
+  if (!models && repeat === 1 && !baseline && !keepsRuns) return undefined;
   const evaluation = evaluate(results, baseline);
   const { rows, totals } = evaluation;
   if (rows.length === 0 && (models || baseline)) {
@@ -60,29 +64,44 @@ function coverageAsJunit({ coverage }: TestReport, least: number | undefined): J
   return [{ name: "coverage", cases: [{ name: "the tests call enough tools", ...outcome }] }];
 }
 
+type PageWriter = (report: TestReport, about: PageAbout, secrets: Secrets) => void;
+
+async function openPage({ html, ...flags }: TestReportFlags): Promise<PageWriter | undefined> {
+  if (html === undefined) return undefined;
+  const [{ pageWriter }, { testsPage }] = await Promise.all([
+    import("./page-file.ts"),
+    import("../report/tests-page.ts"),
+  ]);
+  if (flags.junit !== undefined) checkSpares(flags.junit, html);
+  const write = await pageWriter("test", "evaluation", html, flags);
+  return (...content) => write((files) => testsPage(...content, files));
+}
+
 /** Sets the exit status. `onLoaded` runs once the files are known to be sound. */
 export async function runAndReport(
   invocation: Invocation,
   paths: string[],
-  options: TestOptions,
+  given: TestOptions,
   flags: TestReportFlags,
   onLoaded: () => Promise<void>,
 ): Promise<void> {
   const { workspace } = invocation;
   const { minCoverage } = flags;
-  const began = performance.now();
+  const [began, started] = [performance.now(), new Date().toISOString()];
   const writeJunit = openJunit(flags);
   const github = await openGithub(invocation);
   const suites = suitesAt(paths, invocation, github);
   const baseline = flags.baseline === undefined ? undefined : readBaseline(flags.baseline);
   protectReplayed(workspace, suites);
+  const writePage = await openPage(flags);
   await onLoaded();
-  const lines = new TestLines(stdout.look, (options.models?.length ?? 1) > 1);
   const coverage = flags.coverage || minCoverage !== undefined ? new ToolCoverage() : undefined;
+  const options = { ...given, coverage, keepsRuns: writePage !== undefined };
+  const lines = new TestLines(stdout.look, (options.models?.length ?? 1) > 1);
   const results: TestResult[] = [];
   // A reader that leaves early, as `head` does, must not make a run pass.
   invocation.exitCode = EXIT_CODES.refused;
-  for await (const result of runTests(workspace, suites, { ...options, coverage })) {
+  for await (const result of runTests(workspace, suites, options)) {
     results.push(result);
     if (!flags.json) stdout.line(lines.render(result));
   }
@@ -101,7 +120,12 @@ export async function runAndReport(
   const { code, message, details, hint } =
     results.find(({ status, failure }) => status === "failed" && failure?.code)?.failure ?? {};
   if (flags.json) {
-    printJson({ ...report, error: code && { code, message: [message, ...details!].join("\n") } });
+    const tests = results.map(({ recorded: _, ...result }) => result);
+    printJson({
+      ...report,
+      tests,
+      error: code && { code, message: [message, ...details!].join("\n") },
+    });
   } else {
     const { look } = stdout;
     const parts = [
@@ -115,4 +139,10 @@ export async function runAndReport(
   if (code) complain([message, ...details!.map((line) => indent(line, "  "))].join("\n"), hint);
   const isShort = report.coverage && !isCoveredEnough(report.coverage, minCoverage ?? 0);
   invocation.exitCode = code ? EXIT_CODES[code] : Number(report.failed > 0 || isShort === true);
+  const about = {
+    started,
+    hasFailed: invocation.exitCode !== 0,
+    coverage: report.coverage && coverageText(report.coverage, minCoverage),
+  };
+  writePage?.(report, about, workspace.trace.secrets);
 }

@@ -8,7 +8,7 @@ import chartStyles from "uplot/dist/uPlot.min.css" with { type: "text" };
 import { Failure } from "../failure.ts";
 import { foldersIn } from "../system/folders.ts";
 
-export const PAGES = ["workbench", "viewer", "load"] as const;
+export const PAGES = ["workbench", "viewer", "load", "evaluation"] as const;
 export type Page = typeof PAGES[number];
 /** Text by file name. Every page has `main.js` and `main.css`. */
 export type PageFiles = Record<string, string>;
@@ -18,6 +18,7 @@ const ROOT = fileURLToPath(new URL("../", import.meta.url));
 const STYLES: Record<Page, string[]> = {
   workbench: ["base", "results", "timeline", "forms", "measurements", "workbench"],
   viewer: ["base", "results", "timeline", "viewer"],
+  evaluation: ["base", "results", "timeline", "evaluation"],
   load: ["base", "measurements", "load"],
 };
 

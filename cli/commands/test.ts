@@ -126,6 +126,7 @@ const test: CommandFactory = (invocation) => {
     .option("--baseline <file>", "compare the models' results with an earlier --json result")
     .option("--coverage", "say which of the servers' tools no test calls")
     .option("--min-coverage <percent>", "exit 1 if the tests call fewer of the tools", percent)
+    .option("--html <file>", "also write one page with the results and each run's timeline")
     .option("--bail", "stop at the first test that fails")
     .addOption(
       new Option("--watch", "run again when a test or source file is saved").conflicts("json"),
@@ -134,6 +135,7 @@ const test: CommandFactory = (invocation) => {
       new Option("--from <recording>", "print a test file that repeats it").conflicts([
         "watch",
         "junit",
+        "html",
         "baseline",
         "coverage",
         "minCoverage",

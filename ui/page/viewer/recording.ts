@@ -1,18 +1,8 @@
 /** The recording, read from the page's own data blocks. */
 import type { About, Row, Sequence } from "../../../report/view/row.ts";
 import { StepIndex } from "../../../report/view/step-index.ts";
+import { linesIn } from "../base/page-data.ts";
 import type { StepSource } from "../timeline/source.ts";
-
-function linesIn(name: string): string[] {
-  return [...document.querySelectorAll(`script[data-${name}]`)].flatMap((block) => {
-    const text = block.textContent ?? "";
-    block.remove();
-    const plain = text.includes("\\u003c")
-      ? text.replace(/\\\\|\\u003c/g, (escape) => escape.length > 2 ? "<" : escape)
-      : text;
-    return plain.split("\n");
-  });
-}
 
 export const run: About & Omit<Sequence, "rows"> = JSON.parse(linesIn("run")[0]!);
 const rows: Row[] = linesIn("rows").map((line) => JSON.parse(line));

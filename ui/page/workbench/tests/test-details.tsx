@@ -3,55 +3,15 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { Failure } from "../../../../failure.ts";
 import { oneLine } from "../../../../report/text.ts";
-import type { TestDetails } from "../../../server/test-files.ts";
 import type { TestFileView } from "../../../state.ts";
 import { FailureView } from "../../base/failure-view.tsx";
-import { Fold } from "../../base/fold.tsx";
 import { IconButton } from "../../base/icon.tsx";
 import { useAsync } from "../../base/use-async.ts";
+import { TestFailureView } from "../../results/test-failure.tsx";
 import { request } from "../api.ts";
 import { openForm } from "../history/open-form.ts";
 import { attempt } from "../notices.tsx";
 import { TimelineButton } from "../timeline-button.tsx";
-
-function lines(text: string[]): VNode {
-  return <pre class="box limited" tabIndex={0}>{text.join("\n")}</pre>;
-}
-
-function StepFailure({ failure }: { failure: TestDetails["failures"][number] }): VNode {
-  const { message, place, protocol, excerpt, expected, actual, details, hint, stderr, wire } =
-    failure;
-  return (
-    <div class="remark error stack step-failure">
-      <p class="prose">{message}</p>
-      <div>
-        <p class="aside">{place} · {protocol}</p>
-        <pre class="source" tabIndex={0}>{excerpt}</pre>
-      </div>
-      {actual && (
-        <dl class="facts">
-          {expected && (
-            <>
-              <dt>Expected</dt>
-              <dd>
-                <pre class="fine toned" tabIndex={0}>{expected}</pre>
-              </dd>
-            </>
-          )}
-          <dt>Actual</dt>
-          <dd>
-            <pre class="toned" tabIndex={0}>{actual}</pre>
-          </dd>
-        </dl>
-      )}
-      {details.length > 0 && lines(details)}
-      {hint && <p class="soft prose">{hint}</p>}
-      {stderr.length > 0 && <Fold title="stderr during the step" isOpen>{() => lines(stderr)}
-      </Fold>}
-      {wire.length > 0 && <Fold title="Messages of the step">{() => lines(wire)}</Fold>}
-    </div>
-  );
-}
 
 export function TestSteps({ file, test }: { file: TestFileView; test: number }): VNode {
   const { id: path, runs } = file;
@@ -65,7 +25,7 @@ export function TestSteps({ file, test }: { file: TestFileView; test: number }):
   const { steps = [], failures = [] } = value ?? {};
   const failuresAt = (step?: number): VNode[] =>
     failures.filter((one) => one.step === step).map((one) => (
-      <StepFailure key={one.protocol} failure={one} />
+      <TestFailureView key={one.protocol} failure={one} />
     ));
 
   async function open(step: number): Promise<void> {
