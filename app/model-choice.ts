@@ -50,6 +50,9 @@ export function entryOptions(scope: Scope, shared: ModelOptions, entry: ModelEnt
 
 /** Finds a faulty URL or key before any model has been paid for. */
 export function checkEntries(scope: Scope, shared: ModelOptions, entries: ModelEntry[]): void {
+  if (entries.filter(({ provider = shared.provider }) => provider === "mock").length > 1) {
+    throw usage("The mock has no models to compare.", "Leave out --provider mock.");
+  }
   const keys = entries.flatMap((entry) => entryOptions(scope, shared, entry).apiKeyEnv ?? []);
   for (const name of keys) scope.trace.secrets.add(namedKey(scope.settings, name));
   if (entries.length === 0 || !shared.apiKeyEnv || keys.includes(shared.apiKeyEnv)) return;

@@ -46,8 +46,8 @@ function entryOf(text: string): ModelEntry {
 }
 
 export function modelEntries(texts: string[]): ModelEntry[] {
-  const entries = texts.map(entryOf).map((entry) => ({ label: entry.model, ...entry }));
-  const labels = entries.map(({ label }) => label);
+  const entries = texts.map(entryOf);
+  const labels = entries.map(({ label, model }) => label ?? model);
   const twice = labels.find((label, index) => labels.indexOf(label) < index);
   if (twice === undefined) return entries;
   throw usage(

@@ -89,7 +89,7 @@ export function evaluationNotes({ models, rows, totals }: Evaluation): string[] 
   });
   const isCompared = totals.some(({ differences }) => differences.length > 0);
   const method = "Pass rates are compared by Fisher's exact test, stratified by test, with " +
-    "Holm's correction. A difference that is not named is within noise.";
+    "Holm's correction. Any other difference from the first model or a baseline is within noise.";
   return [
     ...notes,
     `Steps, tokens and time are the means of a run.${isCompared ? ` ${method}` : ""}`,

@@ -1,4 +1,6 @@
 import assert from "node:assert/strict";
+import { checkEntries } from "../../app/model-choice.ts";
+import { workspaceWith } from "../support/workspace.ts";
 import { modelEntries } from "../../cli/model-entries.ts";
 import { evaluationNotes, renderEvaluation } from "../../report/evaluation.ts";
 import { lookOf } from "../../report/look.ts";
@@ -74,7 +76,7 @@ Deno.test("the table wraps to the terminal, and names a test that stands out", (
 
 Deno.test("a mistake in a --model is named", () => {
   assert.deepEqual(modelEntries(["org/m:7b, base-url=http://h/v1?a=1,temperature=0"]), [
-    { label: "org/m:7b", model: "org/m:7b", baseUrl: "http://h/v1?a=1", temperature: 0 },
+    { model: "org/m:7b", baseUrl: "http://h/v1?a=1", temperature: 0 },
   ]);
   const mistakes = {
     "a,b": /several/,
@@ -154,4 +156,7 @@ Deno.test("models on several endpoints are compared, and each key goes to its ow
     /lazy is better than the baseline: 5\/5 \(100%\) against 0\/5 \(0%\), p = 0\.0079/,
   );
   assert.deepEqual([again.code, astray.code], [0, 2]);
+  await using workspace = workspaceWith();
+  const twoMocks = () => checkEntries(workspace, { provider: "mock" }, modelEntries(["a", "b"]));
+  assert.throws(twoMocks, /The mock has no models/);
 });

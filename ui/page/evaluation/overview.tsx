@@ -14,6 +14,10 @@ import { addressOf, report } from "./data.ts";
 const VERDICT_TONES = { "better": "fine", "worse": "error", "within noise": "note" };
 const STATUS_TONES = { passed: "fine", failed: "error", skipped: "note" };
 
+const [hasFiles, hasEras] = (["file", "protocol"] as const).map((key) =>
+  new Set(report.tests.map((test) => test[key])).size > 1
+);
+
 function toneOf({ runs, passed }: Cell): string {
   return runs === 0 ? "note" : passed === runs ? "fine" : passed === 0 ? "error" : "warning";
 }
@@ -41,9 +45,10 @@ function Figures({ cell, model }: { cell: Cell; model: string }): VNode {
 }
 
 function TestName({ name, file, protocol }: Record<"name" | "file" | "protocol", string>): VNode {
+  const notes = [...hasFiles ? [file] : [], ...hasEras ? [`MCP ${protocol}`] : []];
   return (
     <th scope="row">
-      {oneLine(name)} <span class="aside">{oneLine(file)} · {oneLine(protocol)}</span>
+      {oneLine(name)} <span class="aside">{oneLine(notes.join(" · "))}</span>
     </th>
   );
 }
