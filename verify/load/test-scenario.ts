@@ -1,6 +1,6 @@
 /** A test as a scenario. Its steps are run and checked by the code that `mcplab test` uses. */
 import type { PreparedAnswers } from "../../client/answers.ts";
-import { elicitationHandler } from "../../client/handlers.ts";
+import { elicitationHandler, samplingHandler } from "../../client/handlers.ts";
 import type { Test } from "../test/format.ts";
 import { Interview } from "../test/questions.ts";
 import { ROW, type Scope } from "../test/references.ts";
@@ -26,8 +26,8 @@ export interface TestSetting extends Pick<StepContext, "signal" | "checkTool"> {
   saved: Scope["saved"];
 }
 
-export function isAsked({ answers, expect = {} }: RequestStep): boolean {
-  return answers !== undefined || "questions" in expect;
+export function isAsked({ answers, samples, expect = {} }: RequestStep): boolean {
+  return (answers ?? samples) !== undefined || "questions" in expect;
 }
 
 function nameOf(step: RequestStep): string {
@@ -104,7 +104,13 @@ export function testScenario(test: Test, at: Path, setting: TestSetting): Scenar
         if (!needs[index]!.every((name) => scope.saved.has(name))) return LEFT_OUT;
         const signal = index < teardownFrom ? setting.signal : unending;
         const interview = isAsked(step) ? new Interview(step, at, scope, answers) : undefined;
-        const handlers = interview && [elicitationHandler((asked) => interview.answer(asked))];
+        const handlers = interview &&
+          [
+            elicitationHandler((asked) => interview.answer(asked)),
+            ...step.samples === undefined
+              ? []
+              : [samplingHandler((asked) => interview.sample(asked))],
+          ];
         const context = { at, scope, servers, signal, handlers, checkTool };
         for (const [name, value] of await runStep(step, context, interview, request)) {
           scope.saved.set(name, value);
