@@ -25,7 +25,14 @@ import { type ResolvedTarget, type ResolveOptions, resolveTargets } from "./targ
 export interface ConnectOptions extends
   Pick<
     SessionOptions,
-    "protocol" | "timeoutMs" | "logLevel" | "signal" | "onNotification" | "onStderr" | "onRenewal"
+    | "protocol"
+    | "timeoutMs"
+    | "logLevel"
+    | "signal"
+    | "onNotification"
+    | "onStderr"
+    | "onRenewal"
+    | "extensions"
   > {
   /** The folders to offer as roots. */
   roots?: string[];
@@ -126,6 +133,7 @@ export class Workspace extends Scope {
     return {
       trace,
       protocol,
+      extensions: options.extensions,
       timeoutMs,
       logLevel,
       signal,

@@ -13,7 +13,7 @@ import {
 import { oneLine } from "./text.ts";
 
 export interface Step {
-  layer: "mcp" | "http" | "process" | "model" | "note";
+  layer: "mcp" | "http" | "process" | "model" | "app" | "note";
   /** "out" leaves the client, "in" comes to it. */
   direction?: "out" | "in";
   /** All text is on one line, with its control characters escaped. */
@@ -73,7 +73,7 @@ export class Narrator {
       : {};
   }
 
-  #message({ server, from, channel, message }: MessageEvent, at: number): Step {
+  #message({ server, from, channel, message }: Omit<MessageEvent, "type">, at: number): Step {
     const rpc = classify(message);
     const base = { layer: "mcp", direction: from === "client" ? "out" : "in" } as const;
     if (rpc.kind === "invalid") {
@@ -131,6 +131,20 @@ export class Narrator {
     switch (event.type) {
       case "message":
         return this.#message(event, at);
+      case "app-message": {
+        const from = event.from === "host" ? "client" : "server";
+        const step = this.#message({ ...event, from, server: event.app }, at);
+        // An app's link or message that is declined has `isError` too, but no tool has failed.
+        const isDeclined = step.title === "tool error" && step.method !== "tools/call";
+        return { ...step, layer: "app", ...isDeclined && { title: "declined", isError: false } };
+      }
+      case "app-problem":
+        return {
+          layer: "app",
+          title: "app problem",
+          detail: joined(event.text, event.declaration),
+          isError: true,
+        };
       case "http-request":
         this.#open(["http", event.exchange], at);
         return {

@@ -5,13 +5,20 @@ import { Narrator, type Step } from "./narrator.ts";
 import { duration, escapeControls, indent, oneLine } from "./text.ts";
 
 const ARROWS = { out: "→", in: "←" };
-const LAYERS = { mcp: "mcp  ", http: "http ", process: "proc ", model: "model", note: "note " };
+const LAYERS = {
+  mcp: "mcp  ",
+  http: "http ",
+  process: "proc ",
+  model: "model",
+  app: "app  ",
+  note: "note ",
+};
 const MARGIN = " ".repeat(19);
 const NARROWEST_DETAIL = 40;
 
 function colourOf({ layer, direction, isError }: Step, paint: Palette): Palette["red"] {
   if (isError) return paint.red;
-  if (layer === "mcp") return direction === "out" ? paint.cyan : paint.green;
+  if (layer === "mcp" || layer === "app") return direction === "out" ? paint.cyan : paint.green;
   return { model: paint.magenta, note: paint.yellow, http: paint.dim, process: paint.dim }[layer];
 }
 

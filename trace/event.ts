@@ -125,6 +125,32 @@ export interface ModelErrorEvent {
   error: string;
 }
 
+interface OfApp extends OnServer {
+  /** The URI of the MCP App. */
+  app: string;
+  /** Tells apart the times that it is shown, and is the scope of its messages' ids. */
+  channel: string;
+}
+
+/** One value that passed between an MCP App and the workbench, which is its host. */
+export interface AppMessageEvent extends OfApp {
+  type: "app-message";
+  from: "app" | "host";
+  message: unknown;
+}
+
+/** What went wrong in an app, such as a blocked request or a script's error. */
+export interface AppProblem {
+  text: string;
+  hint?: string;
+  /** The part of `_meta.ui` that would allow what was blocked. */
+  declaration?: string;
+}
+
+export interface AppProblemEvent extends OfApp, AppProblem {
+  type: "app-problem";
+}
+
 export type UntimedEvent =
   | MessageEvent
   | HttpRequestEvent
@@ -137,7 +163,9 @@ export type UntimedEvent =
   | NoteEvent
   | ModelRequestEvent
   | ModelReplyEvent
-  | ModelErrorEvent;
+  | ModelErrorEvent
+  | AppMessageEvent
+  | AppProblemEvent;
 
 /** `at` is in milliseconds since the trace began. */
 export type TraceEvent = UntimedEvent & { at: number };

@@ -35,6 +35,7 @@ const http = {
   headers: z.record(text, text),
   body: text.optional(),
 };
+const ofApp = { server: text, app: text, channel: text };
 const calls = z.array(z.object({ id: text, name: text, arguments: text }));
 const message = z.discriminatedUnion("role", [
   z.object({ role: z.literal("user"), text }),
@@ -98,6 +99,8 @@ const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
     reasoning: text.optional(),
   },
   "model-error": { provider: text, error: text },
+  "app-message": { ...ofApp, from: z.enum(["app", "host"]), message: z.unknown() },
+  "app-problem": { ...ofApp, text, hint: text.optional(), declaration: text.optional() },
 };
 const SCHEMAS = new Map(
   Object.entries(FIELDS).map(([type, fields]) => [type, z.object({ at: z.number(), ...fields })]),

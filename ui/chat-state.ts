@@ -52,6 +52,8 @@ export interface CallPart {
   name: string;
   /** The label of its server. */
   server?: string;
+  /** The URI of the app that shows its result, once it has one. */
+  app?: string;
   /** Its arguments, on one short line. */
   summary: string;
   /** The start of what the model got back. */

@@ -41,6 +41,8 @@ export interface CallView {
   server: string;
   kind: keyof Listings;
   name: string;
+  /** The URI of the app that shows its result. */
+  app?: string;
   /** Its arguments, on one short line. */
   summary: string;
   /** "error" is a result that says so, or that breaks its schema. "failed" has no result. */
@@ -87,6 +89,8 @@ export type Question =
     arguments: JsonObject;
     isRepeat: boolean;
     ungrounded: string[];
+    /** An app wants the call, and no model. */
+    isForApp?: boolean;
   }
   | { kind: "sample" } & SamplingQuestion
   | { kind: "input"; server: string; input: Input }
@@ -136,6 +140,8 @@ export interface Collections {
   chat: ChatView;
   turns: TurnView;
   turnParts: TurnPart;
+  /** The requests of apps whose replies can be fetched. */
+  appReplies: { id: string };
 }
 
 export type CollectionName = keyof Collections;

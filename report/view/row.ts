@@ -3,7 +3,7 @@ import type { Step } from "../narrator.ts";
 import { duration, plural } from "../text.ts";
 
 export interface Lane {
-  role: "user" | "model" | "client" | "server";
+  role: "user" | "model" | "client" | "server" | "app";
   name: string;
 }
 

@@ -21,7 +21,7 @@ function kindOf(event: TraceEvent, step: Step): Row["kind"] {
   if (event.type === "http-request" || event.type === "model-request") return "request";
   if (step.layer === "http" || step.layer === "model") return "reply";
   if (event.type === "stray" || event.type === "spawn") return "notification";
-  if (event.type !== "message") return "note";
+  if (event.type !== "message" && event.type !== "app-message") return "note";
   const { kind } = classify(event.message);
   if (kind === "result" || kind === "error") return "reply";
   return kind === "request" ? kind : "notification";
@@ -37,7 +37,7 @@ export class Sequencer {
   readonly #unanswered = new Map<number, number>();
   readonly #lanes: Lane[] = (["user", "model", "client"] as const)
     .map((role) => ({ role, name: role }));
-  readonly #laneOfServer = new Map<string, number>();
+  readonly #laneOfParty = new Map<string, number>();
   /** Requests that await a reply, by id and by progress token, for notifications that name them. */
   readonly #pending = new PendingRequests<Row>();
   readonly #keysOf = new Map<Row, unknown[]>();
@@ -169,11 +169,15 @@ export class Sequencer {
   #laneOf(event: TraceEvent): number {
     const server = "server" in event ? event.server : undefined;
     if (server === undefined) return CLIENT;
-    if (!this.#laneOfServer.has(server)) {
-      this.#laneOfServer.set(server, this.#lanes.length);
-      this.#lanes.push({ role: "server", name: oneLine(server, LONGEST_NAME) || "server" });
+    // The apps of one server share a lane.
+    const role = event.type.startsWith("app-") ? "app" : "server";
+    const key = `${role} ${server}`;
+    if (!this.#laneOfParty.has(key)) {
+      const name = oneLine(server, LONGEST_NAME) || "server";
+      this.#laneOfParty.set(key, this.#lanes.length);
+      this.#lanes.push({ role, name: role === "app" ? `app of ${name}` : name });
     }
-    return this.#laneOfServer.get(server)!;
+    return this.#laneOfParty.get(key)!;
   }
 
   /** An HTTP server may refuse a request before it reads the id. The exchange says which it was. */

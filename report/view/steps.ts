@@ -16,7 +16,7 @@ export interface Steps {
 export const LARGEST_WINDOW = 1000;
 export const LONGEST_SEARCH = 1000;
 
-export const LAYERS = ["model", "mcp", "process", "note", "http"] as const;
+export const LAYERS = ["model", "mcp", "app", "process", "note", "http"] as const;
 export type Layer = typeof LAYERS[number];
 
 export interface Filter {

@@ -20,6 +20,10 @@ export const PEERS = {
     ...await onNode("server-budget-allocator@2.0.3", "mcp-budget-allocator-server"),
     "--stdio",
   ],
+  basicApp: async () => [
+    ...await onNode("server-basic-vanillajs@2.0.3", "mcp-server-basic-vanillajs"),
+    "--stdio",
+  ],
   inspector: () => onNode("inspector@2.19.0", "mcp-inspector"),
   oidcProvider: async () => {
     const { node, script } = await npmCommand("oidc-provider@9.16.1", "..");

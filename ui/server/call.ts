@@ -3,6 +3,7 @@ import { elicitFrom } from "../../app/elicitation.ts";
 import { uriOf, useItem } from "../../app/items.ts";
 import { plannedSampling } from "../../app/sampling-plan.ts";
 import { idsInMemory } from "../../app/task-ids.ts";
+import { appUriOf } from "../../client/apps.ts";
 import type { Entry } from "../../client/catalog.ts";
 import { RpcFailure } from "../../client/failures.ts";
 import { elicitationHandler, type Handler } from "../../client/handlers.ts";
@@ -65,6 +66,7 @@ export class Call {
       server: server.view.label,
       kind: entry.kind,
       name: entry.name,
+      app: entry.kind === "tools" ? appUriOf(entry.item) : undefined,
       summary: summaryOf(context, values),
       state: "running",
       startedAt: Date.now(),

@@ -1,12 +1,14 @@
 import type { AgentEvent } from "../../agent/events.ts";
 import type { Toolbox } from "../../agent/toolbox.ts";
 import type { ChatQuestion, Conversation } from "../../app/chat.ts";
+import { appUriOf } from "../../client/apps.ts";
 import { Failure, type FailureData } from "../../failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { oneLine } from "../../report/text.ts";
 import { after } from "../../system/timers.ts";
 import type { ModelReply, ToolCall } from "../../trace/conversation.ts";
 import type { CallPart, TextPart, TurnPart, TurnView } from "../chat-state.ts";
+import { found } from "./action.ts";
 import { summaryOf } from "./call.ts";
 import type { Context } from "./context.ts";
 
@@ -22,6 +24,8 @@ export interface TurnCallDetails {
   /** The result as the model got it, or why the call was not run. */
   reading?: string;
   failure?: FailureData;
+  /** The URI of the tool's app. */
+  app?: string;
 }
 
 type Question = Omit<ChatQuestion, "onEvent">;
@@ -93,6 +97,15 @@ export class Turn {
     this.#update({ ...ending, ms: performance.now() - began });
   }
 
+  /** One of its calls, with the server that it went to. */
+  callOf(id: string): { managed: unknown; name: string; details: TurnCallDetails } {
+    const { server = "", name } = found(
+      this.#calls.values().find((part) => part.id === id),
+      "call",
+    );
+    return { managed: this.question.servers.get(server), name, details: this.details.get(id)! };
+  }
+
   stop(): void {
     this.#stop.abort();
   }
@@ -120,6 +133,7 @@ export class Turn {
     );
     if (event.type === "not-run") return this.#change(part, { state: "not-run" });
     details.result = event.result;
+    if (!event.failure) part.app = details.app;
     details.failure = this.#context.failureData(event.failure);
     this.size += JSON.stringify(details).length;
     this.#change(part, { state: event.message.isError ? "error" : "done", ms: event.ms });
@@ -180,7 +194,10 @@ export class Turn {
       ungrounded: [],
     });
     this.#calls.set(call, part);
-    this.details.set(part.id, { arguments: isObject(values) ? values : call.arguments });
+    this.details.set(part.id, {
+      arguments: isObject(values) ? values : call.arguments,
+      app: tool && appUriOf(tool.info),
+    });
   }
 
   #add<Part extends TurnPart = TextPart>(fields: Omit<Part, "id"> & { id?: string }): Part {

@@ -31,10 +31,17 @@ export function refusal(status: number, message: string, hint?: string): Respons
   }, { status });
 }
 
-export const pageHeaders: MiddlewareHandler = async (context, next) => {
-  await next();
-  for (const [name, value] of Object.entries(HEADERS)) context.res.headers.set(name, value);
-};
+/** `frameOrigin` gives the one origin that the page may show in a frame. */
+export function pageHeaders(frameOrigin?: () => string): MiddlewareHandler {
+  return async (context, next) => {
+    await next();
+    const { headers, ok } = context.res;
+    for (const [name, value] of Object.entries(HEADERS)) headers.set(name, value);
+    if (frameOrigin && ok && context.req.path === "/") {
+      headers.set("content-security-policy", `${POLICY}; frame-src ${frameOrigin()}`);
+    }
+  };
+}
 
 /** Stricter than `serve`: a page on another loopback port is another origin too. */
 export const ownOriginOnly: MiddlewareHandler = async ({ req }, next) => {

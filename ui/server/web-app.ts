@@ -31,9 +31,14 @@ export interface WebAppOptions {
   secret: string;
   /** Can be exchanged for the secret, once. */
   ticket: string;
+  /** Gives the origin on which apps run. */
+  sandboxOrigin?(): string;
 }
 
-export function webApp(context: Context, { files, actions, secret, ticket }: WebAppOptions): Hono {
+export function webApp(
+  context: Context,
+  { files, actions, secret, ticket, sandboxOrigin }: WebAppOptions,
+): Hono {
   const { store, workspace } = context;
   const deadlines = new Deadlines(BODY_SECONDS);
   const asJson = (value: unknown): string => workspace.trace.secrets.jsonWithoutGiven(value);
@@ -48,7 +53,7 @@ export function webApp(context: Context, { files, actions, secret, ticket }: Web
   }
 
   return new Hono()
-    .use(pageHeaders, ownOriginOnly)
+    .use(pageHeaders(sandboxOrigin), ownOriginOnly)
     .post("/ticket", requireSecret(ticket), () => {
       if (isTicketUsed) {
         return refusal(

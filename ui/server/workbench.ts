@@ -4,6 +4,8 @@ import { bindFailure } from "../../app/listening.ts";
 import type { ModelOptions } from "../../app/providers.ts";
 import type { ServerSpec } from "../../app/server-spec.ts";
 import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
+import { HOSTS_APPS } from "../../protocol/apps.ts";
+import { Apps } from "./apps.ts";
 import { Calls } from "./calls.ts";
 import { Chat } from "./chat.ts";
 import { Context } from "./context.ts";
@@ -12,9 +14,9 @@ import { History } from "./history.ts";
 import { Load } from "./load.ts";
 import { ServerChoices } from "./server-choices.ts";
 import { Servers } from "./servers.ts";
-import { Timeline } from "./timeline.ts";
 import { taskActions } from "./tasks.ts";
 import { Tests } from "./tests.ts";
+import { Timeline } from "./timeline.ts";
 import { webApp } from "./web-app.ts";
 
 export interface WorkbenchOptions {
@@ -46,13 +48,14 @@ const USUAL_PORT = 6280;
 class Parts {
   readonly servers: Servers;
   readonly timeline: Timeline;
+  readonly apps: Apps;
   readonly actions;
 
   constructor(context: Context, options: WorkbenchOptions) {
     const { resources } = context.workspace;
     const sampling = Object.assign(context.sampling, options.connect.sampling);
     const servers = this.servers = resources.use(
-      new Servers(context, { ...options.connect, sampling }),
+      new Servers(context, { ...options.connect, sampling, extensions: HOSTS_APPS }),
     );
     const timeline = this.timeline = new Timeline(context, options.follow);
     const calls = new Calls(context, servers);
@@ -61,6 +64,7 @@ class Parts {
       timeline,
       serverOf: (id) => calls.find(id)?.server,
     });
+    const apps = this.apps = resources.use(new Apps(context, { servers, calls, chat }));
     this.actions = {
       ...context.prompts.actions,
       ...servers.actions,
@@ -69,6 +73,7 @@ class Parts {
       ...taskActions(context, servers),
       ...timeline.actions,
       ...chat.actions,
+      ...apps.actions,
       ...new History(context, servers, calls).actions,
       ...tests.actions,
       ...new Load(context, servers, tests).actions,
@@ -101,9 +106,15 @@ export async function startWorkbench(
 ): Promise<Addresses> {
   const files = pageFiles("workbench");
   const context = new Context(workspace);
-  const { servers, actions } = new Parts(context, options);
+  const { servers, apps, actions } = new Parts(context, options);
   const [secret, ticket, stop] = [newSecret(), newSecret(), new AbortController()];
-  const app = webApp(context, { files, actions, secret, ticket });
+  const app = webApp(context, {
+    files,
+    actions,
+    secret,
+    ticket,
+    sandboxOrigin: () => apps.sandbox.origin,
+  });
   const { addr } = listen(options.port, (request) => app.fetch(request), stop.signal);
   workspace.resources.defer(() => stop.abort());
   for (const spec of options.servers) servers.open(spec);

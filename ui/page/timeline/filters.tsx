@@ -8,6 +8,7 @@ import type { TimelineState } from "./state.ts";
 const LAYER_NAMES: Record<Layer, string> = {
   model: "Model",
   mcp: "MCP",
+  app: "Apps",
   process: "Process",
   note: "Notes",
   http: "All HTTP",

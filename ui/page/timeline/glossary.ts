@@ -47,6 +47,27 @@ const METHODS: Record<string, string> = {
   "notifications/tools/list_changed": "The server's tools have changed. List them again.",
   "notifications/prompts/list_changed": "The server's prompts have changed. List them again.",
   "notifications/roots/list_changed": "The client's folders have changed. List them again.",
+  "ui/initialize":
+    "An app greets its host, which answers with what it offers and how the app is shown.",
+  "ui/notifications/initialized": "The app is ready for the tool's input and result.",
+  "ui/notifications/tool-input": "The host gives the app the arguments of the call.",
+  "ui/notifications/tool-result": "The host gives the app the result of the call.",
+  "ui/notifications/size-changed": "The app says how much room its content needs.",
+  "ui/notifications/host-context-changed": "The app's theme, size or display mode has changed.",
+  "ui/notifications/request-teardown": "The app asks to be closed.",
+  "ui/resource-teardown": "The host is about to close the app, which may save its work first.",
+  "ui/request-display-mode": "The app asks to be shown inline, fullscreen or picture in picture.",
+  "ui/open-link": "The app asks its host to open a web page. The user decides.",
+  "ui/message": "The app offers a message for the chat. The user decides.",
+  "ui/update-model-context": "The app says what the model should know of it. The user decides.",
+};
+
+/** The methods of the core protocol, where an app sends them. */
+const FROM_APP: Record<string, string> = {
+  "tools/call":
+    "The app asks its host to call a tool of its server. The host checks the tool's visibility, and asks the user before a write.",
+  "resources/read": "The app asks its host to read a resource of its server.",
+  "notifications/message": "A log line that the app sends to its host.",
 };
 
 /** By a row's title. */
@@ -65,6 +86,7 @@ const STEPS: Record<string, string> = {
     "Text that is not JSON, where only messages belong. A stdio server must log to stderr, never to stdout.",
   "start": "The client starts the server as a child process, and talks over its stdin and stdout.",
   "stderr": "The server's own log output. It is no part of the protocol.",
+  "app problem": "Something went wrong inside an app, or its policy blocked something.",
   "exit": "The server's process ended.",
   "note": "A decision of mcplab's own. Nothing crossed the wire.",
   "error -32700": "Parse error: the receiver could not read the request as JSON.",
@@ -101,7 +123,8 @@ function entry(table: Record<string, string>, key: string = ""): string | undefi
 
 export function purposeOf(row: Row): string | undefined {
   if (row.method !== undefined) {
-    const purpose = entry(METHODS, row.method) ?? "This method is no part of the core protocol.";
+    const purpose = entry(row.layer === "app" ? FROM_APP : {}, row.method) ??
+      entry(METHODS, row.method) ?? "This method is no part of the core protocol.";
     return row.kind === "reply" ? `About the request: ${purpose}` : purpose;
   }
   return entry(STEPS, row.title) ??

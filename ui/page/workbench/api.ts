@@ -52,6 +52,15 @@ export function requestRaw<Name extends keyof Actions>(
   });
 }
 
+/** It is sent even though the page is being left. Nobody hears how it went. */
+export function requestWhileLeaving<Name extends keyof Actions>(
+  name: Name,
+  input: Input<Name>,
+): void {
+  const options = { method: "POST", body: JSON.stringify(input), keepalive: true };
+  send(`/api/${name}`, secret.value, options).catch(() => {});
+}
+
 /** Rejects with the `Failure` that the action threw. */
 export async function request<Name extends keyof Actions>(
   name: Name,

@@ -10,6 +10,7 @@ import { Fold } from "../base/fold.tsx";
 import { JsonTree } from "../results/json-tree.tsx";
 import { ResultView } from "../results/result-view.tsx";
 import { request } from "./api.ts";
+import { LazyApp } from "./apps/lazy-app.tsx";
 import { attempt } from "./notices.tsx";
 import { showItem } from "./route.ts";
 
@@ -114,6 +115,7 @@ export function Outcome({ call, details }: { call: CallView; details: CallDetail
           }}
         />
       )}
+      {result && call.app && <LazyApp source={{ id: call.id }} uri={call.app} />}
       {result && <ResultView method={METHODS[call.kind]} result={result} onReadResource={read} />}
       {!isInFailure && (
         <Fold

@@ -115,13 +115,17 @@ function Elicitation({ prompt }: Of<"elicit">): VNode {
 }
 
 function Approval(
-  { prompt: { id, server, tool, arguments: values, isRepeat, ungrounded } }: Of<"approve">,
+  { prompt: { id, server, tool, arguments: values, isRepeat, ungrounded, isForApp } }: Of<
+    "approve"
+  >,
 ): VNode {
   const always: [Choice, string][] = isRepeat ? [] : [["always", "Always allow this tool"]];
   return (
     <Card
       id={id}
-      title={`Allow ${oneLine(tool, 120)} on ${oneLine(server, 60)}?`}
+      title={`Allow ${isForApp ? "the app to call " : ""}${oneLine(tool, 120)} on ${
+        oneLine(server, 60)
+      }?`}
       choices={[["accept", "Allow once"], ...always, ["decline", "Refuse"]]}
     >
       <p>

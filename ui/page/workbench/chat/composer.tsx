@@ -5,13 +5,10 @@ import { Failure } from "../../../../failure.ts";
 import { oneLine } from "../../../../report/text.ts";
 import { FailureView } from "../../base/failure-view.tsx";
 import { Icon } from "../../base/icon.tsx";
-import { storedSignal } from "../../base/stored.ts";
 import { request } from "../api.ts";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
-import { ask, chat, isAnswering, nameOf, turns } from "./page-state.ts";
-
-const draft = storedSignal("chat-draft", "", "sessionStorage");
+import { ask, chat, draft, isAnswering, nameOf, turns } from "./page-state.ts";
 
 function whoAnswers(model: ModelLabel): string {
   if (model.isMock) return "The offline mock answers. It is no model: it matches words to tools.";

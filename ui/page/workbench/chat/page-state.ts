@@ -4,6 +4,7 @@ import type { ModelLabel } from "../../../../app/model-choice.ts";
 import { oneLine } from "../../../../report/text.ts";
 import type { Usage } from "../../../../trace/conversation.ts";
 import type { ChatView, TurnView } from "../../../chat-state.ts";
+import { storedSignal } from "../../base/stored.ts";
 import { request } from "../api.ts";
 import { markedOwner } from "../frame-state.ts";
 import { collection } from "../mirror.ts";
@@ -16,6 +17,8 @@ export const turns: ReadonlySignal<TurnView[]> = computed(
 export const isAnswering: ReadonlySignal<boolean> = computed(() =>
   turns.value.some(({ state }) => state === "running")
 );
+/** The question that is being typed. */
+export const draft = storedSignal("chat-draft", "", "sessionStorage");
 export const chatDialog = signal<
   "models" | "real-model" | "compare" | "tools" | "system" | undefined
 >(undefined);

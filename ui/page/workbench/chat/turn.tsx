@@ -7,6 +7,7 @@ import { CopyButton } from "../../base/copy-button.tsx";
 import { FailureView } from "../../base/failure-view.tsx";
 import { Fold } from "../../base/fold.tsx";
 import { Markdown } from "../../results/markdown.tsx";
+import { LazyApp } from "../apps/lazy-app.tsx";
 import { SaveAsTest } from "../history/save-as-test.tsx";
 import { collection } from "../mirror.ts";
 import { attempt } from "../notices.tsx";
@@ -19,7 +20,14 @@ import { TurnCall } from "./turn-call.tsx";
 function Part({ id, turnId }: { id: string; turnId: string }): VNode | null {
   const part = useComputed(() => collection("turnParts").value.get(id)).value;
   if (!part) return null;
-  if (part.kind === "call") return <TurnCall call={part} turnId={turnId} />;
+  if (part.kind === "call") {
+    return (
+      <>
+        <TurnCall call={part} turnId={turnId} />
+        {part.app && <LazyApp source={{ id, turnId }} uri={part.app} />}
+      </>
+    );
+  }
   const { kind, text, isStreaming } = part;
   if (kind === "text") return <Markdown text={text} />;
   if (kind !== "reasoning") {
