@@ -136,7 +136,14 @@ export class Narrator {
         const step = this.#message({ ...event, from, server: event.app }, at);
         // An app's link or message that is declined has `isError` too, but no tool has failed.
         const isDeclined = step.title === "tool error" && step.method !== "tools/call";
-        return { ...step, layer: "app", ...isDeclined && { title: "declined", isError: false } };
+        // An app with nothing to save need not know the request that comes before its closing.
+        const isHarmless = step.method === "ui/resource-teardown" && step.title === "error -32601";
+        return {
+          ...step,
+          layer: "app",
+          title: isDeclined ? "declined" : step.title,
+          isError: step.isError && !isDeclined && !isHarmless,
+        };
       }
       case "app-problem":
         return {

@@ -175,7 +175,7 @@ export class Sequencer {
     if (!this.#laneOfParty.has(key)) {
       const name = oneLine(server, LONGEST_NAME) || "server";
       this.#laneOfParty.set(key, this.#lanes.length);
-      this.#lanes.push({ role, name: role === "app" ? `app of ${name}` : name });
+      this.#lanes.push({ role, name: role === "app" ? `${name} app` : name });
     }
     return this.#laneOfParty.get(key)!;
   }

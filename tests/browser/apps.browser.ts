@@ -92,6 +92,18 @@ browserTest("two official apps and the example run, in a call and in chat", asyn
   await inside.getByRole("button", { name: "salad: 2" }).waitFor();
   await page.reload();
   await inside.getByText("What is for lunch?").waitFor();
+
+  const earlier = await frame();
+  await earlier.evaluate(`heard = []; addEventListener("message", ({ data }) => heard.push(data))`);
+  await page.getByLabel("Question", { exact: true }).fill("Show the lunch poll");
+  await page.keyboard.press("Enter");
+  await inside.getByRole("button", { name: "salad: 2" }).waitFor();
+  const later = await frame();
+  await assert.rejects(later.evaluate("top.frames[0].frames[0].document.title"), /SecurityError/);
+  await later.evaluate(`top.frames[0].frames[0].postMessage("from another app", "*")`);
+  await earlier.evaluate(`postMessage("from itself", "*")`);
+  await until(earlier, `heard.includes("from itself")`);
+  assert.equal(await earlier.evaluate(`heard.includes("from another app")`), false);
 });
 
 browserTest("the sandbox refuses what an app may not do, and says why", async () => {
@@ -212,7 +224,7 @@ browserTest("the sandbox refuses what an app may not do, and says why", async ()
 
   const { stdout, stderr } = await mcplab(["view", "run.jsonl"], { cwd, env: { COLUMNS: "200" } });
   assert.equal(stderr, "");
-  for (const words of ["app of trial", "ui/initialize", "app problem", "ui/resource-teardown"]) {
+  for (const words of ["trial app", "ui/initialize", "app problem", "ui/resource-teardown"]) {
     assert.ok(stdout.includes(words), words);
   }
 });

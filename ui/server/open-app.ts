@@ -2,6 +2,7 @@ import { allowedDomains, type AppDomains, appPolicy } from "../../app/apps/polic
 import { answerApp, type AppReply, type AppServer, refusal } from "../../app/apps/requests.ts";
 import { readApp } from "../../app/apps/resource.ts";
 import { elicitFrom } from "../../app/elicitation.ts";
+import { plannedSampling } from "../../app/sampling-plan.ts";
 import type { ToolInfo } from "../../client/catalog.ts";
 import { elicitationHandler } from "../../client/handlers.ts";
 import { APP_PERMISSIONS } from "../../protocol/apps.ts";
@@ -147,7 +148,10 @@ export class OpenApp {
       catalog: () => found(server.catalog, "catalog"),
       approve: (tool, values) => this.#approve(tool.name, values, signal),
     };
-    const handlers = [elicitationHandler(elicitFrom(workspace, server.view.label))];
+    const handlers = [
+      elicitationHandler(elicitFrom(workspace, server.view.label)),
+      plannedSampling(workspace, server.view.label, this.#context.sampling),
+    ];
     return await answerApp(own, method, params, { signal, handlers });
   }
 

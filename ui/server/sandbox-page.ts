@@ -3,8 +3,18 @@
  * The frame inherits the page's policy. It has an opaque origin, so it can reach no other window.
  */
 
-/** It runs before the app's own scripts, and reports what would else show only in the console. */
+/**
+ * It runs before the app's own scripts. It reports what would else show only in the console, and
+ * drops messages from other apps, since any window can post to any other.
+ */
 const WATCHER = `{
+  const { parent, top } = window;
+  addEventListener("message", (event) => {
+    let sender = event.source;
+    if (sender === parent || !event.isTrusted) return;
+    while (sender && sender !== window && sender !== top) sender = sender.parent;
+    if (sender !== window) event.stopImmediatePropagation();
+  }, true);
   const report = (mcplabReport) => parent.postMessage({ mcplabReport }, "*");
   addEventListener("securitypolicyviolation", ({ effectiveDirective, blockedURI, sample }) =>
     report({ directive: effectiveDirective, blocked: blockedURI, sample }), true);

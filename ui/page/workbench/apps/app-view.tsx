@@ -101,7 +101,7 @@ export function AppView({ source, uri }: { source: AppSource; uri: string }): VN
           {isStarting && <span class="spinner" />}
           {problems > 0 && <span class="badge warning">{plural(problems, "problem")}</span>}
         </span>
-        <span class="row wrap">
+        <span class="row controls">
           {app && (
             <>
               <Choice label="Width of the app" value={width} names={WIDTHS} onChoose={setWidth} />

@@ -134,7 +134,8 @@ export class RunningApp {
     const tell = (): void => {
       const context = this.#context();
       frame.style.colorScheme = context.theme!;
-      if (this.isReady.value) bridge.setHostContext(context);
+      // A frame in a hidden pane has no size to tell.
+      if (this.isReady.value && frame.clientWidth > 0) bridge.setHostContext(context);
     };
     const sizes = new ResizeObserver(tell);
     sizes.observe(frame);
