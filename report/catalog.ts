@@ -14,6 +14,7 @@ import {
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
 import { filesOf, folderOf } from "../protocol/skills.ts";
+import { shapeOf } from "../schema/walk.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 import { prettyJson } from "./json.ts";
 import { type Look, lookOf } from "./look.ts";
@@ -171,13 +172,21 @@ export function renderItem(
   ].join("\n");
 }
 
+/** The Python SDK wraps a value in `{ result }`, so the name of a lone field says too little. */
+function resultText(schema: JsonObject): string {
+  const [only, ...others] = shapeOf(schema).properties;
+  return only?.[0] === "result" && others.length === 0
+    ? `{ result: ${typeText(only[1], schema, 2)} }`
+    : typeText(schema);
+}
+
 function entry(kind: Kind, item: JsonObject, withSchemas: boolean, look: Look): string[] {
   const output = outputSchemaOf(item as ToolInfo);
   return [
     "",
     indent(headline(kind, item, look), "  "),
     ...prose(descriptionOf(item), 6, look),
-    ...output ? prose(`→ ${typeText(output)}`, 6, look).map(look.paint.dim) : [],
+    ...output ? prose(`→ ${resultText(output)}`, 6, look).map(look.paint.dim) : [],
     ...withSchemas ? schemas(item, look).map((line) => indent(line, "    ")) : [],
   ];
 }

@@ -4,6 +4,7 @@ const WHOLE_LINES = 30;
 /** How many of each kind are kept of a longer text: half from its start, and half from its end. */
 const KEPT = { exception: 8, frame: 8, library: 0, other: 16 };
 const MESSAGE_LINES = 6;
+const CAUSE_LINES = 3;
 
 const PYTHON_FRAME = /^[\s|]*File ".*", line \d+/;
 /** A frame of JavaScript, Java or .NET. */
@@ -85,4 +86,18 @@ export function stderrExcerpt(lines: readonly string[]): string[] {
     excerpt.push(at - from === 1 ? lines[from]! : `${margin}… ${at - from} lines left out`);
   }
   return excerpt;
+}
+
+/** The first exception and the nearest frame that led to it, or else the last few lines. */
+export function stderrCause(lines: readonly string[]): string[] {
+  const parts = partsOf(lines);
+  const root = parts.findIndex(({ kind }) => kind === "exception");
+  if (root < 0) return lines.slice(-CAUSE_LINES);
+  const next = parts[root + 1]?.lines[0] ?? "";
+  const frame = AT_FRAME.test(next)
+    ? parts[root + 1]
+    : parts.slice(0, root).findLast(({ kind }) => kind === "frame");
+  return [parts[root]!, ...frame ? [frame] : []]
+    .flatMap((part) => keptLines(part).slice(0, CAUSE_LINES))
+    .sort((a, b) => a - b).map((at) => lines[at]!);
 }

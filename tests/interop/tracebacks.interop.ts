@@ -12,3 +12,12 @@ Deno.test("a failed test shows its request and the root exception of a Python to
   assert.match(stdout, /OperationalError: no such table:\s+orders/);
   assert.match(stdout, /lines left out/);
 });
+
+Deno.test("check --probe shows the root exception of a Python tool, and its line", async () => {
+  const server = await PEERS.python("failing_server.py");
+  const { json } = await mcplab(["check", "--probe", "--json", "--", ...server]);
+  assert.match(
+    json.findings.find(({ rule }: { rule: string }) => rule === "unhandled-error").message,
+    /failing_server\.py", line \d+, in rows[^]*OperationalError: no such table: orders$/,
+  );
+});

@@ -5,6 +5,7 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { shown } from "../../schema/keywords.ts";
 import { sleep } from "../../system/timers.ts";
+import { stderrCause } from "../../trace/stderr-excerpt.ts";
 import type { Trace } from "../../trace/trace.ts";
 import { quote } from "../../transport/failures.ts";
 import type { Finding } from "../finding.ts";
@@ -15,7 +16,7 @@ import { type Arguments, type Plan, planProbe } from "./probe-arguments.ts";
 import { checkResult } from "./results.ts";
 import { finding, NOTE, type Rule } from "./rules.ts";
 
-const STDERR_LINES = 3;
+const MAX_STDERR_LINES = 2000;
 /** stderr is a pipe of its own, so its lines may come just after the reply. */
 const STDERR_LAG_MS = 30;
 const MISSING_FILE =
@@ -46,7 +47,7 @@ async function callTool(
   const stderr: string[] = [];
   const unsubscribe = trace.subscribe((event) => {
     if (event.type !== "stderr" || !/\w/.test(event.text)) return;
-    if (stderr.push(event.text.trim().slice(0, 200)) > STDERR_LINES) stderr.shift();
+    if (stderr.push(event.text) > MAX_STDERR_LINES) stderr.shift();
   });
   try {
     const given = `the arguments ${shown(args, 200)}`;
@@ -59,7 +60,8 @@ async function callTool(
     const failure = failureOf(reply, trace.secrets);
     if (failure !== undefined && server.hasStderr) await sleep(STDERR_LAG_MS);
     const log = failure !== undefined && stderr.length > 0
-      ? ["\nIts last lines on stderr:", ...stderr].join("\n  ")
+      ? ["\nIt wrote on stderr:", ...stderrCause(stderr).map((line) => line.trim().slice(0, 200))]
+        .join("\n  ")
       : "";
     return { given, reply, failure, log };
   } finally {

@@ -3,11 +3,12 @@
 import sqlite3
 
 from mcp.server.mcpserver import MCPServer
+from mcp.types import ToolAnnotations
 
 server = MCPServer("failing")
 
 
-@server.tool()
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
 def rows() -> int:
     try:
         return len(sqlite3.connect(":memory:").execute("select * from orders").fetchall())
