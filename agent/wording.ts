@@ -4,9 +4,9 @@ import { MAX_SAME_RESULTS } from "./repeats.ts";
 
 export const STOP_CAUSES: Record<Exclude<Stop, "answer" | "interrupted">, string> = {
   "empty": "the model's reply was empty",
-  "max-steps": "the step limit is reached",
-  "token-budget": "the token budget is spent",
-  "repeat": `the model repeats a call that gave the same result ${MAX_SAME_RESULTS} times`,
+  "max-steps": "the step limit was reached",
+  "token-budget": "the token budget was used up",
+  "repeat": `the model repeated a call that gave the same result ${MAX_SAME_RESULTS} times`,
 };
 
 export function describeUngrounded(tool: string, names: readonly string[]): string {

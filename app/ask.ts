@@ -42,7 +42,7 @@ export async function startAgent(
     );
   } else if (!model.provider) {
     workspace.notice(
-      "No model is configured, so the offline mock will answer. Set OPENAI_API_KEY or --base-url for one.",
+      "No model is configured, so the offline mock will answer. To use a model, set OPENAI_API_KEY or give --base-url.",
     );
   }
   return agentOver(workspace, provider, session ? [session] : sessions, options);

@@ -52,7 +52,7 @@ export async function argumentsFor(
   throw new Failure("usage", `Bad arguments for ${name}: ${describeViolations(violations)}.`, {
     hint: `${
       argumentAdvice(name, schema, violations)
-    } With --no-validate they are sent as they are.`,
+    } To send the arguments anyway, add --no-validate.`,
   });
 }
 
@@ -65,7 +65,7 @@ function pick<Item extends { name: string }>(noun: string, name: string, items: 
     "usage",
     `The server has no ${noun} called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
     {
-      hint: targetAdvice([name]) ?? "mcplab inspect lists what it has.",
+      hint: targetAdvice([name]) ?? "Run mcplab inspect to see what it offers.",
     },
   );
 }

@@ -102,8 +102,8 @@ async function plainLaunch(
 ): Promise<[string, Launch]> {
   if ("session" in spec) {
     throw usage(
-      "A session ends, so no entry can name it.",
-      "Give the target that it was opened with.",
+      "A config entry cannot name a session, because a session is temporary.",
+      "Give the server that the session was opened with.",
     );
   }
   if ("url" in spec) {
@@ -143,7 +143,7 @@ function withOptions(scope: Scope, launch: Launch, spec: ServerSpec, { cwd }: Ma
   const { clientId, clientSecret, scope: scopes, callbackPort, ...others } = spec.oauth ?? {};
   if (isUsed(others) || isUsed(spec.tls)) {
     scope.warn(
-      "An entry holds no TLS files, and of OAuth only the client, the scopes and the port.",
+      "A config entry cannot hold TLS files. Its only OAuth settings are the client, the scopes and the port.",
     );
   }
   const tools = spec.tools ?? launch.tools;

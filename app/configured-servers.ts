@@ -101,7 +101,7 @@ export function listServers(settings: Settings, config?: string): ServerList {
   const winners = new Map<string, string>();
   const servers = found.filter((item) => "name" in item).map((server): ListedServer => {
     const shadowedBy = config === undefined && isServerSource(server.name)
-      ? "mcplab's own meaning of the name"
+      ? "the built-in server or file of that name"
       : winners.get(server.name);
     if (!shadowedBy) winners.set(server.name, server.origin);
     return server.entry

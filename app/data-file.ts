@@ -5,7 +5,7 @@ import { faultAt, readSheet } from "../system/sheet.ts";
 import { readTextFile } from "../system/text-file.ts";
 
 export const MAX_DATA_MB = 64;
-const SHAPE = "A data file is CSV with a header, a JSON list of objects, or one object a line.";
+const SHAPE = "Give a CSV file with a header, a JSON list of objects, or one JSON object per line.";
 
 export interface DataRow {
   /** Such as `users.csv:3`. */

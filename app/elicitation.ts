@@ -19,7 +19,7 @@ function unanswered(question: Elicitation): Failure {
     : "--answer accept";
   return new Failure(
     "usage",
-    `The server has a question, and nobody is there to answer: ${question.message}`,
+    `The server asks for input (an elicitation), and there is no terminal to answer on: ${question.message}`,
     {
       details: question.mode === "url"
         ? [question.url]
@@ -56,7 +56,7 @@ export function elicitFrom(
     const answer = await preparedAnswer(
       question,
       prepared,
-      (what) => scope.warn(`In the form of ${server}, this was not checked: ${what}.`),
+      (what) => scope.warn(`In the elicitation form of ${server}, this was not checked: ${what}.`),
     );
     if (answer && address) {
       scope.notice(`${server} asks you to open ${address}: ${question.message}`);

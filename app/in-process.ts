@@ -48,7 +48,7 @@ export async function hostInProcess(scope: Scope, name?: string): Promise<HttpTa
   const log = (...fault: Parameters<typeof faultText>): void =>
     scope.interaction.serverOutput(scope.redact(faultText(...fault)));
   const crashed = name !== undefined && isModule(name)
-    ? guardProcess(scope, (error) => log(undefined, "Work in the background", error))
+    ? guardProcess(scope, (error) => log(undefined, "Background work", error))
     : undefined;
   const registry = await createRegistry(
     await loadMembers(scope, name === undefined ? LAB : [name]),

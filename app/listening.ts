@@ -133,7 +133,7 @@ export async function listenerOf(
   }
   await checkOpening(scope, options, endpoint);
   if (isPublic && scope.settings.isFromDotenv("MCP_TOKEN")) {
-    scope.notice("MCP_TOKEN is from .env, so all who have that file can call this server.");
+    scope.notice("MCP_TOKEN is from .env, so anyone who has that file can call this server.");
   }
   const guards: GuardOptions = {
     path: endpoint.path,

@@ -36,7 +36,7 @@ export function providerModule(scope: Scope, path: string): ProviderFactory {
   return async (settings) => {
     guardProcess(
       scope,
-      (error) => scope.warn(faultText(undefined, "Work in the background", error)),
+      (error) => scope.warn(faultText(undefined, "Background work", error)),
     );
     let provider: Partial<Provider> | undefined;
     try {

@@ -99,7 +99,7 @@ async function restartingOnSave(
   ]);
   const open = new Set<InstanceType<typeof RestartableTransport>>();
   scope.resources.use(watchSource(sourcePathsOf(target), () => {
-    const text = "The source was saved, so the server is restarted. Its state is gone.";
+    const text = "A source file changed, so the server is restarted. Its state is gone.";
     scope.notice(text);
     noteOn(scope, target)(text);
     for (const transport of open) transport.restart();
@@ -172,7 +172,7 @@ async function forwardHttp(scope: Scope, target: HttpTarget, listener: Listener)
   const { url, label: server } = target;
   const headers = Object.fromEntries(Object.keys(target.headers).map((name) => [name, REDACTED]));
   // No URL in the text: a script may take the first one on stderr for the proxy's own.
-  const text = `Requests go on to ${server}.`;
+  const text = `Requests are forwarded to ${server}.`;
   scope.trace.emit({ type: "note", server, text, upstream: { url, headers } });
   await listen(scope, listener, server, forwarder);
 }

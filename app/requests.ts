@@ -86,7 +86,7 @@ export async function requestOf(
       const hint = `${cause}. Connect with --protocol legacy.`;
       throw new Failure(error.code, error.message, { hint, cause: error });
     }
-    workspace.notice(`${cause}, so it is sent in the 2025 era.`);
+    workspace.notice(`${cause}, so the request is sent with an earlier protocol version.`);
     await session.close();
     return await requestOf(workspace, target, { ...options, protocol: "legacy" }, method, given);
   }

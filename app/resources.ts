@@ -68,7 +68,7 @@ export async function resourceUri(
   // A URI may have braces of its own.
   if (!hasValues) return written;
   throw usage(
-    `${written} is no template, so it takes no values.`,
+    `${written} is not a URI template, so it takes no values.`,
     "mcplab inspect --kind resources lists the templates.",
   );
 }

@@ -22,7 +22,7 @@ export function samplingPlanFor(target: Target, own?: SamplingPlan): SamplingPla
   const kept = target.sampling as SamplingPlan | undefined;
   if (own && !own.isOptional && !kept && target.protocolVersion !== MODERN_VERSION) {
     throw usage(
-      `The session ${target.name} was opened without sampling, which its server must be offered at the start.`,
+      `The session ${target.name} was opened without sampling, and sampling cannot be added later.`,
       "Close it, and give --sampling or --sample TEXT to mcplab session open.",
     );
   }

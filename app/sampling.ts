@@ -55,8 +55,8 @@ export function sampleFrom(scope: Scope, server: string, plan: SamplingPlan): Sa
 
 function unapproved(server: string): Failure {
   return usage(
-    `${server} asks for sampling, and nobody is there to approve it.`,
-    "Let the model answer unasked with --allow-sampling, or give the reply with --sample TEXT.",
+    `${server} asks for sampling, and there is no terminal to approve it on.`,
+    "Add --allow-sampling to let the model reply without approval, or give the reply with --sample TEXT.",
   );
 }
 

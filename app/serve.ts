@@ -95,7 +95,7 @@ export async function serve(
   // A promise that a tool forgot must not end the calls of everyone else.
   const crashed = guardProcess(
     scope,
-    (error) => log.fault(crypto.randomUUID().slice(0, 8), "Work in the background", error),
+    (error) => log.fault(crypto.randomUUID().slice(0, 8), "Background work", error),
   );
   const reloader = watch ? new (await import("./reload.ts")).Reloader(scope) : undefined;
   const members = await loadMembers(scope, sources, {

@@ -64,7 +64,7 @@ export async function loadMember(
       "usage",
       `The recording ${source} cannot share an endpoint with live servers.`,
       {
-        hint: "Serve it apart, or give each to ask with a --server of its own.",
+        hint: "Serve the recording separately. With mcplab ask, give each one its own --server.",
       },
     );
   }

@@ -81,7 +81,8 @@ export class Settings {
     if (/[\s/\\?#@[\]]/.test(host) || !URL.canParse(url)) {
       const origin = given.host === undefined ? "MCP_HOST" : "--host";
       throw new Failure("usage", `${origin} is "${typed}", which is not a host.`, {
-        hint: "Give only a name or an address, such as 127.0.0.1. The port and the path go apart.",
+        hint:
+          "Give only a name or an address, such as 127.0.0.1. The port and the path have their own settings.",
       });
     }
     return { host, port: Number(port), path: path.startsWith("/") ? path : `/${path}` };

@@ -84,7 +84,10 @@ export function serverUrl({ trace }: Scope, typed: string): URL {
     : URL.parse(typed);
   trace.secrets.addUrl(url?.href ?? typed);
   if (url && ["http:", "https:"].includes(url.protocol)) return url;
-  throw usage(`${typed} is not an http(s) URL.`, "Write it whole, as in https://example.com/mcp.");
+  throw usage(
+    `${typed} is not an http(s) URL.`,
+    "Give the full URL, as in https://example.com/mcp.",
+  );
 }
 
 /** `given` is the spec as the user wrote it, and `configured` the OAuth settings of its entry. */
@@ -235,7 +238,7 @@ export async function resolveTarget(
       return httpTarget(scope, fromSettings, options, { ...spec, url: fromSettings.url });
     }
     scope.notice(
-      "No target given, so this is the built-in lab, in-process (see --url, --server and -- COMMAND).",
+      "No server was given, so the built-in example servers are used. Name yours with --url, --server or -- COMMAND.",
     );
   }
   return await (await import("./in-process.ts")).hostInProcess(scope, name);

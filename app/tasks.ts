@@ -23,7 +23,7 @@ export function offersTasks(
 export function requireLastingServer(target: Target): void {
   if (target.kind === "session" || target.kind === "http" && !target.inProcess) return;
   throw usage(
-    `The server ${target.label} starts and ends with each command, and takes its tasks with it.`,
+    `The server ${target.label} stops when this command ends, so its tasks would be lost.`,
     "Keep it running with mcplab session open NAME TARGET, and use --session NAME. " +
       "Without --detach, call waits for the task.",
   );
@@ -64,7 +64,7 @@ export class ServerTasks {
       this.#ids.delete(taskId);
       const ofSession = this.#session.isModern
         ? ""
-        : " Some 2025-era servers keep a task only for its connection: use mcplab session open.";
+        : " Before protocol version 2026-07-28, some servers drop a task when its connection closes. Use mcplab session open.";
       throw new Failure("refused", `The server has no task ${taskId}.`, {
         details: [error.error.message],
         hint: `It may have expired. mcplab task list shows those that are known.${ofSession}`,

@@ -55,7 +55,7 @@ export function specOfLine(line: string, options: ServerOptions = {}): ServerSpe
   if (operator) {
     throw usage(
       `No shell runs the command, so ${operator} would be an argument.`,
-      "Give the working folder apart, or write: sh -c 'COMMAND'",
+      "Set the working folder separately, or write: sh -c 'COMMAND'",
     );
   }
   if (words.length === 1 && isServerSource(words[0]!)) return { ...options, name: words[0] };

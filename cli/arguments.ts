@@ -17,10 +17,13 @@ export function withArgumentFlags<Args extends unknown[], Flags extends OptionVa
   return command
     .argument(
       "[key=value...]",
-      "typed by the schema; also a.b=1, key:=JSON, key=@file, a key repeated",
+      "an argument, converted to the type in the schema. Write a.b=1 to nest, key:=JSON for JSON, and key=@file for a file's text. Repeat a key to make a list",
     )
     .option("--args <json|@file|->", "all the arguments as one JSON object")
-    .option("--no-validate", "send arguments that the schema refuses") as unknown as Command<
+    .option(
+      "--no-validate",
+      "send the arguments even if they do not match the schema",
+    ) as unknown as Command<
       [...Args, string[]],
       Flags & ArgumentFlags
     >;

@@ -17,20 +17,24 @@ export function withListenFlags<Args extends unknown[], Flags extends OptionValu
     .option("--host <host>", "address to bind (MCP_HOST; default: 127.0.0.1)")
     .option("--port <port>", "port; 0 picks a free one (MCP_PORT; default: 8080)")
     .option("--path <path>", "path of the endpoint (MCP_PATH; default: /mcp)")
-    .option("--allow-host <name>", "accept this Host too (MCP_ALLOWED_HOSTS)", collect)
-    .option("--allow-origin <url>", "let this origin's pages call (MCP_ALLOWED_ORIGINS)", collect)
-    .option("--no-auth", "listen beyond loopback without a token in MCP_TOKEN")
+    .option("--allow-host <name>", "also accept this Host header (MCP_ALLOWED_HOSTS)", collect)
+    .option(
+      "--allow-origin <url>",
+      "accept requests from this origin's web pages (MCP_ALLOWED_ORIGINS)",
+      collect,
+    )
+    .option("--no-auth", "accept other machines' requests without a token in MCP_TOKEN")
     .option(
       "--max-body <MB>",
       `largest request (default: ${DEFAULT_MAX_BODY_BYTES / 2 ** 20})`,
       positiveNumber,
     )
     .option("--drain <seconds>", "time that running calls get after SIGTERM", positiveNumber, 25)
-    .optionsGroup("Sessions of 2025-era clients:")
-    .option("--max-sessions <n>", "how many are kept", positiveInteger, maxSessions)
+    .optionsGroup("HTTP sessions (protocol versions before 2026-07-28):")
+    .option("--max-sessions <n>", "the most sessions to keep", positiveInteger, maxSessions)
     .option(
       "--session-idle <seconds>",
-      "when an idle one ends",
+      "end a session after this long without a request",
       positiveNumber,
       DEFAULT_SESSION_IDLE_SECONDS,
     )

@@ -9,7 +9,7 @@ import type { ModelOptions } from "../app/providers.ts";
 /** `timeout` is in seconds, and is one of the target flags. */
 export type ModelFlags = Omit<ModelOptions, "timeoutMs"> & { timeout?: number };
 
-export const MODEL_TIMEOUT = "how long the server, or the model (default: 300), may stay silent";
+export const MODEL_TIMEOUT = "how long to wait for the model (default: 300) or the server";
 
 export const APIS = ["responses", "chat"] as const;
 
@@ -24,14 +24,21 @@ export function withModelFlags<Args extends unknown[], Flags extends OptionValue
   heading: string = "Model:",
   model: Option = new Option("--model <name>", "the model (default: OPENAI_MODEL, or gpt-6-luna)"),
 ): Command<Args, Flags & ModelFlags> {
-  const api = new Option("--api <api>", "default: responses for OpenAI, chat for other servers");
+  const api = new Option(
+    "--api <api>",
+    "the API to use (the API to use (default: responses for OpenAI, chat for other servers))",
+  );
   return command.optionsGroup(heading)
-    .option("--provider <name>", "mock, openai, or a file")
+    .option("--provider <name>", "mock (offline), openai, a provider module or a recording")
     .addOption(model)
     .option("--base-url <url>", "an OpenAI-compatible server (default: OPENAI_BASE_URL)")
     .addOption(api.choices(APIS))
-    .option("--api-key-env <name>", "send the key that this variable holds")
-    .option("--temperature <number>", "how freely it samples (default: its own)", temperatureOf)
+    .option("--api-key-env <name>", "the environment variable that holds the API key")
+    .option(
+      "--temperature <number>",
+      "the sampling temperature (default: the model's own)",
+      temperatureOf,
+    )
     .optionsGroup("Options:") as unknown as Command<Args, Flags & ModelFlags>;
 }
 

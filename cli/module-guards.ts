@@ -16,7 +16,7 @@ for (const [signal, ms] of ${JSON.stringify(Object.entries(PATIENCE_MS))}) {
   Deno.addSignalListener(signal, () => {
     postMessage(null);
     timers.push(setTimeout(() => {
-      console.error("error: A module's code does not yield, so mcplab is killed.");
+      console.error("error: A module's code is blocking the event loop, so mcplab is killed.");
       Deno.kill(Deno.pid, "SIGKILL");
     }, ms));
   });

@@ -12,36 +12,60 @@ import { refuseRepeatedFlags } from "./repeated-flags.ts";
 
 const WIND_DOWN_MS = 2000;
 
+type LoadCommand = () => Promise<{ default: CommandFactory }>;
+
 // Start-up is mostly loading, so only the command that runs is imported.
-const COMMANDS = new Map<string, () => Promise<{ default: CommandFactory }>>([
-  ["ui", () => import("./commands/ui.ts")],
-  ["init", () => import("./commands/init.ts")],
-  ["serve", () => import("./commands/serve.ts")],
-  ["inspect", () => import("./commands/inspect.ts")],
-  ["call", () => import("./commands/call.ts")],
-  ["read", () => import("./commands/read.ts")],
-  ["prompt", () => import("./commands/prompt.ts")],
-  ["task", () => import("./commands/task.ts")],
-  ["session", () => import("./commands/session.ts")],
-  ["request", () => import("./commands/request.ts")],
-  ["shell", async () => ({
-    default: (await import("./commands/shell.ts")).shellCommand({ bare, build: buildProgram, run }),
-  })],
-  ["servers", () => import("./commands/servers.ts")],
-  ["config", () => import("./commands/config.ts")],
-  ["ask", () => import("./commands/ask.ts")],
-  ["test", () => import("./commands/test.ts")],
-  ["load", () => import("./commands/load.ts")],
-  ["view", () => import("./commands/view.ts")],
-  ["proxy", () => import("./commands/proxy.ts")],
-  ["check", () => import("./commands/check.ts")],
-  ["diff", () => import("./commands/diff.ts")],
-  ["login", () => import("./commands/login.ts")],
-  ["logout", () => import("./commands/logout.ts")],
-  ["completions", async () => ({
-    default: (await import("./commands/completions.ts")).completionsCommand(buildProgram),
-  })],
-]);
+const COMMANDS_BY_HEADING: Record<string, Record<string, LoadCommand>> = {
+  "Start here:": {
+    ui: () => import("./commands/ui.ts"),
+    init: () => import("./commands/init.ts"),
+  },
+  "Talk to a server:": {
+    inspect: () => import("./commands/inspect.ts"),
+    call: () => import("./commands/call.ts"),
+    read: () => import("./commands/read.ts"),
+    prompt: () => import("./commands/prompt.ts"),
+    request: () => import("./commands/request.ts"),
+    task: () => import("./commands/task.ts"),
+    ask: () => import("./commands/ask.ts"),
+  },
+  "Keep a connection open:": {
+    shell: async () => ({
+      default: (await import("./commands/shell.ts")).shellCommand({
+        bare,
+        build: buildProgram,
+        run,
+      }),
+    }),
+    session: () => import("./commands/session.ts"),
+  },
+  "Test a server:": {
+    test: () => import("./commands/test.ts"),
+    check: () => import("./commands/check.ts"),
+    diff: () => import("./commands/diff.ts"),
+    load: () => import("./commands/load.ts"),
+  },
+  "Serve, record and view:": {
+    serve: () => import("./commands/serve.ts"),
+    proxy: () => import("./commands/proxy.ts"),
+    view: () => import("./commands/view.ts"),
+  },
+  "Set up hosts, sign-in and your shell:": {
+    servers: () => import("./commands/servers.ts"),
+    config: () => import("./commands/config.ts"),
+    login: () => import("./commands/login.ts"),
+    logout: () => import("./commands/logout.ts"),
+    completions: async () => ({
+      default: (await import("./commands/completions.ts")).completionsCommand(buildProgram),
+    }),
+  },
+};
+
+const COMMANDS = new Map(
+  Object.entries(COMMANDS_BY_HEADING).flatMap(([heading, commands]) =>
+    Object.entries(commands).map(([name, load]) => [name, { heading, load }] as const)
+  ),
+);
 
 function bare(): Command {
   return new Command("mcplab")
@@ -57,11 +81,11 @@ function bare(): Command {
     .addHelpText(
       "after",
       examples(
-        "inspect",
-        'ask "QUESTION" --trace',
-        "inspect -- node server.js",
-        "serve ./tools.ts",
-      ),
+        "ui -- python server.py",
+        "inspect --url https://example.com/mcp",
+        'call find_user name="Anna Keller" --trace',
+        "help call",
+      ) + "\n\nIf you name no server, a command uses the built-in example servers.",
     );
 }
 
@@ -69,15 +93,21 @@ function bare(): Command {
 export async function buildProgram(invocation: Invocation, only: string = ""): Promise<Command> {
   const program = bare();
   const named = COMMANDS.get(only);
-  for (const load of named ? [named] : COMMANDS.values()) {
+  for (const { heading, load } of named ? [named] : COMMANDS.values()) {
     const command = (await load()).default(invocation) as Command;
     for (const one of [command, ...command.commands] as Command[]) {
       one.copyInheritedSettings(program);
       if (one.commands.length === 0) one.option("--debug", "show the stack trace of a failure");
     }
     refuseRepeatedFlags(command);
-    program.addCommand(command);
+    program.addCommand(command.helpGroup(heading));
   }
+  // Set last, so that the subcommands of a command keep their arguments in its help.
+  program.configureHelp({ subcommandTerm: (command) => command.name() });
+  program.commandsGroup("Help:").helpCommand(
+    "help [command]",
+    "Show a command's flags and examples.",
+  );
   for (const command of program.commands.flatMap((one) => [one, ...one.commands])) {
     shortenHelp(command as Command);
   }

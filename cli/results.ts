@@ -23,7 +23,7 @@ export interface ResultFlags {
 
 export const OUT_FLAG = [
   "--out <file>",
-  "save the binary content, or else the exact text",
+  "save the result's binary content, or its exact text if it has none",
 ] as const;
 
 /** Refuses an `--out` that cannot be written before the request, whose result it would lose. */

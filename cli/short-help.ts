@@ -8,7 +8,7 @@ export function shortenHelp(command: Command): void {
     RARE_GROUP.test(helpGroupHeading)
   );
   if (!hasGroup) return;
-  command.option("--help-all", "the same as --help, with the OAuth flags and other rare ones")
+  command.option("--help-all", "show this help with the OAuth flags and other rare ones")
     .on("option:help-all", () => command.configureHelp({}).help());
   if (command.name() === "login") return;
   command.configureHelp({

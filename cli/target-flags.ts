@@ -79,7 +79,7 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
     requests = true,
     signIn = true,
   } = groups;
-  const { timeout = "how long the server may stay silent" } = groups;
+  const { timeout = "how long to wait for a reply or progress from the server" } = groups;
   const { sessions = commands, answers = requests } = groups;
   let position = 0;
   const placed = (
@@ -88,28 +88,35 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
   ): Placed[] => [...earlier ?? [], { value, position: position++ }];
   command.option("--json", "print one JSON value on stdout")
     .optionsGroup(
-      "Target (without one: MCP_HOST, MCP_PORT and MCP_PATH if set, else the built-in lab):",
+      "Target (default: MCP_HOST, MCP_PORT and MCP_PATH, or the example servers):",
     )
-    .option("--url <url>", "a server over HTTP", placed)
-    .option("-H, --header <'Name: value'>", "a header for that URL", placed)
+    .option("--url <url>", "the URL of an HTTP server", placed)
+    .option("-H, --header <'Name: value'>", "an HTTP header to send to that URL", placed)
     .option(
       "--server <name>",
-      "assets, release, kb, everything, a module, a recording or a config entry",
+      "a config entry, a module, a recording, or an example server: assets, release, kb or everything",
       placed,
     )
     .option("--config <file>", "the config file that holds the entry");
   if (sessions) {
-    command.option("--session <name>", "an open session; or set MCPLAB_SESSION", placed);
+    command.option(
+      "--session <name>",
+      "a session from mcplab session open (default: MCPLAB_SESSION)",
+      placed,
+    );
   }
   if (commands) {
     command.usage(`${command.usage()} [-- COMMAND ARGS...]`)
-      .option("-e, --env <KEY=VALUE>", "a variable for the command after --", collect)
+      .option("-e, --env <KEY=VALUE>", "an environment variable for the command after --", collect)
       .option("--cwd <dir>", "the working folder of that command");
   }
   command.optionsGroup("Connection:");
   if (protocols.length > 0) {
     command.addOption(
-      new Option("--protocol <era>", "modern is 2026-07-28; auto finds out").choices(protocols),
+      new Option(
+        "--protocol <version>",
+        "modern is 2026-07-28, legacy is an earlier version, and auto detects it",
+      ).choices(protocols),
     );
   }
   command.option(
@@ -120,16 +127,17 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
   if (answers) {
     command.option(
       "--answer <key=value>",
-      "answer the server's question; or accept, decline, cancel",
+      "answer an elicitation: give a field's value, or accept, decline or cancel",
       collect,
     );
   }
   if (requests) {
     command.option("--root <dir>", "offer a folder as a root", collect)
       .addOption(
-        new Option("--log-level <level>", "the server's log messages to ask for").choices(
-          LOG_LEVELS,
-        ),
+        new Option("--log-level <level>", "ask for the server's log messages from this level up")
+          .choices(
+            LOG_LEVELS,
+          ),
       );
   }
   if (requests) {
@@ -139,29 +147,35 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
         "allowSampling",
       ]),
     )
-      .option("--sampling", "offer sampling: you reply, or approve that the model does")
-      .option("--allow-sampling", "offer sampling, and let the model reply unasked");
+      .option("--sampling", "offer sampling, and ask you before the model replies")
+      .option("--allow-sampling", "offer sampling, and let the model reply without approval");
   }
-  command.option("--cacert <file>", "a CA to trust (PEM)")
+  command.option("--cacert <file>", "a CA certificate to trust (PEM)")
     .option("--cert <file>", "a TLS client certificate (PEM)")
     .option("--key <file>", "the key of that certificate (PEM)");
   if (requests && !command.options.some(({ long }) => long === "--provider")) {
     withModelFlags(command, "Model, for --sampling:");
   }
   if (signIn) {
-    command.optionsGroup("OAuth (without a client, mcplab registers itself):")
+    command.optionsGroup("OAuth (without --client-id, mcplab registers itself):")
       .option(
         "--scope <scopes>",
         "the scopes to ask for, separated by spaces",
         collect,
       )
-      .option("--client-id <id>", "a client that is registered already")
-      .option("--client-secret <secret>", "its secret; safer in MCP_CLIENT_SECRET")
-      .option("--client-key <file>", "its private key (PEM), in place of a secret")
+      .option("--client-id <id>", "the ID of a client that is already registered")
+      .option(
+        "--client-secret <secret>",
+        "that client's secret; setting MCP_CLIENT_SECRET is safer",
+      )
+      .option("--client-key <file>", "that client's private key (PEM), in place of a secret")
       .option("--client-credentials", "sign in as that client, with no browser")
-      .option("--client-metadata-url <url>", "your client metadata document")
-      .option("--callback-port <port>", "come back to http://localhost:PORT/callback", port)
-      .option("--oauth-resource <uri|none>", "the resource to send, in place of the server's")
+      .option("--client-metadata-url <url>", "the URL of your client ID metadata document")
+      .option("--callback-port <port>", "use the redirect URI http://localhost:PORT/callback", port)
+      .option(
+        "--oauth-resource <uri|none>",
+        "the resource indicator to send, in place of the server's",
+      )
       .option("--oauth-lenient", "accept common departures from the specification");
   }
   return withTraceFlags(command) as unknown as Command<Args, Flags & TargetFlags>;

@@ -45,8 +45,8 @@ export async function startDetached(
   }
   if (flags.url && call.result.resultType === undefined) {
     notice(
-      "Some 2025-era servers drop a task when its connection ends, as this one does now. " +
-        "mcplab session open keeps a connection.",
+      "The connection closes now. Before protocol version 2026-07-28, some servers then drop the task. " +
+        "To keep the connection, use mcplab session open.",
     );
   }
 }

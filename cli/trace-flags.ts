@@ -14,9 +14,9 @@ export function withTraceFlags<Args extends unknown[], Flags extends OptionValue
   command: Command<Args, Flags>,
 ): Command<Args, Flags & TraceFlags> {
   return command.optionsGroup("Tracing:")
-    .option("--trace", "show the wire, live, on stderr")
-    .option("--trace-full", "the same, with whole bodies and headers")
-    .option("--record <file>", "write everything that happens to a recording")
+    .option("--trace", "print each protocol message on stderr as it happens")
+    .option("--trace-full", "like --trace, with full bodies and headers")
+    .option("--record <file>", "save all messages and events in a file, for view or test --from")
     .option("--force", "overwrite an existing file")
     .optionsGroup("Options:") as unknown as Command<Args, Flags & TraceFlags>;
 }

@@ -51,7 +51,9 @@ export async function preparedAnswer(
   const violations = await validate(form, values, onSkipped);
   const wrong = violations.filter(({ path }) => path.split(".")[0]! in given || path in given);
   if (wrong.length > 0) {
-    const message = `The answer does not fit the server's question: ${describeViolations(wrong)}.`;
+    const message = `The answer does not match the elicitation's schema: ${
+      describeViolations(wrong)
+    }.`;
     throw usage(message, "Correct the answer.", [question.message]);
   }
   return shapeOf(form).required.every((name) => name in values) ? accepted(values) : undefined;

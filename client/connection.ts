@@ -144,7 +144,7 @@ export class Connection {
     if (!this.transport.process) {
       return this.#invalid(whyUnreadable(text), isReply ? candidates() : []);
     }
-    const message = `The server wrote ${quote(text)} to stdout, where only messages belong.`;
+    const message = `The server wrote ${quote(text)} to stdout, which is only for MCP messages.`;
     this.#listener.onFault({ rule: "stray-output", subject: "stdout", message });
     if (isReply) this.#failAfterGrace(candidates(), whyUnreadable(text));
   }

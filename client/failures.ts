@@ -21,7 +21,7 @@ export class RpcFailure extends Failure {
 /** The server stayed silent for longer than it may. */
 export class TimeoutFailure extends Failure {
   constructor(what: string, ms: number, details?: string[]) {
-    const hint = "Give it longer with --timeout SECONDS, or watch the wire with --trace.";
+    const hint = "Raise the timeout with --timeout SECONDS, or see each message with --trace.";
     super("unreachable", `The server did not answer ${what} within ${ms / 1000} s.`, {
       details,
       hint,

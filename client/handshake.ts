@@ -89,7 +89,7 @@ function wrongVersion(versions: string[], protocol: ProtocolChoice, cause?: Repl
     details: cause instanceof Failure && offered === "" ? [cause.message, ...cause.details] : [],
     hint: protocol === "auto"
       ? "Look for a newer mcplab."
-      : "Leave out --protocol, and mcplab finds the version itself.",
+      : "Leave out --protocol, and mcplab detects the protocol version.",
   });
 }
 
@@ -197,7 +197,7 @@ export async function handshake(context: Context): Promise<Handshake> {
   if (late && isDiscovery(late)) {
     const accepted = isStdio ? await context.within(PROBE_MS, initializing) : undefined;
     if (!accepted || accepted instanceof Failure) {
-      note("The reply to server/discover came late, and holds.");
+      note("The reply to server/discover came late, and is used.");
       return acceptDiscovery(late);
     }
   }

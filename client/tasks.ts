@@ -165,7 +165,7 @@ export class Tasks {
     const open = asked.filter(([key]) => answered.size < answered.add(key).size);
     if (answered.size > MAX_INPUT_ROUNDS) {
       const message =
-        `The task still wants input after mcplab's limit of ${MAX_INPUT_ROUNDS} questions.`;
+        `The task still wants input after mcplab's limit of ${MAX_INPUT_ROUNDS} input requests.`;
       throw new Failure("protocol", message, { hint: "Check that it accepts the answers." });
     }
     if (open.length === 0) return false;

@@ -46,7 +46,7 @@ function claims(): Claim {
     if (first !== undefined) {
       const where = first === source ? `twice in ${source}` : `in both ${first} and ${source}`;
       throw new Failure("usage", `The ${LISTINGS[kind].noun} "${name}" is defined ${where}.`, {
-        hint: "Rename one of them, or serve them apart.",
+        hint: "Rename one of them, or serve them separately.",
       });
     }
     sources.set(key, source);

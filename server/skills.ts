@@ -78,7 +78,7 @@ export class PublishedSkills {
       const places = [first, mount].map(({ parent }) => parent ?? "a module").join(" and ");
       throw usage(
         `The skills folder "${name}" is in both ${places}.`,
-        "Rename one of them, or serve them apart.",
+        "Rename one of them, or serve them separately.",
       );
     }
     this.#mounts = mounts;

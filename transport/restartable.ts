@@ -52,7 +52,9 @@ export class RestartableTransport implements Transport {
   /** Ends the server, starts it again, repeats the client's setup, and announces new lists. */
   restart(): Promise<unknown> {
     const old = this.#inner;
-    this.#fail(new Failure("unreachable", "The server was restarted, since its source was saved."));
+    this.#fail(
+      new Failure("unreachable", "The server was restarted, because a source file changed."),
+    );
     const earlier = this.#ready;
     return this.#ready = (async (): Promise<void> => {
       await Promise.all([old?.close(), earlier]);

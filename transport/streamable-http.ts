@@ -136,7 +136,10 @@ export class StreamableHttp {
         const sent = `${"method" in post.fields ? "notification" : "reply"} with ${
           quote(body.text)
         }`;
-        fault("HTTP", `The server answered a ${sent}, where HTTP 202 and no body belong.`);
+        fault(
+          "HTTP",
+          `The server answered a ${sent}, but the specification requires HTTP 202 with no body.`,
+        );
       }
     }
     // Some servers send the reply on the stream that belongs to no request.

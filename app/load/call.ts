@@ -45,7 +45,7 @@ async function argumentSets(
   const others = new Set(columns.filter((column) => !isArgument(column)));
   if (others.size > 0) {
     const names = [...others].join(", ");
-    workspace.warn(`These columns are no arguments of ${tool.name}, and are not sent: ${names}.`);
+    workspace.warn(`These columns are not arguments of ${tool.name}, and are not sent: ${names}.`);
   }
   const sets: JsonObject[] = [];
   for (const { place, values } of rows) {

@@ -39,11 +39,11 @@ function checkOptions(options: PlanOptions): void {
     throw usage(`--${name} is above the limit of ${most}.`, "Give a lower number.");
   }
   if (ramp && count !== undefined) {
-    throw usage("--count cannot go with --ramp.", "--duration sets the length of each stage.");
+    throw usage("--count cannot be used with --ramp.", "--duration sets the length of each stage.");
   }
   if (maxRate !== undefined && (!ramp || maxRate < rate)) {
     throw usage(
-      "--max-rate is where a ramp ends, at or above the --rate where it begins.",
+      "--max-rate needs --ramp, and must not be lower than --rate.",
       "Write it as --ramp --rate 10 --max-rate 500.",
     );
   }

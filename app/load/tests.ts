@@ -23,7 +23,9 @@ function whyLeftOut(test: Test, { isModern }: Session): string | undefined {
   if (skip) return "it is skipped";
   if (asksModel(test)) return "it asks a model";
   if (steps.some(expectsLogs)) return "it expects logs, which do not say what call they are about";
-  if (protocol && (protocol === "modern") !== isModern) return `it is for the ${protocol} era`;
+  if (protocol && (protocol === "modern") !== isModern) {
+    return `it is only for protocol: ${protocol}`;
+  }
 }
 
 /** Before 2026-07-28, only HTTP shows which of a session's calls an elicitation belongs to. */
@@ -32,7 +34,7 @@ function checkAnswerable(test: Test, sessions: Session[], { plan }: Opening): vo
     sessions.some(({ isModern, mayHaveStderr }) => !isModern && mayHaveStderr);
   if (!isAmbiguous || !placedSteps(test, []).some(([step]) => isAsked(step))) return;
   throw usage(
-    `The test "${test.name}" answers questions, and this server does not say which call asks them.`,
+    `The test "${test.name}" answers an elicitation, and this server does not say which call an elicitation belongs to.`,
     "Give --sessions and --concurrency the same number, or give the test weight: 0.",
   );
 }
@@ -82,10 +84,12 @@ export async function testsWork(
   if (tests.length === 0) {
     throw usage(
       `No test of ${file} can run under load.`,
-      "It takes one that matches any --filter, has a weight above 0, and has no ask step.",
+      "A test needs a weight above 0 and no ask step. If you give --filter, the test must match it.",
     );
   }
-  if (suite.isolate) workspace.warn("Under load the tests share their server, despite isolate.");
+  if (suite.isolate) {
+    workspace.warn("isolate has no effect under load: the tests share one server.");
+  }
   const unready = await runner.open(["tests"]);
   if (unready) throw asError(unready);
 

@@ -85,9 +85,13 @@ export class Caller {
   /** A subscription of before 2026-07-28 has no request that would fail with its server. */
   endSubscriptions(): void {
     if (!this.#hasSubscribed) return;
-    const failure = new Failure("unreachable", "The subscription ended with the server's state.", {
-      hint: "Run the command again.",
-    });
+    const failure = new Failure(
+      "unreachable",
+      "The subscription ended, because the server lost its state.",
+      {
+        hint: "Run the command again.",
+      },
+    );
     this.control({ mcplab: "failure", failure: failure.toData() });
     this.close();
   }

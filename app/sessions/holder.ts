@@ -71,7 +71,7 @@ export class Holder implements Held {
       onRenewal: () => {
         this.forgetTools();
         this.notice(
-          "The server had forgotten its session, so a new one was opened. Its state is gone.",
+          "The server's session had expired, so a new one was opened. Its state is gone.",
         );
         for (const caller of this.#callers) caller.endSubscriptions();
       },
@@ -112,7 +112,7 @@ export class Holder implements Held {
     if (watch) {
       this.#server.watch(() =>
         this.notice(
-          `The source was saved, so the server of ${name} was restarted. Its state is gone.`,
+          `A source file changed, so the server of ${name} was restarted. Its state is gone.`,
         )
       );
     }
@@ -253,7 +253,7 @@ export class Holder implements Held {
     if (version !== VERSION) {
       const failure = usage(
         `The session ${name} was opened by mcplab ${VERSION}, and this is ${version}.`,
-        `Open it anew, after: mcplab session close ${name}`,
+        `Close it with mcplab session close ${name}, and then open it again.`,
       );
       caller.control({ mcplab: "failure", failure: failure.toData() });
       return void caller.close();

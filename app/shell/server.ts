@@ -46,7 +46,7 @@ export class ShellServer {
 
   #withAdvice({ code, message, details, hint }: Failure): Failure {
     const how = this.managed.isWatching ? "Save its source, or type restart," : "Type restart";
-    const advice = `${how} to start it anew.`;
+    const advice = `${how} to start it again.`;
     const isCrash = code === "unreachable" && this.managed.target?.kind === "stdio";
     return new Failure(code, message, {
       details,

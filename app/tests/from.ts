@@ -91,7 +91,9 @@ export async function draftTests(
     provider: hadModel && path ? pathFrom(folder, path) : undefined,
   };
   if (hadModel && !path) {
-    warnings.add("A model answered the questions. Set provider, or the mock will answer them.");
+    warnings.add(
+      "A real model answered in this recording. Set provider in the test file, or the offline mock will answer.",
+    );
   }
   if (values.variables.size > 0) {
     warnings.add(

@@ -115,7 +115,7 @@ function sourceOf(label: string, to: Destination, recording: string = "."): stri
   );
   if (!file || other) {
     to.warnings.add(
-      `The recording does not say which file the server "${label}" is. Check "server", or add --server FILE or, after --session, the target of that session.`,
+      `The recording does not say which file the server "${label}" is. Check "server" in the test file, or add --server FILE. If you recorded with --session, add the target of that session.`,
     );
   }
   return pathFrom(to.folder, file ? relative(".", file) : `${label}.ts`);

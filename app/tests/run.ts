@@ -34,7 +34,7 @@ function checkOneServer(suites: Suite[], { servers, serverOptions = {} }: TestOp
   );
   if (!isForOne || named.size <= 1 || servers) return;
   throw usage(
-    "The files name several servers, so it is not clear whose -H or OAuth client this is.",
+    "The files name several servers, so it is not clear which one -H or the OAuth client is for.",
     "Add --url, run one file at a time, or write headers: with ${env:NAME} in the file.",
   );
 }

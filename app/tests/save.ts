@@ -84,7 +84,7 @@ function doubts(workspace: Workspace, file: Suite, draft: Suite): string[] {
   });
   return [
     ...theirs === ours ? [] : [
-      `${path} runs with protocol ${theirs}, and the test was made with ${ours}. Errors can differ between the eras.`,
+      `${path} runs with protocol ${theirs}, and the test was made with ${ours}. Errors can differ between protocol versions.`,
     ],
     ...hasOtherVariables ? [`${path} starts the server with other variables than the draft.`] : [],
   ];

@@ -159,7 +159,7 @@ export function followRecordings(place: string, follower: Follower, signal: Abor
   if (info ? !info.isFile && !info.isDirectory : !infoOf(dirname(path))?.isDirectory) {
     throw usage(
       `${place} cannot be followed: ${
-        info ? "it is no file or folder" : "its folder does not exist"
+        info ? "it is not a file or a folder" : "its folder does not exist"
       }.`,
       "Name the file or the folder that --record writes to.",
     );

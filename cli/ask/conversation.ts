@@ -10,7 +10,7 @@ import { type PrinterOptions, TurnPrinter } from "./turn-printer.ts";
 
 const COMMANDS = {
   "/tools": "list the tools that the model is offered",
-  "/trace": "show or hide the wire and the model's turns",
+  "/trace": "show or hide the protocol messages and the model's turns",
   "/reset": "forget the conversation",
   "/help": "list these commands",
   "/exit": "leave, as Ctrl-D does",

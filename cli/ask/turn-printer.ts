@@ -7,9 +7,9 @@ import { notice, printJson, stderr, stdout, warn } from "../output.ts";
 
 const HINTS: Record<keyof typeof STOP_CAUSES, string> = {
   "empty": "Ask again, or try another model.",
-  "max-steps": "Raise it with --max-steps.",
-  "token-budget": "Raise it with --max-tokens.",
-  "repeat": "See whether that result tells a model what to do next.",
+  "max-steps": "Raise the limit with --max-steps.",
+  "token-budget": "Raise the budget with --max-tokens.",
+  "repeat": "Check that the tool's result tells a model what to do next.",
 };
 
 export interface PrinterOptions {

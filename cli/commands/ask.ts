@@ -28,7 +28,7 @@ async function questionOf(words: string[], signal: AbortSignal): Promise<string 
   }
   if (question.trim()) return question.trim();
   throw new Failure("usage", "There is no question.", {
-    hint: "Give it as an argument or on stdin, or run mcplab ask on a terminal to converse.",
+    hint: "Give it as an argument or on stdin, or run mcplab ask on a terminal to chat.",
   });
 }
 
@@ -54,14 +54,35 @@ const ask: CommandFactory = (invocation) =>
   withTargetFlags(
     withModelFlags(
       new Command("ask")
-        .description("Let a model answer a question with a server's tools, or converse with it.")
-        .argument("[question...]", "without one: stdin, or a conversation on a terminal")
+        .description("Let a model answer a question with a server's tools.")
+        .argument(
+          "[question...]",
+          "the question. Without one, mcplab reads stdin, or starts a chat on a terminal",
+        )
         .option("--tools <glob>", "offer only the tools that match (repeatable)", collect)
-        .option("--allow <glob>", "let matching tools write unasked (repeatable)", collect)
+        .option(
+          "--allow <glob>",
+          "run matching tools that are not read-only without approval (repeatable)",
+          collect,
+        )
         .option("--system <text>", "replace the system prompt")
-        .option("--max-steps <n>", "model turns for a question", positiveInteger, DEFAULT_MAX_STEPS)
-        .option("--max-tokens <n>", "token budget for a question, in and out", positiveInteger)
-        .option("--max-result <n>", "characters of a result", positiveInteger, DEFAULT_MAX_RESULT)
+        .option(
+          "--max-steps <n>",
+          "the most model turns for one question",
+          positiveInteger,
+          DEFAULT_MAX_STEPS,
+        )
+        .option(
+          "--max-tokens <n>",
+          "the most input and output tokens for one question",
+          positiveInteger,
+        )
+        .option(
+          "--max-result <n>",
+          "the most characters of a tool result that the model gets",
+          positiveInteger,
+          DEFAULT_MAX_RESULT,
+        )
         .option("--stream", "print the model's text as it comes, even into a pipe"),
     ),
     { timeout: MODEL_TIMEOUT },

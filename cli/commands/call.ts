@@ -11,16 +11,19 @@ import { connect } from "../targets.ts";
 const call: CommandFactory = (invocation) =>
   withTargetFlags(
     withArgumentFlags(
-      new Command("call").description("Call a tool, with no model.").argument(
+      new Command("call").description("Call a tool and print its result.").argument(
         "[tool]",
         "the tool's name",
       ),
     )
       .option("--detach", "start a task and print its id, without waiting for it")
-      .option("--no-task", "call as a client that knows no tasks")
+      .option("--no-task", "call as a client that does not support tasks")
       .option(...STRUCTURED_FLAG)
       .option(...OUT_FLAG)
-      .option("-h, --help", "this help or, after a tool's name, its arguments and an example"),
+      .option(
+        "-h, --help",
+        "show this help. After a tool's name, show that tool's arguments and an example",
+      ),
   )
     .addHelpText(
       "after",

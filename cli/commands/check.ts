@@ -28,15 +28,15 @@ function ruleNamed(name: string): Rule {
 const check: CommandFactory = (invocation) =>
   withTargetFlags(withReportFlags(
     new Command("check")
-      .description("Find out whether a server is correct, and whether a model can use it.")
+      .description("Check a server for protocol errors and unclear tools.")
       .option("--probe", "also call the tools marked read-only, with made-up arguments")
       .option(
         "--ignore <rule>",
-        "leave out a rule; repeat it, or separate rules with commas",
+        "skip a rule (repeatable, or separated by commas)",
         collect,
       )
       .addOption(failOnOption(SEVERITIES))
-      .option("--all-revisions", "try each older revision too, with a connection each"),
+      .option("--all-revisions", "also connect with each older protocol version"),
   ))
     .addHelpText("after", wrap(`\nRules:\n${Object.keys(RULES).join(", ")}`, 80))
     .addHelpText(
@@ -67,7 +67,9 @@ const check: CommandFactory = (invocation) =>
       github?.findings(result, failing);
       const isCutShort = result.findings.some(({ rule }) => rule === "not-checked");
       if (flags.probe && result.tools.probed === 0 && !isCutShort) {
-        notice("No tool was probed: only those marked readOnlyHint are, and none that may write.");
+        notice(
+          "No tool was probed. --probe calls only tools that are marked readOnlyHint and do not appear to write.",
+        );
       }
       const { findings, server, revisions, tools } = result;
       if (flags.json) printJson({ findings, server, revisions, tools });

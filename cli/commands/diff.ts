@@ -34,11 +34,15 @@ async function newSide(
 const diff: CommandFactory = (invocation) =>
   withTargetFlags(withReportFlags(
     new Command("diff")
-      .description("Compare two catalogs by what they mean for a caller.")
-      .argument("<old>", "a snapshot from inspect --json")
-      .argument("[new]", "another; without it, the target")
-      .option("--ignore <glob>", "an item or a place whose change is intended; repeat it", collect)
-      .option("--all", "print each change at each place, however many there are")
+      .description("Find changes to a server that would break its callers.")
+      .argument("<old>", "the earlier catalog: a file that inspect --json wrote")
+      .argument("[new]", "the later catalog. Without it, mcplab lists the target")
+      .option(
+        "--ignore <glob>",
+        "accept the changes to matching items or fields (repeatable)",
+        collect,
+      )
+      .option("--all", "list every change, without grouping or shortening")
       .addOption(failOnOption(CHANGE_SEVERITIES)),
   ))
     .addHelpText(

@@ -6,8 +6,8 @@ import { printJson, stdout } from "../output.ts";
 
 const init: CommandFactory = () =>
   new Command("init")
-    .description("Write a small server and its tests, to start from. No file is overwritten.")
-    .argument("[folder]", "it is made if need be", ".")
+    .description("Create a small server and its tests. No file is overwritten.")
+    .argument("[folder]", "where to write the files. A missing folder is created", ".")
     .option("--json", "print one JSON value on stdout")
     .addHelpText("after", examples("init", "init my-server"))
     .action((folder, flags) => {

@@ -15,13 +15,13 @@ const inspect: CommandFactory = (invocation) =>
     new Command("inspect")
       .description("List a server's tools, resources and prompts, or show one in full.")
       .argument("[name]", "a tool, prompt, resource or skill, or a glob such as 'get_*'")
-      .option("--search <words...>", "the items that match, the best first")
+      .option("--search <words...>", "list the items that match these words, best match first")
       .addOption(
         new Option("--kind <kind>", "only these").choices(
           ["tools", "prompts", "resources", "skills"] as const,
         ),
       )
-      .addOption(new Option("--names", "print one name a line").conflicts(["full", "schema"]))
+      .addOption(new Option("--names", "print one name per line").conflicts(["full", "schema"]))
       .option("--full", "print signatures and whole descriptions, even of a large catalog")
       .option("--schema", "print every tool's input and output schema too"),
   )

@@ -32,33 +32,37 @@ const load: CommandFactory = (invocation) =>
       .optionsGroup("Load (a run is one call, or one test):")
       .option(
         "--concurrency <n>",
-        "runs at once (default: 10); with --rate, at most (default: 1000)",
+        "how many runs go at once (default: 10). With --rate, this is the upper limit (default: 1000)",
         positiveInteger,
       )
       .option(
         "--rate <n>",
-        "begin this many runs a second, whatever the answers do",
+        "start this many runs per second, without waiting for replies",
         positiveNumber,
       )
       .option(
         "--duration <seconds>",
-        "how long (default: 10); of a ramp, each stage (default: 3)",
+        "how long to run (default: 10). With --ramp, the length of each stage (default: 3)",
         positiveNumber,
       )
       .option("--count <n>", "stop after this many runs", positiveInteger)
-      .option("--warmup <seconds>", "first apply the load for this long, uncounted", atLeastZero)
+      .option("--warmup <seconds>", "apply the load for this long before measuring", atLeastZero)
       .option(
         "--sessions <n>",
         "spread the runs over this many sessions (default: 1)",
         positiveInteger,
       )
-      .option("--ramp", "find the highest rate within the thresholds, from --rate on")
+      .option("--ramp", "raise the rate from --rate to find the highest one within the thresholds")
       .option("--max-rate <n>", "the highest rate that a ramp may try", positiveNumber)
-      .optionsGroup("Thresholds (a broken one is exit 1):")
-      .option("--max-p99 <ms>", "the 99th percentile of latency", positiveNumber)
+      .optionsGroup("Thresholds (exit 1 if one is exceeded):")
+      .option("--max-p99 <ms>", "the highest allowed 99th percentile of latency", positiveNumber)
       .option("--max-errors <percent>", "the share of requests that may fail", percent)
       .option("--baseline <file>", "compare with an earlier --json result")
-      .option("--max-regression <percent>", "how much worse its rate or p99 may become", percent)
+      .option(
+        "--max-regression <percent>",
+        "how much worse than the baseline the rate or p99 may be",
+        percent,
+      )
       .optionsGroup("Options:"),
   )
     .addHelpText(

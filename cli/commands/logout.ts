@@ -13,13 +13,13 @@ const logoutCommand: CommandFactory = (invocation) =>
     new Command<[], OptionValues>("logout").description(
       "Revoke and delete the stored tokens of a server.",
     )
-      .option("--all", "those of every server"),
+      .option("--all", "log out of every server"),
     { protocols: [], commands: false, requests: false, signIn: false },
   )
     .addHelpText("after", examples("logout --url https://example.com/mcp", "logout --all"))
     .action(async (flags) => {
       if (flags.all && serverSpecs(invocation, flags).some(namesServer)) {
-        throw new Failure("usage", "--all is given beside a server.", {
+        throw new Failure("usage", "--all cannot be used together with a server.", {
           hint: "Keep one of the two.",
         });
       }

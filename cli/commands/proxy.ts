@@ -33,13 +33,13 @@ const proxy: CommandFactory = (invocation) => {
   const command = withTargetFlags(
     withListenFlags(
       new Command("proxy")
-        .summary("Stand between a host and a server, and trace or record what passes.")
+        .summary("Trace or record the messages between a host and a server.")
         .description(
-          "Relay messages unchanged between a host and a server: on stdio, or over HTTP with --port.",
+          "Relay messages unchanged between a host and a server. The host connects over stdio, or over HTTP if you give --port.",
         ).option("--watch", "restart the command when its source is saved"),
       DEFAULT_MAX_SESSIONS,
     ),
-    { protocols: [], requests: false, timeout: "how long an authorization server may stay silent" },
+    { protocols: [], requests: false, timeout: "how long to wait for an authorization server" },
   )
     .addHelpText(
       "after",

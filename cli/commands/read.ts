@@ -16,7 +16,7 @@ const read: CommandFactory = (invocation) =>
       .description("Read a resource, or a file of a skill.")
       .argument("<uri>", "the resource's URI, a template, or a skill's name")
       .argument("[key=value...]", "the values of the template's variables")
-      .option("--watch", "read it again at each update; with --json, one value a line")
+      .option("--watch", "read it again at each update; with --json, print one value per line")
       .option(...OUT_FLAG),
   )
     .addHelpText(

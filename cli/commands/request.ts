@@ -12,8 +12,11 @@ const request: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("request")
       .description("Send any request, and print its result as the server sent it.")
-      .argument("<method>", "such as ping or completion/complete")
-      .argument("[key=value...]", "its parameters; also a.b=1, key:=JSON, key=@file")
+      .argument("<method>", "the JSON-RPC method, such as ping or completion/complete")
+      .argument(
+        "[key=value...]",
+        "a parameter. Write a.b=1 to nest, key:=JSON for JSON, and key=@file for a file's text",
+      )
       .option("--args <json|@file|->", "all the parameters as one JSON object"),
   )
     .addHelpText(

@@ -65,29 +65,29 @@ function checkUsage(
 
 const serveCommand: CommandFactory = (invocation) => {
   const command = new Command("serve")
-    .summary("Serve the lab, or your own tools, over HTTP or stdio.")
+    .summary("Serve your own tools or the examples, over HTTP or stdio.")
     .description(
-      "Serve tools over Streamable HTTP or stdio, to clients of 2026-07-28 and of the 2025 era.",
+      "Serve tools over Streamable HTTP or stdio, in protocol version 2026-07-28 and the earlier ones.",
     )
     .argument(
       "[server...]",
-      "assets, release, kb, everything, a module or a recording (default: the first three)",
+      "a module, a recording, or an example server: assets, release, kb or everything (default: assets release kb)",
     )
     .addOption(
       new Option("--stdio", "speak on stdin and stdout instead of HTTP").conflicts(HTTP_ONLY),
     )
     .option(
       "--skills <dir>",
-      "publish the skills in this folder; may be repeated",
+      "publish the skills in this folder (repeatable)",
       (dir: string, earlier: string[] = []) => [...earlier, dir],
     )
     .option("--watch", "reload modules and skills when they are saved")
     .option("--timeout <seconds>", "time limit of one call", positiveNumber, DEFAULT_CALL_SECONDS)
-    .option("--max-tasks <n>", "tasks that are held at once", positiveInteger, DEFAULT_MAX_TASKS)
-    .option("--task-ttl <seconds>", "lifetime of a task", positiveNumber, DEFAULT_TASK_SECONDS)
+    .option("--max-tasks <n>", "the most tasks to keep at once", positiveInteger, DEFAULT_MAX_TASKS)
+    .option("--task-ttl <seconds>", "how long a task is kept", positiveNumber, DEFAULT_TASK_SECONDS)
     .option("--quiet", "leave out the log line of each call")
     .option("--json", "print the URL as JSON, and log in JSON Lines")
-    .optionsGroup("Real data:")
+    .optionsGroup("Your own data for the example servers:")
     .option("--data <dir>", "assets: a folder with users.csv and devices.csv")
     .option("--docs <path>", "kb: a folder of Markdown or text, or a JSONL export")
     .option("--kb-name <name>", "kb: name its tools search_NAME_kb and read_NAME_kb_article")

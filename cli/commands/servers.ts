@@ -27,7 +27,7 @@ function printServer(server: ListedServer, width: number): void {
   const [first, ...settings] = entry ? entryLines(entry).map((line) => oneLine(line)) : [];
   const remarks = [
     ...isDisabled ? ["disabled"] : [],
-    ...shadowedBy ? [`shadowed by ${shadowedBy}; reach it with --config`] : [],
+    ...shadowedBy ? [`shadowed by ${shadowedBy}; use it with --config`] : [],
     ...entry?.tools ? [describeTools(entry.tools)] : [],
     ...warnings,
   ];

@@ -88,7 +88,7 @@ const session: CommandFactory = (invocation) => {
       else if (sessions.length > 0) printSessions(sessions);
       else notice("No session is open.");
     });
-  const restart = new Command("restart").description("Start a session's server anew.").argument(
+  const restart = new Command("restart").description("Restart a session's server.").argument(
     "<name>",
     "the session",
   ).option(...JSON_FLAG)
@@ -117,7 +117,7 @@ const session: CommandFactory = (invocation) => {
     await holdSession(standardStreams(workspace.signal), workspace.options);
   });
   return new Command("session")
-    .description("Keep a connection open across commands, with the server's state.")
+    .description("Keep a connection and the server's state across commands.")
     .addCommand(openCommand(invocation) as Command).addCommand(list).addCommand(restart).addCommand(
       close,
     )

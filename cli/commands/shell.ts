@@ -8,9 +8,13 @@ export function shellCommand(program: Program): CommandFactory {
     withTargetFlags(
       withModelFlags(
         new Command("shell")
-          .description("Type commands at a prompt, or pipe them in, on one connection.")
+          .description("Run several commands on one connection, typed or piped in.")
           .option("--watch", "restart the server when its source is saved")
-          .option("--allow <glob>", "let a model write with matching tools (repeatable)", collect),
+          .option(
+            "--allow <glob>",
+            "run matching tools that are not read-only without approval when a model calls them (repeatable)",
+            collect,
+          ),
       ),
       { timeout: MODEL_TIMEOUT },
     )

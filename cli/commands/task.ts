@@ -30,7 +30,7 @@ function printList(tasks: ListedTask[]): void {
 const task: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("task")
-      .description("Fetch, wait for, list or cancel the tasks that call --detach has started.")
+      .description("Get, wait for, list or cancel tasks from call --detach.")
       .addArgument(new Argument("<action>").choices(["get", "wait", "list", "cancel"] as const))
       .argument("[id]", "the id that call --detach printed")
       .option(...STRUCTURED_FLAG)
@@ -75,7 +75,9 @@ const task: CommandFactory = (invocation) =>
       if (flags.json) return printJson({ ...task, ...result && { result } });
       stdout.line(statusLine(task));
       if (result) stdout.line(renderResult(result, stdout.look));
-      if (task.status === "input_required") notice("task wait shows its question, and answers it.");
+      if (task.status === "input_required") {
+        notice("The task needs input. Use task wait to see and answer its request.");
+      }
     });
 
 export default task;

@@ -114,40 +114,52 @@ async function printTestsFrom(
 const test: CommandFactory = (invocation) => {
   const command = new Command("test")
     .description("Run test files against a server, or make one from a recording.")
-    .argument("[file|dir...]", "without one: every *.mcp.yaml under the working folder")
+    .argument(
+      "[file|dir...]",
+      "the tests to run (default: every *.mcp.yaml under the working folder)",
+    )
     .option("--filter <text>", "only the tests whose name matches (repeatable)", collect)
-    .option("--allow <glob>", "let a model write with matching tools (repeatable)", collect)
-    .option("--repeat <n>", "run each test this often", positiveInteger)
+    .option(
+      "--allow <glob>",
+      "run matching tools that are not read-only without approval when a model calls them (repeatable)",
+      collect,
+    )
+    .option("--repeat <n>", "run each test this many times", positiveInteger)
     .option(
       "--pass-rate <share>",
-      "the runs that a test with ask must pass (default: 100%)",
+      "the share of runs that a test with an ask step must pass (default: 100%)",
       share,
     )
     .option("--baseline <file>", "compare the models' results with an earlier --json result")
-    .option("--coverage", "say which of the servers' tools no test calls")
-    .option("--min-coverage <percent>", "exit 1 if the tests call fewer of the tools", percent)
+    .option("--coverage", "list the tools that no test calls")
+    .option(
+      "--min-coverage <percent>",
+      "exit 1 if the tests call a smaller share of the tools",
+      percent,
+    )
     .option("--html <file>", "also write one page with the results and each run's timeline")
     .option("--bail", "stop at the first test that fails")
     .addOption(
       new Option("--watch", "run again when a test or source file is saved").conflicts("json"),
     )
     .addOption(
-      new Option("--from <recording>", "print a test file that repeats it").conflicts([
-        "watch",
-        "junit",
-        "html",
-        "baseline",
-        "coverage",
-        "minCoverage",
-        "record",
-      ]),
+      new Option("--from <recording>", "print a test file that repeats the recorded calls")
+        .conflicts([
+          "watch",
+          "junit",
+          "html",
+          "baseline",
+          "coverage",
+          "minCoverage",
+          "record",
+        ]),
     )
     .option("--out <file>", "with --from: write the test file there")
     .option("--schema", "print the JSON Schema of a test file, for editors");
   withReportFlags(command);
   const model = new Option(
     "--model <name>",
-    "a model; repeat it to compare. NAME,base-url=URL,api-key-env=VARIABLE is one elsewhere",
+    "a model. Repeat it to compare models. For one on another server, write NAME,base-url=URL,api-key-env=VARIABLE",
   ).argParser(collect);
   return withTargetFlags(withModelFlags(command, "Model:", model), {
     protocols: ["auto", "modern", "legacy", "both"],
@@ -175,7 +187,9 @@ const test: CommandFactory = (invocation) => {
       if (flags.from === undefined ? flags.out !== undefined : given.length > 0) {
         throw new Failure(
           "usage",
-          flags.from ? "--from runs no files." : "--out goes with --from.",
+          flags.from
+            ? "--from makes a test file, and cannot be used with files to run."
+            : "--out needs --from.",
           {
             hint: "To make a test file: mcplab test --from run.jsonl --out FILE.",
           },

@@ -20,11 +20,11 @@ const ui: CommandFactory = (invocation) =>
   withTargetFlags(
     withModelFlags(
       new Command("ui")
-        .description("Open the workbench: a local web page to try, debug and test servers.")
+        .description("Open the workbench, a web page to try and debug servers.")
         .argument("[target...]", "a URL, or a name that --server takes")
         .option(
           "--port <number>",
-          "listen here; 0 picks a free port (default: 6280, or a free one)",
+          "the port to listen on; 0 picks a free one (default: 6280, or a free one)",
           port,
         )
         .option("--no-open", "print the address, and open no browser")
@@ -67,7 +67,9 @@ const ui: CommandFactory = (invocation) =>
       });
       stderr.line(`The workbench is at ${url}`);
       if (flags.json) printJson({ url });
-      notice("Whoever has that address can run commands as you. Ctrl-C stops.");
+      notice(
+        "Keep the address private: anyone who has it can run commands as you. Press Ctrl-C to stop.",
+      );
       if (flags.open) openInBrowser(oneTimeUrl);
       await untilStopped(workspace);
     });

@@ -89,7 +89,7 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
     .option("--mermaid", "print Mermaid, to paste into a pull request")
     .option("--problems", "draw only errors, with their requests, and unanswered requests")
     .option("--http", "also draw the HTTP exchanges that only carried messages")
-    .option("--force", "let --html overwrite a file that is no mcplab page")
+    .option("--force", "let --html overwrite a file that is not an mcplab page")
     .option("--json", "print one JSON value")
     .addHelpText(
       "after",

@@ -52,7 +52,7 @@ export class Shell {
       this.#session = session;
       if (this.#server.managed.state === "starting") this.#log.clear();
       if (this.#isBusy) return;
-      if (session) notice("The server has started anew.");
+      if (session) notice("The server was restarted.");
       else if (this.#server.failure) showFailure(this.#server.failure, workspace.redact);
     };
   }
@@ -74,7 +74,7 @@ export class Shell {
       if (!watch || !managed.canWatch || !Deno.stdin.isTerminal()) throw error;
       this.#invocation.workspace.signal.throwIfAborted();
     }).finally(hideTrace);
-    if (watch) managed.watch(() => notice("The source was saved. The server's state is gone."));
+    if (watch) managed.watch(() => notice("A source file changed. The server's state is gone."));
   }
 
   async #runScript(): Promise<void> {
@@ -116,7 +116,7 @@ export class Shell {
       // Afterwards, since the call may have shown a value to be a secret.
       history.save(text, words);
       if (wasOpen && this.#server.failure && words[0] !== "restart") {
-        notice("The server has ended, and its state is gone. Type restart to start it anew.");
+        notice("The server has ended, and its state is gone. Type restart to start it again.");
       }
       if (status !== 0 && pasted.splice(0).some(Boolean)) {
         notice("The lines after it were not run.");
@@ -174,13 +174,13 @@ export class Shell {
     const { signal, trace } = invocation.workspace;
     const defaults = this.#defaults;
     return [
-      new Command("trace").description("Show the wire during each command, or hide it again.")
+      new Command("trace").description("Show or hide the protocol messages of each command.")
         .addArgument(new Argument("[level]").choices(["on", "full", "off"] as const))
         .action((level = defaults.trace || defaults.traceFull ? "off" : "on") => {
           [defaults.trace, defaults.traceFull] = [level === "on", level === "full"];
           notice(`The trace is ${level === "full" ? "on, in full" : level}.`);
         }),
-      new Command("restart").description("Start the server anew, or connect to it anew.")
+      new Command("restart").description("Restart the server, or reconnect to a remote one.")
         .action(async () => {
           if (defaults.trace || defaults.traceFull) {
             showTrace(trace, { full: defaults.traceFull === true });
@@ -188,7 +188,7 @@ export class Shell {
           await abortable(this.#server.restart(), signal);
           const { target } = this.#server.managed;
           const isRemote = target?.kind === "http" && !target.inProcess;
-          notice(isRemote ? "Connected anew." : "The server has started anew.");
+          notice(isRemote ? "Reconnected." : "The server was restarted.");
         }),
       new Command("save").description("Write the calls since the server started as a test file.")
         .argument("<file>", "such as orders.mcp.yaml")

@@ -74,7 +74,7 @@ export function oauthChannel(
       signal.throwIfAborted();
       if (!timeout.aborted) throw error;
       throw new Failure("unreachable", `${url} did not answer within ${timeoutMs / 1000} s.`, {
-        hint: "Give it longer with --timeout SECONDS.",
+        hint: "Raise the timeout with --timeout SECONDS.",
       });
     }
   };

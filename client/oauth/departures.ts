@@ -30,7 +30,8 @@ export function checkIssuer(listed: string, named: string, isLenient: boolean): 
   if (departure && isLenient) return departure;
   const isElsewhere = URL.parse(named)?.origin !== new URL(listed).origin;
   const difference = departure ?? (isElsewhere ? "another origin" : "another path");
-  const rule = "Its issuer must be the very address that the server lists in authorization_servers";
+  const rule =
+    "Its issuer must be exactly the address that the server lists in authorization_servers";
   throw unauthorized(
     `The metadata of ${listed} is not its own: it names the issuer ${named}, which has ${difference}.`,
     departure ? `${rule}. Correct that list, or accept this with --oauth-lenient.` : `${rule}.`,
@@ -53,6 +54,6 @@ export function checkPkce(metadata: AuthorizationServerMetadata, isLenient: bool
     )
     : unauthorized(
       `${issuer} does not say that it supports PKCE: its metadata has no code_challenge_methods_supported.`,
-      "MCP has a client refuse that. If it does support PKCE, as Entra and Cognito do, go on with --oauth-lenient.",
+      "MCP requires a client to refuse such a server. If it does support PKCE, as Entra and Cognito do, add --oauth-lenient.",
     );
 }

@@ -112,9 +112,11 @@ async function readResource(
 }
 
 function describeIssuer(found: IssuerFacts | undefined): string {
-  if (!found) return "The server is no issuer either.";
+  if (!found) return "The server is not an issuer either.";
   const { url, departure } = found;
-  return `${url} is the issuer.${departure ? ` Accepted in its name: ${departure}.` : ""}`;
+  return `${url} is the issuer.${
+    departure ? ` This difference in its name was accepted: ${departure}.` : ""
+  }`;
 }
 
 /** `undefined` means that the server offers no OAuth. */

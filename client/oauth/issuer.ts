@@ -202,7 +202,7 @@ export class Issuer {
           throw error;
         }
         return refreshAuthorization(this.url, request);
-      }).catch(this.#failing("Refreshing the token at", "Try again later, or log in anew."));
+      }).catch(this.#failing("Refreshing the token at", "Try again later, or log in again."));
     return this.#channel.steps.run(
       "token",
       attempt,

@@ -97,9 +97,13 @@ export class Endpoint {
       }
     } catch (error) {
       if (!silence.signal.aborted) throw error;
-      throw new Failure("provider", `The model timed out: silent for ${timeoutMs / 1000} s.`, {
-        hint: "Give a slow model more time with --timeout SECONDS.",
-      });
+      throw new Failure(
+        "provider",
+        `The model timed out: it sent nothing for ${timeoutMs / 1000} s.`,
+        {
+          hint: "Give a slow model more time with --timeout SECONDS.",
+        },
+      );
     } finally {
       clearTimeout(timer);
     }

@@ -125,7 +125,7 @@ export function errorIn(value: JsonObject): unknown {
 }
 
 export function cutShort(cause?: unknown): Failure {
-  return new Failure("provider", "The model's reply broke off before its end.", {
+  return new Failure("provider", "The model's reply was cut off before its end.", {
     hint: "Ask again. If it recurs, check --api and any proxy on the way.",
     cause,
   });

@@ -86,9 +86,10 @@ export async function replayProvider(
   const notice = (text: string): unknown => noticed.size < noticed.add(text).size && onNotice(text);
 
   function departure({ what, details }: Difference): Failure {
-    return new Failure("provider", `This run departs from ${path}: ${what}.`, {
+    return new Failure("provider", `This run differs from ${path}: ${what}.`, {
       details,
-      hint: "The recorded answer may no longer hold. If the change is meant, record the run again.",
+      hint:
+        "The recorded answer may no longer be right. If the change is intended, record the run again.",
     });
   }
 

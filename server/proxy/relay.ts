@@ -128,7 +128,7 @@ export abstract class Relay {
         const token = idKey(paramsOf(message).progressToken);
         const caller = this.callers.values().find(({ tokens }) => tokens.includes(token));
         if (caller) caller.pass(line, message);
-        else this.drop(line, "no request has its token");
+        else this.drop(line, "no request has its progress token");
       }
     }
   }

@@ -78,7 +78,7 @@ export class SharedRelay extends Relay {
     // A log message does not say which request it is about, and may come long after the reply.
     const caller = subscription === undefined ? this.#onlyCaller : this.callerOf(subscription);
     if (caller && this.callers.has(caller)) caller.pass(line, message);
-    else this.drop(line, "it is not clear whose it is");
+    else this.drop(line, "it is not clear which client it is for");
   }
 
   /** Only a tool's schema says which headers its calls must have. */

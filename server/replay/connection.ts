@@ -142,7 +142,7 @@ export class ReplayConnection {
       return this.#write({ id: request.id, result });
     }
     if (this.#waiting.size >= MAX_OPEN_QUESTIONS) {
-      const message = `${MAX_OPEN_QUESTIONS} questions are waiting for an answer already.`;
+      const message = `${MAX_OPEN_QUESTIONS} input requests are already waiting for an answer.`;
       return this.#reply(request, failing(ErrorCode.internalError, message));
     }
     const id = ++this.#questions;

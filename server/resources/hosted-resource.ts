@@ -29,7 +29,7 @@ export class HostedResource {
     this.listing = { name, title, description, mimeType, _meta };
     const { names, optional } = this.pattern = new UriPattern(uri);
     const stray = Object.keys(input?.shape ?? {}).find((field) => !names.includes(field));
-    if (stray) throw new Error(`its input has "${stray}", which is no variable of its URI`);
+    if (stray) throw new Error(`its input has "${stray}", which is not a variable of its URI`);
     const texts = names.map((name) => [
       name,
       input?.shape[name] ?? (optional.includes(name) ? z.string().optional() : z.string()),

@@ -19,7 +19,7 @@ export const refuseUnknownCursor: Middleware = async (request, context, next) =>
   if (typeof cursor === "string" && firstPage.nextCursor !== undefined) {
     return await next(request, context);
   }
-  throw new ProtocolError(ErrorCode.invalidParams, "Invalid cursor: this server did not give it.");
+  throw new ProtocolError(ErrorCode.invalidParams, "Invalid cursor: this server did not issue it.");
 };
 
 /** Gives a handler's own -32002 the form by which the SDK marks a missing resource. */

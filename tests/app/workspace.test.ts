@@ -66,7 +66,7 @@ for (const protocol of ["modern", "legacy"] as const) {
       callTool(session, "test_tool_with_progress"),
       assert.rejects(callTool(session, "test_elicitation", WHO), {
         code: "usage",
-        message: /nobody is there/,
+        message: /no terminal to answer on/,
       }),
     ]);
     assert.notEqual(slow.result.isError, true);
@@ -89,7 +89,7 @@ Deno.test("the same over stdio, where an elicitation does not say which call it 
   const session = await workspace.connect({ command }, { protocol: "legacy" });
   const call = (args: object) => session.callTool({ name: "echo" }, { ...args });
   const fails = () =>
-    assert.rejects(call({ asks: true }), { code: "usage", message: /nobody is there/ });
+    assert.rejects(call({ asks: true }), { code: "usage", message: /no terminal to answer on/ });
   for (const ms of [0, 300]) {
     const [before, , after] = await Promise.all([call({ ms }), fails(), call({ ms })]);
     assert.deepEqual([before, after].map(textOf), [`{"ms":${ms}}`, `{"ms":${ms}}`]);

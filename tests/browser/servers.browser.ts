@@ -36,7 +36,7 @@ browserTest(
     await tab.close();
 
     Deno.writeTextFileSync(`${cwd}/counter.js`, COUNTER_SERVER.replace("pid:", "process_id:"));
-    const changes = page.getByRole("status").filter({ hasText: "The source was saved" });
+    const changes = page.getByRole("status").filter({ hasText: "A source file changed" });
     await changes.getByText("tool process_id", { exact: true }).waitFor();
     assert.match(await changes.innerText(), /breaking\s+tool pid/);
 

@@ -13,7 +13,7 @@ const tellReply =
 
 Deno.test("with no target, inspect and call use the lab and say so", async () => {
   const listing = await mcplab(["inspect"]);
-  assert.match(listing.stderr, /built-in lab/);
+  assert.match(listing.stderr, /built-in example servers/);
   assert.match(listing.stdout, /find_user\(name: string\) {2}read-only\n {6}Find a person/);
   assert.match(
     (await mcplab(["inspect", "search_kb"])).stdout,

@@ -24,7 +24,14 @@ Deno.test("every command has help with examples", async () => {
   });
 });
 
-Deno.test("a slip in a command or a flag is a usage error with a suggestion", async () => {
+Deno.test("the top-level help groups the commands by task, with ui first", async () => {
+  const { stdout } = await mcplab(["--help"]);
+  assert.match(stdout, /\nStart here:\n {2}ui /);
+  assert.doesNotMatch(stdout, /^Commands:/m);
+  for (const command of COMMANDS) assert.match(stdout, new RegExp(`^ {2}${command} `, "m"));
+});
+
+Deno.test("a typo in a command or a flag is a usage error with a suggestion", async () => {
   const [command, flag] = await Promise.all([
     mcplab(["inspct"]),
     mcplab(["inspect", "--jsno", "--json"]),

@@ -127,7 +127,7 @@ Deno.test("a crashed server is reported, and starts again only when told to or s
   );
   await until(() => readRecord(me.settings, "s")!.child!.pid !== before);
   assert.equal(await me.call("added"), "0");
-  assert.equal(me.said.filter((text) => /saved.*restarted/.test(text)).length, 1);
+  assert.equal(me.said.filter((text) => /changed.*restarted/.test(text)).length, 1);
   assert.ok(!isRunning(before));
 });
 

@@ -75,7 +75,7 @@ Deno.test("a piped script shares one server, saves a test, and stops at a failur
   const stdin = script.join("\r\n");
   const { code, stdout, stderr } = await mcplab(["shell", "--", ...COUNTER], { cwd, stdin });
   assert.deepEqual([code, stdout], [2, "1\n1\n2\nHello Ada\n"], stderr);
-  assert.match(stderr, /nobody is there to answer[^]*Stopped at line 9/);
+  assert.match(stderr, /no terminal to answer on[^]*Stopped at line 9/);
   assert.equal(stderr.match(/→.*tools\/call/g)?.length, 1);
   assert.equal(Deno.readTextFileSync(`${cwd}/run.mcp.yaml`).match(/call: count/g)?.length, 2);
   const rerun = await mcplab(["test"], { cwd });
@@ -165,7 +165,11 @@ Deno.test("the shell reports a crash, and restarts when told to or saved", {
   await me.play(PROMPT, `call count${enter}call die${enter}call count${enter}`);
   await me.play(/\n1\n[^]*status 7[^]*out of cheese[^]*restart[^]*were not run/);
   await me.play(PROMPT, `call count${enter}`, /status 7[^]*type restart/);
-  await me.play(PROMPT, `restart${enter}`, /started anew/, PROMPT, "call cou", /cou/);
+  await me.play(PROMPT, `restart${enter}`, /was restarted/, PROMPT, "call cou", /cou/);
   Deno.writeTextFileSync(`${cwd}/counter.js`, COUNTER_SERVER.replace("count = 0", "count = 40"));
-  await me.play(/was saved[^]*started anew\.\ncounter> call cou/, `nt${enter}`, /\n41\n/);
+  await me.play(
+    /source file changed[^]*was restarted\.\ncounter> call cou/,
+    `nt${enter}`,
+    /\n41\n/,
+  );
 });

@@ -56,7 +56,7 @@ Deno.test(
     ]);
     assert.deepEqual([waited.code, waited.stdout], [0, "a would be deleted.\n"]);
     assert.equal(oneShot.code, 2);
-    assert.match(oneShot.stderr, /takes its tasks with it[^]*session open/);
+    assert.match(oneShot.stderr, /its tasks would be lost[^]*session open/);
   },
 );
 

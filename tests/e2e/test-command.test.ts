@@ -177,7 +177,7 @@ Deno.test("--from keeps a command and a model, wherever the file is put", async 
   Deno.writeTextFileSync(`${cwd}/state.ts`, STATE.replace("0", "41"));
   const changed = await mcplab(["test", "--server=./counter.ts"], { cwd });
   assert.equal(changed.code, 1);
-  assert.match(changed.stdout, /departs from/);
+  assert.match(changed.stdout, /differs from/);
 });
 
 Deno.test("the closing error has the stderr of a server that did not start", async () => {

@@ -101,11 +101,11 @@ Deno.test("a reply that failed or is incomplete is an error, whatever text came 
     ["responses", [delta, { type: "response.failed" }], /did not finish/],
     ["responses", [delta, { type: "response.incomplete", response: incomplete }], /max_output/],
     ["responses", [delta, { type: "error", message: "Boom" }], /Boom/],
-    ["responses", [delta, "[DONE]"], /broke off/],
+    ["responses", [delta, "[DONE]"], /cut off/],
     ["chat", [chunk({ content: "Half" }, "length"), "[DONE]"], /did not finish.*length/],
     ["chat", [chunk({ content: "Half" }), { error: { message: "Boom" } }, "[DONE]"], /Boom/],
     ["chat", [chunk({ content: "Half" }), "{oops", "[DONE]"], /other than a reply/],
-    ["chat", [], /broke off/],
+    ["chat", [], /cut off/],
   ];
   for (const [api, events, message] of cases) {
     await assert.rejects(replyTo(eventStream(events), api), { code: "provider", message });

@@ -105,7 +105,7 @@ for (const api of APIS) {
     ]);
     await assert.rejects((await modelClient(model, { api })).reply(), {
       code: "provider",
-      message: /broke off/,
+      message: /cut off/,
     });
     const impatient = await modelClient(model, { api, timeoutMs: 150 });
     await assert.rejects(impatient.reply(), { code: "provider", message: /timed out/ });

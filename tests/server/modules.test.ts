@@ -62,7 +62,7 @@ Deno.test("a faulty module is refused with its file and the cause", async () => 
     [withSetup('resources: [{ uri: "t://a{/b}", read() {} }]'), /a template may have/],
     [
       withSetup('resources: [{ uri: "t://{a}", input: z.object({ b: z.string() }), read() {} }]'),
-      /"b", which is no variable/,
+      /"b", which is not a variable/,
     ],
     [
       withSetup('resources: ["t://a", "T://a"].map((uri) => ({ uri, read() {} }))'),

@@ -64,8 +64,8 @@ test("the hint of a failure names the page's field, and no flag", async () => {
 
 Deno.test("a flag that the page has no field for is said to be the command's", () => {
   assert.equal(
-    pageHint("Give it longer with --timeout SECONDS, or watch the wire with --trace."),
-    "Give it longer with --timeout SECONDS. That is a flag of mcplab ui.",
+    pageHint("Raise the timeout with --timeout SECONDS, or see each message with --trace."),
+    "Raise the timeout with --timeout SECONDS. That is a flag of mcplab ui.",
   );
   const ofAnother = "mcplab inspect --kind resources lists the templates.";
   assert.equal(pageHint(ofAnother), ofAnother);

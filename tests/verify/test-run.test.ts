@@ -53,7 +53,7 @@ Deno.test("the output schema tells a misspelt field from one that is absent", as
     `{ call: t, expect: { result: { users: { $each: { ${key}: { $exists: false } } } } } }`;
   await verdicts(server, [[lacks("email")], [lacks("names")], [lacks("secret")], [
     lacks("emial"),
-    /slip for email/,
+    /typo for email/,
   ]]);
 });
 
@@ -82,7 +82,7 @@ Deno.test("patterns pass what fits them and nothing else", async () => {
     [echo("abc", "{ $not: { contains: b } }"), /is not an object/],
     [echo("{ a: b }", "{ $not: { $contains: b } }"), /neither text nor a list/],
     [echo("{ a: null }", "{ $not: { a: { code: 1 } } }")],
-    [echo("[{ label: x }]", "{ $not: { $contains: { lable: x } } }"), /slip for label/],
+    [echo("[{ label: x }]", "{ $not: { $contains: { lable: x } } }"), /typo for label/],
     [echo('"104"', "{ $not: 104 }"), /must not be, but of type string/],
     [echo('"105"', "{ $not: 104 }")],
     [echo('"1.1"', "{ $not: 1.10 }")],
@@ -96,8 +96,8 @@ Deno.test("patterns pass what fits them and nothing else", async () => {
     [echo("{ b.txt: 1 }", "{ notes.md: { $exists: false } }")],
     [echo("{ user: { id: 1 } }", "{ id: { $exists: false } }"), /but at user\.id/],
     [echo("{ user: { id: 1 } }", "{ id: { $exists: false }, user: { id: 1 } }")],
-    [echo("{ id: 1 }", "{ ID: { $exists: false } }"), /slip for id/],
-    [echo("{ email: x }", "{ emial: { $exists: false } }"), /slip for email/],
+    [echo("{ id: 1 }", "{ ID: { $exists: false } }"), /typo for id/],
+    [echo("{ email: x }", "{ emial: { $exists: false } }"), /typo for email/],
     [echo("{ items: x }", "{ item: { $exists: false }, items: x }")],
     [echo("{ password_hash: x }", "{ password: { $exists: false } }")],
     [echo("5", "{ $contains: 5 }"), /neither text nor a list/],

@@ -33,7 +33,10 @@ export const RULES = {
     "Answer ping with an empty result: clients use it to see that you are there.",
   ],
   "era-difference": ["warning", "Register the same items, whichever revision a client speaks."],
-  "one-era": ["note", "Serve both eras; the current official SDKs do."],
+  "one-era": [
+    "note",
+    "Support both 2026-07-28 and the earlier protocol versions, as the current official SDKs do.",
+  ],
   "broken-app": ["error", "Serve the page at that URI, as text/html;profile=mcp-app."],
   "invalid-app-meta": ["error", "Give _meta.ui the form that MCP Apps sets for it."],
   "undeclared-app-domain": [

@@ -42,7 +42,9 @@ function inputKey(before: Presence, after: Presence, narrows: boolean): Verdict 
     return safe(isNamed(before) ? "It is no longer required." : "It was added, and is optional.");
   }
   if (after === "free") return notable("It was removed, and now counts as one of the free keys.");
-  return breaking(`It was removed, and is now ${after === "forbidden" ? "refused" : "unknown"}.`);
+  return breaking(
+    after === "forbidden" ? "It was removed, and is now refused." : "It was removed.",
+  );
 }
 
 function outputKey(before: Presence, after: Presence): Verdict {

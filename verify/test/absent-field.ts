@@ -44,7 +44,7 @@ export function slipIn(
   const meant = known.find((other) => !Object.hasOwn(fields, other) && isMisspelt(key, other));
   if (meant !== undefined) {
     return {
-      problem: `looks like a slip for ${meant}`,
+      problem: `looks like a typo for ${meant}`,
       hint: `Correct it or, if both are meant, put an expectation of ${meant} beside it.`,
     };
   }

@@ -232,7 +232,9 @@ const step = z.union([
 ]);
 
 const server = z.union([
-  text.describe("assets, release, kb, everything, a module, a recording or a config entry."),
+  text.describe(
+    "a config entry, a module, a recording, or an example server: assets, release, kb or everything.",
+  ),
   mapping({ url: text, headers: words.optional() }),
   mapping({
     command: oneOrMore(word),
@@ -252,7 +254,9 @@ const setupAndTeardown = {
 const test = mapping({
   name: text,
   skip: z.union([flag, text]).optional().describe("True, or the reason to skip the test."),
-  protocol: z.enum(["modern", "legacy"]).optional().describe("Skips the test in the other era."),
+  protocol: z.enum(["modern", "legacy"]).optional().describe(
+    "Runs the test only with this protocol: modern is 2026-07-28, and legacy is an earlier version.",
+  ),
   weight: z.preprocess(asValue, z.number().min(0).max(1e6)).optional()
     .describe("Its share of the runs under mcplab load. The default is 1, and 0 leaves it out."),
   ...agent,
@@ -264,7 +268,7 @@ export const SUITE = mapping({
   server: oneOrMore(server).optional().describe("Target flags override it."),
   protocol: z.enum(["auto", "modern", "legacy", "both"]).optional(),
   timeout: seconds.optional().describe("The seconds that a server may stay silent."),
-  isolate: flag.optional().describe("True starts the server anew for each test."),
+  isolate: flag.optional().describe("True restarts the server for each test."),
   roots: oneOrMore(text).optional().describe("Folders to offer as roots."),
   data: text.optional()
     .describe("A CSV or JSON file for ${row.COLUMN}. test takes its first row, and load all."),

@@ -89,7 +89,7 @@ export function unknownName(
 ): StepFailure {
   const guess = suggestion(name, known);
   return new StepFailure(at, `The server has no ${noun} called ${name}.`, {
-    hint: guess ? `Did you mean ${guess}?` : "mcplab inspect lists what it has.",
+    hint: guess ? `Did you mean ${guess}?` : "Run mcplab inspect to see what it offers.",
   });
 }
 

@@ -126,7 +126,9 @@ export class Runner {
       const unready = await this.open(at);
       if (unready) return unready;
       const era = this.protocol === MODERN_VERSION ? "modern" : "legacy";
-      if (test.protocol && test.protocol !== era) return `it is for the ${test.protocol} era`;
+      if (test.protocol && test.protocol !== era) {
+        return `it is only for protocol: ${test.protocol}`;
+      }
       return await this.#test(test, at, model, effort);
     } finally {
       if (this.#suite.isolate || this.#hasBrokenDown) await this.stop();

@@ -25,7 +25,7 @@ export function addNotifications(server: McpServer, { announce }: SetupContext):
     "test_reconnection",
     {
       description:
-        "Close the event stream before the result, so that a 2025-era client resumes it.",
+        "Close the event stream before the result, so that a client of a protocol version before 2026-07-28 resumes it.",
       annotations,
     },
     async ({ http }) => {

@@ -74,7 +74,9 @@ export class RunningTask {
     this.#store.announce(this.#handle.taskId);
     return responses.catch(() => {
       this.signal.throwIfAborted();
-      throw new ToolError("The tool has a question, and the client does not offer elicitation.");
+      throw new ToolError(
+        "The tool needs input from the user, and the client does not offer elicitation.",
+      );
     });
   }
 }

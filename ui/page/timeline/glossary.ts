@@ -88,7 +88,7 @@ const STEPS: Record<string, string> = {
   "stderr": "The server's own log output. It is no part of the protocol.",
   "app problem": "Something went wrong inside an app, or its policy blocked something.",
   "exit": "The server's process ended.",
-  "note": "A decision of mcplab's own. Nothing crossed the wire.",
+  "note": "A decision of mcplab's own. No message was sent.",
   "error -32700": "Parse error: the receiver could not read the request as JSON.",
   "error -32600": "Invalid request: the receiver did not accept the form of the message.",
   "error -32601": "Method not found: the receiver does not offer this method.",

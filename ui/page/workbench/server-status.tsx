@@ -11,7 +11,7 @@ import { attempt } from "./notices.tsx";
 const MOST_CHANGES = 100;
 const TONES = { breaking: "error", notable: "warning", safe: "fine" };
 const REASONS = {
-  saved: "The source was saved, so the server was restarted.",
+  saved: "A source file changed, so the server was restarted.",
   restarted: "The server was restarted.",
   announced: "The catalog has changed.",
 };
