@@ -26,7 +26,7 @@ export function withModelFlags<Args extends unknown[], Flags extends OptionValue
 ): Command<Args, Flags & ModelFlags> {
   const api = new Option(
     "--api <api>",
-    "the API to use (the API to use (default: responses for OpenAI, chat for other servers))",
+    "the API to use (default: responses for OpenAI, chat for other servers)",
   );
   return command.optionsGroup(heading)
     .option("--provider <name>", "mock (offline), openai, a provider module or a recording")

@@ -7,6 +7,7 @@ const MESSAGE_LINES = 6;
 const CAUSE_LINES = 3;
 
 const PYTHON_FRAME = /^[\s|]*File ".*", line \d+/;
+const PYTHON_CHAIN = /^\s*(?:The above exception|During handling of)/;
 /** A frame of JavaScript, Java or .NET. */
 const AT_FRAME = /^\s+(?:at \S|\.\.\. \d+ more$)/;
 /** Python's rich draws a box around a traceback, and starts each frame with its path. */
@@ -92,12 +93,14 @@ export function stderrExcerpt(lines: readonly string[]): string[] {
 export function stderrCause(lines: readonly string[]): string[] {
   const parts = partsOf(lines);
   const root = parts.findIndex(({ kind }) => kind === "exception");
-  if (root < 0) return lines.slice(-CAUSE_LINES);
+  if (root < 0) return lines.filter((line) => /\w/.test(line)).slice(-CAUSE_LINES);
   const next = parts[root + 1]?.lines[0] ?? "";
   const frame = AT_FRAME.test(next)
     ? parts[root + 1]
     : parts.slice(0, root).findLast(({ kind }) => kind === "frame");
-  return [parts[root]!, ...frame ? [frame] : []]
-    .flatMap((part) => keptLines(part).slice(0, CAUSE_LINES))
-    .sort((a, b) => a - b).map((at) => lines[at]!);
+  const cause = [parts[root]!, ...frame ? [frame] : []]
+    .flatMap((part) => keptLines(part).slice(0, MESSAGE_LINES))
+    .sort((a, b) => a - b).map((at) => lines[at]!).filter((line) => /\w/.test(line));
+  const chained = cause.findIndex((line) => PYTHON_CHAIN.test(line));
+  return chained < 0 ? cause : cause.slice(0, chained);
 }

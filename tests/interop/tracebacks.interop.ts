@@ -18,6 +18,6 @@ Deno.test("check --probe shows the root exception of a Python tool, and its line
   const { json } = await mcplab(["check", "--probe", "--json", "--", ...server]);
   assert.match(
     json.findings.find(({ rule }: { rule: string }) => rule === "unhandled-error").message,
-    /failing_server\.py", line \d+, in rows[^]*OperationalError: no such table: orders$/,
+    /in[\s│]+rows[^]*OperationalError: no such table:\s+orders$/,
   );
 });

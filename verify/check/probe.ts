@@ -46,7 +46,7 @@ async function callTool(
 ): Promise<Call> {
   const stderr: string[] = [];
   const unsubscribe = trace.subscribe((event) => {
-    if (event.type !== "stderr" || !/\w/.test(event.text)) return;
+    if (event.type !== "stderr") return;
     if (stderr.push(event.text) > MAX_STDERR_LINES) stderr.shift();
   });
   try {
@@ -59,9 +59,9 @@ async function callTool(
     );
     const failure = failureOf(reply, trace.secrets);
     if (failure !== undefined && server.hasStderr) await sleep(STDERR_LAG_MS);
-    const log = failure !== undefined && stderr.length > 0
-      ? ["\nIt wrote on stderr:", ...stderrCause(stderr).map((line) => line.trim().slice(0, 200))]
-        .join("\n  ")
+    const cause = failure === undefined ? [] : stderrCause(stderr);
+    const log = cause.length > 0
+      ? ["\nIt wrote on stderr:", ...cause.map((line) => line.trim().slice(0, 200))].join("\n  ")
       : "";
     return { given, reply, failure, log };
   } finally {
