@@ -55,7 +55,7 @@ export function openStdio(target: StdioTarget, trace: Trace, receiver: Receiver)
     const details = process.lastStderr;
     const more = details.length > 0 ? ". Its last lines on stderr:" : ", with nothing on stderr.";
     const hint =
-      "Check that its command runs by itself. Pass any environment variables that it needs with -e KEY=VALUE.";
+      "Check that its command runs by itself. Environment variables that it needs are passed with -e KEY=VALUE.";
     return new Failure("unreachable", `The server ${what}${more}`, { details, hint });
   }
 

@@ -3,7 +3,7 @@ import { SEE_TRACE } from "../../client/failures.ts";
 
 const ON_THE_PAGE: [string | RegExp, string][] = [
   [SEE_TRACE, "The timeline has every message."],
-  [", or watch the wire with --trace", ""],
+  [", or see each message with --trace", ""],
   [/\. --trace(?:-full)? shows/, ". The timeline shows"],
   [/--trace(?:-full)? shows/, "the timeline shows"],
   ["Run it again with --debug", "Start mcplab ui with --debug"],
