@@ -2,6 +2,7 @@
 import assert from "node:assert/strict";
 import { runsPackage } from "../../app/source-watch.ts";
 import { commandLabel } from "../../app/targets.ts";
+import { Calls } from "../../ui/server/calls.ts";
 import { Context } from "../../ui/server/context.ts";
 import { pageHint } from "../../ui/server/page-hints.ts";
 import { Servers } from "../../ui/server/servers.ts";
@@ -21,7 +22,7 @@ function openParts() {
     context,
     servers,
     async until(isReached: () => unknown) {
-      for await (const _ of context.store.follow(workspace.signal)) if (isReached()) return;
+      for await (const _ of context.store.follow(workspace.signal)) if (await isReached()) return;
     },
     [Symbol.asyncDispose]: () => workspace[Symbol.asyncDispose](),
   };
@@ -50,6 +51,24 @@ test("a server's listening is cancelled before it is restarted or disconnected",
   await ui.servers.close(server.view.id);
   const life = ["subscriptions/listen", "notifications/cancelled", "exit"];
   assert.deepEqual(seen, [...life, ...life]);
+});
+
+test("a call whose server is disconnected counts as cancelled, and its question goes", async () => {
+  await using ui = openParts();
+  const server = ui.servers.open({ name: "everything" });
+  await ui.until(() => server.catalog);
+  const calls = new Calls(ui.context, ui.servers);
+  const entry = calls.entryOf(server.view.id, "tools", "test_elicitation");
+  const { view } = calls.start(server, entry, { message: "Who?" }, false);
+  const isAsking = async () => {
+    for await (const all of ui.context.store.follow(new AbortController().signal)) {
+      return all.some(([name]) => name === "prompts");
+    }
+  };
+  await ui.until(isAsking);
+  await ui.servers.close(server.view.id);
+  await ui.until(() => view.state !== "running");
+  assert.deepEqual([view.state, await isAsking()], ["cancelled", false]);
 });
 
 test("the hint of a failure names the page's field, and no flag", async () => {

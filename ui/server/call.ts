@@ -80,7 +80,9 @@ export class Call {
     this.#update({});
     const state = await this.#context.owners.workFor(this.view.id, () => this.#send(isFollowing))
       .catch((error) => {
-        if (this.#stop.signal.aborted) return this.details.result ? "done" : "cancelled";
+        // To disconnect a server interrupts its calls.
+        const isStopped = this.#stop.signal.aborted || Failure.from(error).code === "interrupted";
+        if (isStopped) return this.details.result ? "done" : "cancelled";
         this.details.failure = this.#context.failureData(Failure.from(error));
         if (error instanceof RpcFailure) this.details.error = error.error;
         return "failed";

@@ -1,6 +1,5 @@
 /** Shows the test files of the working folder to pages, and runs their tests. */
 import { createHash } from "node:crypto";
-import { summaryOf } from "./call.ts";
 import { FileEnvironment } from "../../app/tests/environment.ts";
 import { TestFolder } from "../../app/tests/folder.ts";
 import { runTests } from "../../app/tests/run.ts";
@@ -19,8 +18,10 @@ import { asError, StepFailure, type TestResult } from "../../verify/test/result.
 import type { Suite } from "../../verify/test/suite.ts";
 import type { TestFileView, TestView } from "../state.ts";
 import { found } from "./action.ts";
+import { summaryOf } from "./call.ts";
 import type { Context } from "./context.ts";
 import type { OpenServer } from "./open-server.ts";
+import { pageHint } from "./page-hints.ts";
 import type { Servers } from "./servers.ts";
 
 const LINE_LENGTH = 160;
@@ -118,11 +119,11 @@ export class TestFiles implements Disposable {
         const summary = summaryOf(this.#context, given as JsonObject);
         return { ...secrets.redactValue(subjectOf(step)), summary };
       }),
-      failures: results.flatMap(({ failure, protocol }) =>
-        failure
-          ? { ...failureParts(failure, lookOf(false, WIDTH)), protocol, step: failure.step }
-          : []
-      ),
+      failures: results.flatMap(({ failure, protocol }) => {
+        if (!failure) return [];
+        const { hint, ...parts } = failureParts(failure, lookOf(false, WIDTH));
+        return { ...parts, hint: hint && pageHint(hint), protocol, step: failure.step };
+      }),
     };
   }
 

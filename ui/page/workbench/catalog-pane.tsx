@@ -169,7 +169,7 @@ export function CatalogPane({ server }: { server?: ServerView }): VNode {
   const catalog = catalogs.value.get(server?.id ?? "");
   if (server && catalog) return <CatalogList key={server.id} server={server} catalog={catalog} />;
   if (!server) return <p class="empty">No server is open.</p>;
-  return server.failure
+  return server.failure || server.signInUrl
     ? <p class="empty">There is no catalog until the server connects.</p>
     : (
       <p class="empty" role="status">

@@ -1,9 +1,10 @@
 import type { VNode } from "preact";
+import { useEffect, useRef } from "preact/hooks";
 import { oneLine } from "../../../report/text.ts";
 import type { ServerView } from "../../state.ts";
 import { Icon, IconButton } from "../base/icon.tsx";
 import { ThemeButton } from "../base/theme.tsx";
-import { dialog, isTimelineShown, MODIFIER } from "./frame-state.ts";
+import { dialog, isTimelineAlone, isTimelineShown, MODIFIER } from "./frame-state.ts";
 import { collection, link } from "./mirror.ts";
 import { currentServer, showServer } from "./route.ts";
 
@@ -26,10 +27,19 @@ export function StateDot({ server }: { server: ServerView }): VNode {
 }
 
 export function Header(): VNode {
+  const list = useRef<HTMLElement>(null);
+  useEffect(
+    () =>
+      void list.current!.querySelector("[aria-pressed=true]")?.scrollIntoView({
+        block: "nearest",
+        inline: "nearest",
+      }),
+    [currentServer.value?.label],
+  );
   return (
     <header class="row">
       <h1 class="brand">mcplab</h1>
-      <nav class="servers row" aria-label="Servers">
+      <nav ref={list} class="servers row" aria-label="Servers">
         {[...collection("servers").value.values()].map((server) => (
           <button
             key={server.id}
@@ -63,7 +73,7 @@ export function Header(): VNode {
         <span class="words grow">Go to anything</span>
         <kbd class="roomy">{MODIFIER} K</kbd>
       </button>
-      <span class="roomy">
+      <span class="roomy" hidden={isTimelineAlone.value}>
         <IconButton
           icon="timeline"
           label="Show the timeline"

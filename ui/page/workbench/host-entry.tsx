@@ -11,10 +11,15 @@ const host = storedSignal("host", "claude-desktop");
 /** What `mcplab config` prints for an open server. */
 export function HostEntry({ id }: { id: string }): VNode {
   const { value: hosts = [] } = useAsync(() => request("listHosts", {}), []);
-  const { value: entry, failure } = useAsync(() => request("hostEntry", { id, host: host.value }), [
-    id,
-    host.value,
-  ]);
+  const { value, failure, isLoading } = useAsync(
+    () => request("hostEntry", { id, host: host.value }),
+    [
+      id,
+      host.value,
+    ],
+  );
+  // The entry of the host or the server before must not be copied for this one.
+  const entry = isLoading ? undefined : value;
   return (
     <div class="stack tight">
       <div class="row">

@@ -8,7 +8,7 @@ import { VirtualList } from "../base/virtual-list.tsx";
 import { request } from "./api.ts";
 import { focusForm, KIND_NAMES } from "./catalog-pane.tsx";
 import { catalogs } from "./catalogs.ts";
-import { dialog, isTimelineShown } from "./frame-state.ts";
+import { dialog, isTimelineAlone, isTimelineShown } from "./frame-state.ts";
 import { matcherOf } from "./lists.ts";
 import { collection } from "./mirror.ts";
 import { attempt } from "./notices.tsx";
@@ -34,22 +34,25 @@ function focusView(): void {
 
 function commands(): Choice[] {
   const servers = [...collection("servers").value.values()];
-  const named: [string, () => unknown][] = [
-    ["Add a server", () => dialog.value = "add-server"],
+  const ofPanes: [string, () => unknown][] = [
     ...VIEWS.map((
       { id, label },
     ): [string, () => void] => [`Go to ${label}`, () => (showView(id), focusView())]),
+    [
+      `${isTimelineShown.value ? "Hide" : "Show"} the timeline`,
+      () => isTimelineShown.value = !isTimelineShown.value,
+    ],
+  ];
+  const named: [string, () => unknown][] = [
+    ["Add a server", () => dialog.value = "add-server"],
+    ...isTimelineAlone.value ? [] : ofPanes,
+    ["Switch between light and dark", switchTheme],
+    ["List the keys", showKeys],
     ...servers.flatMap(({ id, label }): [string, () => void][] => [
       [`Show the server ${label}`, () => showServer(id)],
       [`Restart ${label}`, () => attempt(request("restart", { id }))],
       [`Disconnect ${label}`, () => attempt(request("disconnect", { id }))],
     ]),
-    [
-      `${isTimelineShown.value ? "Hide" : "Show"} the timeline`,
-      () => isTimelineShown.value = !isTimelineShown.value,
-    ],
-    ["Switch between light and dark", switchTheme],
-    ["List the keys", showKeys],
   ];
   return named.map(([label, run]) => ({ label, aside: "command", run }));
 }

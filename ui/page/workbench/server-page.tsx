@@ -66,8 +66,10 @@ export function ServerPage({ server }: { server: ServerView }): VNode {
   return (
     <div class="stack">
       <div class="row wrap">
-        <StateDot server={server} />
-        <h2 class="prose">{oneLine(label, 200)}</h2>
+        <div class="row">
+          <StateDot server={server} />
+          <h2 class="prose">{oneLine(label, 200)}</h2>
+        </div>
         <span class="grow" />
         <button
           type="button"
