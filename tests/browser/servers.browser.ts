@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
 import { oauthStandIn } from "../support/oauth-stand-in.ts";
+import { stdioServer } from "../support/scripted-server.ts";
 import { mcplab, scratch } from "../support/process.ts";
 import {
   assertAccessible,
@@ -136,6 +137,32 @@ browserTest(
       await page.getByRole("navigation", { name: "Servers" }).getByRole("button").count(),
       5,
     );
+  },
+);
+
+browserTest(
+  "the keys are listed, and a slow call's result comes into sight below a long form",
+  async () => {
+    const properties = Object.fromEntries(
+      Array.from({ length: 20 }, (_, at) => [`f${at}`, { type: "string" }]),
+    );
+    await using ui = await openWorkbench([
+      "--",
+      ...stdioServer({
+        "tools/list": { tools: [{ name: "long", inputSchema: { type: "object", properties } }] },
+        "tools/call":
+          `(_, io) => io.sleep(1100).then(() => ({ content: [{ type: "text", text: "At last" }] }))`,
+      }),
+    ], { cwd: scratch() });
+    const { page } = ui;
+    await page.getByRole("option").first().waitFor();
+    await page.keyboard.press("?");
+    await page.getByRole("dialog", { name: "Keys" }).getByText("Go to anything").waitFor();
+    await assertAccessible(page);
+    await page.keyboard.press("Escape");
+    await ui.call("long");
+    const text = await ui.result.getByText("At last").elementHandle();
+    await page.waitForFunction((one) => one!.getBoundingClientRect().bottom <= innerHeight, text);
   },
 );
 
