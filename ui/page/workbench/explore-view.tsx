@@ -40,7 +40,7 @@ export function ExploreView(): VNode {
             entry={entry}
           />
         )
-        : <ServerPage server={server} />}
+        : <ServerPage key={server.id} server={server} />}
     </div>
   );
 }

@@ -108,7 +108,8 @@ export function ServerPage({ server }: { server: ServerView }): VNode {
         <button
           type="button"
           class="quiet small"
-          onClick={() => attempt(request("disconnect", { id }))}
+          // The second click of a double click would land on the next server's button.
+          onClick={({ detail }) => detail < 2 && attempt(request("disconnect", { id }))}
         >
           <Icon name="close" />Disconnect
         </button>

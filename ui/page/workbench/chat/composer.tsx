@@ -28,6 +28,8 @@ export function Composer(): VNode {
       field.current!.focus();
     }
   }, [isBusy, collection("prompts").value.size, turns.value.length]);
+  // The palette gives the view the focus while the chat's code is still loading.
+  useEffect(() => void (document.activeElement?.matches(".view") && field.current!.focus()), []);
 
   async function send(): Promise<void> {
     const question = draft.value;
