@@ -18,7 +18,7 @@ const reloaded = (cell: Cell, marked: string[] = []) =>
 
 /** Goes through the cells as the page does, and gives the keys of those that only JSON can show. */
 function draw(planner: Planner, plan: Plan, cell: Cell): string[] {
-  cell.isDrawn = true;
+  cell.fields = 1;
   const variant = planner.variantFor(plan, cell);
   if (!variant) return [cell.key.value];
   const { control, shape } = variant;
