@@ -8,7 +8,7 @@ import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
 import { escapeControls, quoteFor, type Shell, usualShell } from "../report/text.ts";
 import { assign } from "../schema/coerce.ts";
 import { validateTyped } from "../schema/validate.ts";
-import type { AskedQuestion } from "../trace/exchanges.ts";
+import type { InputRequest } from "../trace/requests.ts";
 import { REDACTED, Secrets } from "../trace/secrets.ts";
 import type { ServerSpec } from "./server-spec.ts";
 import type { ConnectOptions } from "./workspace.ts";
@@ -31,7 +31,7 @@ export interface MadeCall {
   uri?: string;
   /** It was read again at each update. */
   isFollowing?: boolean;
-  questions?: AskedQuestion[];
+  questions?: InputRequest[];
 }
 
 function jsonText(value: unknown): string {
@@ -125,7 +125,7 @@ function readWords(
 }
 
 /** Fields by their names if each question then gets its very answer, and otherwise whole answers. */
-async function answerWords(questions: AskedQuestion[], secrets: Secrets): Promise<string[]> {
+async function answerWords(questions: InputRequest[], secrets: Secrets): Promise<string[]> {
   const asked = questions.filter(({ method, answer }) => method === "elicitation/create" && answer);
   if (asked.length === 0) return [];
   const answers = asked.map(({ answer }) => answer as ElicitResult);
@@ -152,7 +152,7 @@ async function answerWords(questions: AskedQuestion[], secrets: Secrets): Promis
 }
 
 /** One text can be given. Other replies are asked for again. */
-function sampleWords(questions: AskedQuestion[], secrets: Secrets): string[] {
+function sampleWords(questions: InputRequest[], secrets: Secrets): string[] {
   const replies = questions.filter(({ method }) => method === SAMPLING)
     .map(({ answer }) => isObject(answer?.content) && answer.content.text);
   const [text] = replies;

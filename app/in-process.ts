@@ -10,7 +10,7 @@ import { type HttpTarget, IN_PROCESS_URL } from "../transport/target.ts";
 import { guardProcess } from "./modules.ts";
 import type { Scope } from "./scope.ts";
 import { isModule, isRecording, LAB } from "./server-names.ts";
-import { loadMembers } from "./server-sources.ts";
+import { loadSources } from "./server-sources.ts";
 
 interface Endpoint {
   respond: BodyHandler;
@@ -51,7 +51,7 @@ export async function hostInProcess(scope: Scope, name?: string): Promise<HttpTa
     ? guardProcess(scope, (error) => log(undefined, "Background work", error))
     : undefined;
   const registry = await createRegistry(
-    await loadMembers(scope, name === undefined ? LAB : [name]),
+    await loadSources(scope, name === undefined ? LAB : [name]),
   );
   // The caller's own timeout is the limit.
   const host = new Host(registry, { callSeconds: Infinity, log: { call: () => {}, fault: log } });

@@ -2,14 +2,14 @@
 import { dirname } from "node:path";
 import { Failure, messageOf } from "../failure.ts";
 import { plural } from "../report/text.ts";
-import type { Member } from "../server/definition.ts";
+import type { LoadedSource } from "../server/definition.ts";
 import type { Host } from "../server/host.ts";
 import { createRegistry } from "../server/registry.ts";
 import { infoOf } from "../system/file-info.ts";
 import { FileWatcher } from "../system/watch.ts";
 import type { Scope } from "./scope.ts";
 import { isModule } from "./server-names.ts";
-import { loadMember } from "./server-sources.ts";
+import { loadSource } from "./server-sources.ts";
 
 export class Reloader {
   readonly #scope: Scope;
@@ -34,7 +34,7 @@ export class Reloader {
     this.#watcher.add([dirname(path)]);
   };
 
-  start(host: Host, members: Member[]): void {
+  start(host: Host, loadedSources: LoadedSource[]): void {
     const scope = this.#scope;
     let latest = 0;
     this.#watchSkills(host);
@@ -42,8 +42,10 @@ export class Reloader {
       const imports = { version: ++latest, onFile: this.onFile };
       try {
         const loaded = await Promise.all(
-          members.map((member) =>
-            isModule(member.source) ? loadMember(scope, member.source, { imports }) : member
+          loadedSources.map((loadedSource) =>
+            isModule(loadedSource.source)
+              ? loadSource(scope, loadedSource.source, { imports })
+              : loadedSource
           ),
         );
         const registry = await createRegistry(loaded, true, host.registry);

@@ -10,7 +10,7 @@ import { listen, type Listener } from "./listening.ts";
 import { guardProcess } from "./modules.ts";
 import type { Scope } from "./scope.ts";
 import { isRecording } from "./server-names.ts";
-import { type ExampleData, loadMembers } from "./server-sources.ts";
+import { type ExampleData, loadSources } from "./server-sources.ts";
 import { type ClientStreams, readLines, relayLines } from "./streams.ts";
 
 export interface ServeOptions {
@@ -98,18 +98,19 @@ export async function serve(
     (error) => log.fault(crypto.randomUUID().slice(0, 8), "Background work", error),
   );
   const reloader = watch ? new (await import("./reload.ts")).Reloader(scope) : undefined;
-  const members = await loadMembers(scope, sources, {
+  const loadedSources = await loadSources(scope, sources, {
     data,
     imports: { onFile: reloader?.onFile },
   });
   // They have no name, so the server keeps that of its one module.
-  members.push(
+  loadedSources.push(
     ...skills.map((skills) => ({ source: "--skills", definition: { name: "", skills } })),
   );
-  const host = new Host(await createRegistry(members, watch), hostOptions);
+  const host = new Host(await createRegistry(loadedSources, watch), hostOptions);
   await options.onLoaded?.();
-  reloader?.start(host, members);
-  const label = members.flatMap(({ definition }) => definition.name || []).join("+") || "skills";
+  reloader?.start(host, loadedSources);
+  const label = loadedSources.flatMap(({ definition }) => definition.name || []).join("+") ||
+    "skills";
   await abortable(
     "guards" in front
       ? listen(scope, front, label, new HttpEndpoint(host, front.sessions))

@@ -1,6 +1,6 @@
 /** Loads built-in servers and modules. */
 import { Failure } from "../failure.ts";
-import type { Member, ServerDefinition, Toolkit } from "../server/definition.ts";
+import type { LoadedSource, ServerDefinition, Toolkit } from "../server/definition.ts";
 import { toolkit } from "../server/toolkit.ts";
 import type { ImportOptions } from "../system/import-module.ts";
 import { importUserModule } from "./modules.ts";
@@ -45,11 +45,11 @@ export interface LoadOptions {
   imports?: ImportOptions;
 }
 
-export async function loadMember(
+export async function loadSource(
   scope: Scope,
   source: string,
   { data = {}, imports }: LoadOptions = {},
-): Promise<Member> {
+): Promise<LoadedSource> {
   const define = BUILT_IN.get(source);
   if (define) return { source, definition: await define(toolkit, data) };
   if (isModule(source)) {
@@ -75,10 +75,10 @@ export async function loadMember(
   });
 }
 
-export function loadMembers(
+export function loadSources(
   scope: Scope,
   sources: string[],
   options?: LoadOptions,
-): Promise<Member[]> {
-  return Promise.all([...new Set(sources)].map((source) => loadMember(scope, source, options)));
+): Promise<LoadedSource[]> {
+  return Promise.all([...new Set(sources)].map((source) => loadSource(scope, source, options)));
 }

@@ -21,5 +21,5 @@ export async function showItem(
   const example = kind === "tools"
     ? await exampleCall(invocation.workspace, item as ToolInfo, serverSpecs(invocation, flags)[0]!)
     : undefined;
-  stdout.line(renderItem(kind, item, stdout.look, { example, schemas }));
+  stdout.line(renderItem(kind, item, stdout.style, { example, schemas }));
 }

@@ -24,7 +24,7 @@ function progressPrinter(): LoadOptions["onProgress"] {
   return (progress) => {
     if (!stderr.isTerminal && progress.seconds < logged + LOGGED_SECONDS) return;
     logged += LOGGED_SECONDS;
-    stderr.status(stderr.look.paint.dim(progressText(progress)));
+    stderr.status(stderr.style.paint.dim(progressText(progress)));
   };
 }
 
@@ -78,7 +78,7 @@ export async function loadAndReport(
       const code = error?.code ?? (interrupted ? "interrupted" : passed ? undefined : "refused");
       invocation.exitCode = code ? EXIT_CODES[code] : 0;
       if (flags.json) printJson(report);
-      else stdout.line(renderLoad(report, stdout.look));
+      else stdout.line(renderLoad(report, stdout.style));
       report.warnings.forEach((warning) => warn(warning));
       if (error) showFailure(Failure.fromData(error), workspace.redact);
       try {

@@ -1,5 +1,5 @@
 import { Failure } from "../failure.ts";
-import { type Look, lookOf } from "../report/look.ts";
+import { type TextStyle, textStyle } from "../report/text-style.ts";
 import { escapeControls, indent } from "../report/text.ts";
 import { fileFailure } from "../system/text-file.ts";
 
@@ -29,7 +29,7 @@ export function keepBelowOutput(around: (write: () => void) => void): Disposable
 class Output {
   readonly #stream: Stream;
   readonly #onError: (error: unknown) => void;
-  #look: Look | undefined;
+  #style: TextStyle | undefined;
   /** Changes all text that is written, except by `writeAsItIs`. */
   filter: ((text: string) => string) | undefined;
 
@@ -42,10 +42,10 @@ class Output {
     return this.#stream.isTerminal();
   }
 
-  get look(): Look {
-    return this.#look ??= this.isTerminal
-      ? lookOf(!Deno.noColor, Deno.consoleSize().columns || PIPED_WIDTH)
-      : lookOf(false, PIPED_WIDTH);
+  get style(): TextStyle {
+    return this.#style ??= this.isTerminal
+      ? textStyle(!Deno.noColor, Deno.consoleSize().columns || PIPED_WIDTH)
+      : textStyle(false, PIPED_WIDTH);
   }
 
   write(content: string | Uint8Array): void {
@@ -101,16 +101,16 @@ export function printJson(value: unknown): void {
 }
 
 export function notice(text: string): void {
-  stderr.line(stderr.look.paint.dim(escapeControls(text)));
+  stderr.line(stderr.style.paint.dim(escapeControls(text)));
 }
 
 export function warn(text: string): void {
-  stderr.line(`${stderr.look.paint.yellow("warning:")} ${escapeControls(text)}`);
+  stderr.line(`${stderr.style.paint.yellow("warning:")} ${escapeControls(text)}`);
 }
 
 /** An error: the cause, and what to do. */
 export function complain(cause: string, hint?: string): void {
-  const { paint } = stderr.look;
+  const { paint } = stderr.style;
   stderr.line(`${paint.red(paint.bold("error:"))} ${escapeControls(cause)}`);
   if (hint) stderr.line(paint.dim(escapeControls(hint)));
 }

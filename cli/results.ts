@@ -8,7 +8,7 @@ import {
   textOf,
 } from "../client/content.ts";
 import { Failure } from "../failure.ts";
-import type { Look } from "../report/look.ts";
+import type { TextStyle } from "../report/text-style.ts";
 import { byteSize, escapeControls } from "../report/text.ts";
 import { infoOf } from "../system/file-info.ts";
 import type { JsonObject } from "../protocol/json.ts";
@@ -59,7 +59,7 @@ function saveAll(out: string, files: Uint8Array[], overwrite: boolean): void {
 
 export function deliver(
   result: JsonObject,
-  render: (result: JsonObject, look: Look) => string,
+  render: (result: JsonObject, style: TextStyle) => string,
   flags: ResultFlags,
 ): void {
   const blocks = [...contentOf(result), ...messagesOf(result).map(({ block }) => block)];
@@ -78,13 +78,13 @@ export function deliver(
       );
     } catch (error) {
       // The request has run, and may not be one to repeat.
-      if (!flags.json) stdout.line(render(result, stdout.look));
+      if (!flags.json) stdout.line(render(result, stdout.style));
       throw error;
     }
   }
   if (flags.json) return printJson(result);
   if (savesText) return;
-  const text = render(result, stdout.look);
+  const text = render(result, stdout.style);
   if (text === "") notice("The result is empty.");
   else stdout.line(text);
   if (binaries.length > 0 && out === undefined) notice("Save binary content with --out FILE.");
@@ -94,7 +94,7 @@ export function deliver(
 export function deliverStructured(...[result, render, flags]: Parameters<typeof deliver>): void {
   const data = structuredOf(result);
   if (result.isError === true || data === undefined) {
-    stderr.line(render(result, stderr.look));
+    stderr.line(render(result, stderr.style));
     if (result.isError === true) return flags.json && printJson(result);
     throw new Failure("refused", "The result has no structuredContent, and its text is not JSON.", {
       hint: "The tool did run. Without --structured, its text goes to stdout.",

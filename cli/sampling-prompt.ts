@@ -18,7 +18,7 @@ export async function askForSample(
   signal: AbortSignal,
   onInterrupt: () => void,
 ): Promise<SamplingAnswer> {
-  const { paint } = stderr.look;
+  const { paint } = stderr.style;
   const { systemPrompt, messages, tools, maxTokens } = request;
   const show = (label: string, text: string): void =>
     stderr.line(`  ${paint.dim(label)}\n${indent(escapeControls(text), "    ")}`);

@@ -18,7 +18,7 @@ function progressText({ progress, total, message }: JsonObject): string {
 
 /** `prefix` tells the messages of several servers apart. */
 export function showNotification(method: string, params: JsonObject, prefix: string): void {
-  const { paint, width } = stderr.look;
+  const { paint, width } = stderr.style;
   if (method === "notifications/progress") {
     stderr.status(paint.dim(oneLine(prefix + progressText(params), width - 1)));
   } else if (method === "notifications/tasks") {

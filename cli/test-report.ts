@@ -97,7 +97,7 @@ export async function runAndReport(
   await onLoaded();
   const coverage = flags.coverage || minCoverage !== undefined ? new ToolCoverage() : undefined;
   const options = { ...given, coverage, keepsRuns: writePage !== undefined };
-  const lines = new TestLines(stdout.look, (options.models?.length ?? 1) > 1);
+  const lines = new TestLines(stdout.style, (options.models?.length ?? 1) > 1);
   const results: TestResult[] = [];
   // A reader that leaves early, as `head` does, must not make a run pass.
   invocation.exitCode = EXIT_CODES.refused;
@@ -127,11 +127,11 @@ export async function runAndReport(
       error: code && { code, message: [message, ...details!].join("\n") },
     });
   } else {
-    const { look } = stdout;
+    const { style } = stdout;
     const parts = [
-      report.evaluation && renderEvaluation(report.evaluation, look),
-      report.coverage && wrap(coverageText(report.coverage, minCoverage), look.width),
-      renderSummary(report, performance.now() - began, look),
+      report.evaluation && renderEvaluation(report.evaluation, style),
+      report.coverage && wrap(coverageText(report.coverage, minCoverage), style.width),
+      renderSummary(report, performance.now() - began, style),
     ];
     stdout.line(`\n${parts.filter(Boolean).join("\n\n")}`);
   }

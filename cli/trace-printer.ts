@@ -14,7 +14,7 @@ export function hideTrace(): void {
 /** Prints the trace as it happens, until `hideTrace`, which it returns, is called. */
 export function showTrace(trace: Trace, { full }: { full: boolean }): () => void {
   const lines = new TraceLines(
-    stderr.isTerminal ? stderr.look : { ...stderr.look, width: PIPED_WIDTH },
+    stderr.isTerminal ? stderr.style : { ...stderr.style, width: PIPED_WIDTH },
     full,
   );
   hideTrace();

@@ -14,7 +14,7 @@ export async function askForTrust(
   { subject, details }: TrustQuestion,
   signal: AbortSignal,
 ): Promise<boolean> {
-  stderr.line(`${stderr.look.paint.yellow("?")} ${whole(subject)} needs your consent.`);
+  stderr.line(`${stderr.style.paint.yellow("?")} ${whole(subject)} needs your consent.`);
   for (const detail of details) stderr.line(`    ${whole(detail)}`);
   const line = await readLine("  Allow this until it changes? [y/N] ", { signal });
   if (line === INTERRUPTED) throw new Failure("interrupted", "Interrupted.");

@@ -3,7 +3,7 @@ import { type Change, CHANGE_SEVERITIES, type ChangeSeverity } from "../verify/d
 import type { DiffResult } from "../verify/diff/diff.ts";
 import type { JunitSuite } from "./junit.ts";
 import { entriesOf, shortened, totals } from "./length.ts";
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { indent, oneLine, plural, wrap } from "./text.ts";
 
 const COLOURS = { breaking: "red", notable: "yellow", safe: "green" } as const;
@@ -59,7 +59,7 @@ function placesOf(entry: Entry, most: number): string {
   return `${within && `${within} of `}${plural(entry.length, item.noun)}: ${names}`;
 }
 
-function renderMessage(message: string, { paint, width }: Look): string {
+function renderMessage(message: string, { paint, width }: TextStyle): string {
   let colour = "";
   // A run of words may span lines, so each mark switches the colour.
   const text = wrap(message, width - MARGIN.length).replace(/\S+/g, (word) => {
@@ -71,16 +71,16 @@ function renderMessage(message: string, { paint, width }: Look): string {
   return indent(text, MARGIN);
 }
 
-function renderEntry(entry: Entry, isShortened: boolean, look: Look): string {
+function renderEntry(entry: Entry, isShortened: boolean, style: TextStyle): string {
   const { severity, message, fact = message } = entry[0]!;
   const said = entry.every((one) => one.message === message) ? message : fact;
-  const label = look.paint[COLOURS[severity]](severity.padEnd(MARGIN.length));
-  const places = wrap(placesOf(entry, PLACES_SHOWN), look.width - MARGIN.length);
-  return `${label}${look.paint.bold(places.replaceAll("\n", `\n${MARGIN}`))}\n` +
-    renderMessage(oneLine(said, isShortened ? LONGEST_MESSAGE : Infinity), look);
+  const label = style.paint[COLOURS[severity]](severity.padEnd(MARGIN.length));
+  const places = wrap(placesOf(entry, PLACES_SHOWN), style.width - MARGIN.length);
+  return `${label}${style.paint.bold(places.replaceAll("\n", `\n${MARGIN}`))}\n` +
+    renderMessage(oneLine(said, isShortened ? LONGEST_MESSAGE : Infinity), style);
 }
 
-function remarks({ ignored, baselineFaults: faults }: DiffResult, { width }: Look): string[] {
+function remarks({ ignored, baselineFaults: faults }: DiffResult, { width }: TextStyle): string[] {
   const lines = ignored.length > 0 ? [`${plural(ignored.length, "change")} ignored.`] : [];
   if (faults.length === 0) return lines;
   const first = oneLine(`${faults[0]!.subject}: ${faults[0]!.message}`, LONGEST_MESSAGE);
@@ -91,9 +91,13 @@ function remarks({ ignored, baselineFaults: faults }: DiffResult, { width }: Loo
 }
 
 /** With `isWhole`, each change is an entry of its own, however long the report gets. */
-export function renderChanges(result: DiffResult, look: Look, isWhole: boolean = false): string {
+export function renderChanges(
+  result: DiffResult,
+  style: TextStyle,
+  isWhole: boolean = false,
+): string {
   const { changes, ignored } = result;
-  const notes = remarks(result, look);
+  const notes = remarks(result, style);
   if (changes.length === 0) {
     return [`No ${ignored.length > 0 ? "other " : ""}changes for a caller.`, ...notes].join("\n");
   }
@@ -109,9 +113,9 @@ export function renderChanges(result: DiffResult, look: Look, isWhole: boolean =
       const limit = limitOf(grade);
       const others = own.length - limit;
       return [
-        ...own.slice(0, limit).map((entry) => renderEntry(entry, limit < ENTRY_LIMITS[0]!, look)),
+        ...own.slice(0, limit).map((entry) => renderEntry(entry, limit < ENTRY_LIMITS[0]!, style)),
         ...others > 0
-          ? [look.paint.dim(`${MARGIN}And ${others} more ${grade}, which --all lists.`)]
+          ? [style.paint.dim(`${MARGIN}And ${others} more ${grade}, which --all lists.`)]
           : [],
       ];
     });

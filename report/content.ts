@@ -10,7 +10,7 @@ import {
 } from "../client/content.ts";
 import { isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
 import { prettyJson } from "./json.ts";
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { byteSize, escapeControls, indent, oneLine } from "./text.ts";
 
 /** The JSON in a text that is one dense line. Text that someone laid out is left as it is. */
@@ -18,8 +18,8 @@ function denseJson(text: string): unknown {
   return /^[[{]/.test(text) && !text.includes("\n") ? tryParseJson(text) : undefined;
 }
 
-function label(look: Look, ...facts: unknown[]): string {
-  return look.paint.dim(
+function label(style: TextStyle, ...facts: unknown[]): string {
+  return style.paint.dim(
     `[${oneLine(facts.filter((fact) => typeof fact === "string" && fact).join(" · "), 300)}]`,
   );
 }
@@ -28,13 +28,15 @@ function sizeOf(base64: string): string {
   return byteSize(decodedSize(base64));
 }
 
-function renderBlock(block: JsonObject, isAlone: boolean, look: Look): string {
+function renderBlock(block: JsonObject, isAlone: boolean, style: TextStyle): string {
   const text = blockText(block);
   const binary = blockBinary(block);
-  if (binary) return label(look, block.type, blockUri(block), binary.mimeType, sizeOf(binary.data));
+  if (binary) {
+    return label(style, block.type, blockUri(block), binary.mimeType, sizeOf(binary.data));
+  }
   if (block.type === "resource_link") {
     return label(
-      look,
+      style,
       "link",
       blockUri(block),
       block.title ?? block.name,
@@ -43,14 +45,14 @@ function renderBlock(block: JsonObject, isAlone: boolean, look: Look): string {
     );
   }
   if (text === undefined || !["text", "resource"].includes(String(block.type))) {
-    return prettyJson(block, look);
+    return prettyJson(block, style);
   }
   const json = block.type === "text" ? denseJson(text) : undefined;
   const body = json === undefined
     ? escapeControls(text).replace(/\n$/, "")
-    : prettyJson(json, look);
+    : prettyJson(json, style);
   return block.type === "resource" && !isAlone
-    ? `${label(look, "resource", blockUri(block))}\n${body}`
+    ? `${label(style, "resource", blockUri(block))}\n${body}`
     : body;
 }
 
@@ -66,22 +68,22 @@ function withoutBinaries(value: unknown, binaries: Set<string>): unknown {
 }
 
 /** A tool's result, or a resource's contents. */
-export function renderResult(result: JsonObject, look: Look): string {
+export function renderResult(result: JsonObject, style: TextStyle): string {
   const blocks = contentOf(result);
   const isAlone = blocks.length === 1 && "contents" in result;
-  const parts = blocks.map((block) => renderBlock(block, isAlone, look));
+  const parts = blocks.map((block) => renderBlock(block, isAlone, style));
   const { structuredContent } = result;
   if (structuredContent !== undefined) {
     const binaries = new Set(blocks.flatMap((block) => blockBinary(block)?.data ?? []));
-    const shown = prettyJson(withoutBinaries(structuredContent, binaries), look);
+    const shown = prettyJson(withoutBinaries(structuredContent, binaries), style);
     if (!parts.includes(shown) && !repeatsContent(structuredContent, blocks)) parts.push(shown);
   }
   // What a server put in the wrong place is still what it has to say.
-  return parts.length > 0 || isEmptyResult(result) ? parts.join("\n") : prettyJson(result, look);
+  return parts.length > 0 || isEmptyResult(result) ? parts.join("\n") : prettyJson(result, style);
 }
 
-export function renderPrompt(result: JsonObject, look: Look): string {
+export function renderPrompt(result: JsonObject, style: TextStyle): string {
   return messagesOf(result).map(({ role, block }) =>
-    `${look.paint.bold(`${oneLine(role)}:`)}\n${indent(renderBlock(block, false, look), "  ")}`
+    `${style.paint.bold(`${oneLine(role)}:`)}\n${indent(renderBlock(block, false, style), "  ")}`
   ).join("\n\n");
 }

@@ -1,7 +1,7 @@
 /** The table of tests against models, and what its differences mean. */
 import type { Cell, Difference, Evaluation, EvaluationRow } from "../verify/test/evaluation.ts";
 import type { Passes } from "../verify/test/significance.ts";
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { tableLines } from "./table.ts";
 import { duration, oneLine, plural, wrap } from "./text.ts";
 import { columns } from "./view/columns.ts";
@@ -97,14 +97,14 @@ export function evaluationNotes({ models, rows, totals }: Evaluation): string[] 
 }
 
 /** The models stand side by side, as many as fit. */
-export function renderEvaluation(evaluation: Evaluation, look: Look): string {
+export function renderEvaluation(evaluation: Evaluation, style: TextStyle): string {
   const rows = namedRows(evaluation);
   const padded = (text: string, width: number): string => text + " ".repeat(width - columns(text));
   const block = (lines: string[]): string[] => {
     const width = Math.max(...lines.map(columns));
     return lines.map((line) => padded(line, width));
   };
-  const plain = { ...look, paint: { ...look.paint, dim: (text: string) => text } };
+  const plain = { ...style, paint: { ...style.paint, dim: (text: string) => text } };
   const names = block(["", "", ...rows.map(([name]) => name)]);
   const tables = [names];
   for (const [column, model] of evaluation.models.entries()) {
@@ -112,14 +112,14 @@ export function renderEvaluation(evaluation: Evaluation, look: Look): string {
     const own = block([oneLine(model, LONGEST_MODEL), ...tableLines([FIGURES, ...figures], plain)]);
     const beside = (left: string[]): string[] => left.map((line, at) => `${line}    ${own[at]}`);
     const wider = beside(tables.at(-1)!);
-    if (column === 0 || columns(wider[0]!) <= look.width) tables[tables.length - 1] = wider;
+    if (column === 0 || columns(wider[0]!) <= style.width) tables[tables.length - 1] = wider;
     else tables.push(beside(names));
   }
   const painted = tables.map((lines) => {
     const [models, header, ...body] = lines.map((line) => line.trimEnd());
-    return [look.paint.bold(models!), look.paint.dim(header!), ...body].join("\n");
+    return [style.paint.bold(models!), style.paint.dim(header!), ...body].join("\n");
   });
-  const notes = evaluationNotes(evaluation).map((note) => wrap(note, look.width));
-  notes.push(look.paint.dim(notes.pop()!));
+  const notes = evaluationNotes(evaluation).map((note) => wrap(note, style.width));
+  notes.push(style.paint.dim(notes.pop()!));
   return [...painted, notes.join("\n")].join("\n\n");
 }

@@ -3,7 +3,7 @@ import type { CheckResult } from "../verify/check/check.ts";
 import { type Finding, SEVERITIES, type Severity } from "../verify/finding.ts";
 import type { JunitSuite } from "./junit.ts";
 import { entriesOf, shortened, totals } from "./length.ts";
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { escapeControls, indent, oneLine, plural, wrap } from "./text.ts";
 
 const COLOURS = { error: "red", warning: "yellow", note: "cyan" } as const;
@@ -20,7 +20,7 @@ function groupsOf(findings: Finding[]): Entry[][] {
   return [...groups.values()].map((group) => entriesOf(group, ({ message }) => message));
 }
 
-function renderGroup(entries: Entry[], limit: number, { paint, width }: Look): string {
+function renderGroup(entries: Entry[], limit: number, { paint, width }: TextStyle): string {
   const { severity, rule, fix } = entries[0]![0]!;
   const block = (text: string, margin: string): string =>
     indent(wrap(escapeControls(text), width - margin.length), margin);
@@ -40,7 +40,10 @@ function renderGroup(entries: Entry[], limit: number, { paint, width }: Look): s
   ].join("\n");
 }
 
-function heading({ server, revisions, tools, succeeded }: CheckResult, { paint }: Look): string {
+function heading(
+  { server, revisions, tools, succeeded }: CheckResult,
+  { paint }: TextStyle,
+): string {
   const name = paint.bold(oneLine(`${server.name} ${server.version}`, 100) || "The server");
   const cost = tools.count > 0 ? `, about ${plural(tools.tokens, "token")}` : "";
   const probed = tools.probed > 0 ? `; ${tools.probed} probed, ${succeeded} with success` : "";
@@ -54,12 +57,14 @@ function summary(entries: Entry[]): string {
   return totals(counts, entries, "--json");
 }
 
-export function renderFindings(result: CheckResult, look: Look): string {
+export function renderFindings(result: CheckResult, style: TextStyle): string {
   const groups = groupsOf(result.findings);
-  const first = heading(result, look);
-  const last = groups.length > 0 ? summary(groups.flat()) : look.paint.green("No findings.");
+  const first = heading(result, style);
+  const last = groups.length > 0 ? summary(groups.flat()) : style.paint.green("No findings.");
   return shortened(SEVERITIES, ENTRY_LIMITS, (limitOf) => {
-    const middle = groups.map((group) => renderGroup(group, limitOf(group[0]![0]!.severity), look));
+    const middle = groups.map((group) =>
+      renderGroup(group, limitOf(group[0]![0]!.severity), style)
+    );
     return [first, ...middle, last].join("\n\n");
   });
 }

@@ -7,7 +7,7 @@ import { isCoveredEnough } from "../verify/test/coverage.ts";
 import type { Problem, TestReport } from "../verify/test/result.ts";
 import { evaluationNotes, evaluationRows } from "./evaluation.ts";
 import { type Annotation, markdownBlock, markdownTable, markdownText } from "./github.ts";
-import { lookOf } from "./look.ts";
+import { textStyle } from "./text-style.ts";
 import {
   coverageText,
   failureParts,
@@ -24,7 +24,7 @@ export interface GithubReport {
   summary: string[];
 }
 
-const PLAIN = lookOf(false, 100);
+const PLAIN = textStyle(false, 100);
 const FAILURES_SHOWN = 20;
 const LONGEST_PARAGRAPH = 3000;
 

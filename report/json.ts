@@ -1,11 +1,11 @@
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { escapeControls } from "./text.ts";
 
 const LONGEST_COLOURED = 200_000;
 const MEMBER = /^( *)("(?:[^"\\]|\\.){0,200}": )?(.*?)(,?)$/gm;
 
 /** Indented JSON that is safe for a terminal. */
-export function prettyJson(value: unknown, { paint }: Look): string {
+export function prettyJson(value: unknown, { paint }: TextStyle): string {
   const text = escapeControls(JSON.stringify(value, null, 2) ?? "undefined");
   if (!paint.isColorSupported || text.length > LONGEST_COLOURED) return text;
   return text.replace(

@@ -11,7 +11,7 @@ import {
   totalsText,
   verdictText,
 } from "./load-text.ts";
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { selfContainedPage } from "./page.ts";
 import { tableLines } from "./table.ts";
 import { oneLine } from "./text.ts";
@@ -21,16 +21,16 @@ export function loadPage(report: LoadReport, files: Record<string, string>): Gen
   return selfContainedPage("load", files, { report: [JSON.stringify(report)] });
 }
 
-export function renderLoad(report: LoadReport, look: Look): string {
-  const { paint } = look;
+export function renderLoad(report: LoadReport, style: TextStyle): string {
+  const { paint } = style;
   const { subject, ramp, comparison, thresholds } = report;
   const ending = endingText(report);
   return [
     [`${paint.bold(oneLine(subject))} on ${planText(report)}`],
-    ramp ? [...tableLines(rampTable(ramp), look), paint.bold(rampText(ramp))] : [],
-    tableLines(stepTable(report), look),
+    ramp ? [...tableLines(rampTable(ramp), style), paint.bold(rampText(ramp))] : [],
+    tableLines(stepTable(report), style),
     errorTexts(report).map(({ title, sample }) => `${paint.red(title)}, such as: ${sample}`),
-    comparison ? tableLines(comparisonTable(comparison), look) : [],
+    comparison ? tableLines(comparisonTable(comparison), style) : [],
     [
       paint.bold(`${totalsText(report)}.`),
       ...ending ? [paint.yellow(ending)] : [],

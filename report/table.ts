@@ -1,8 +1,8 @@
-import type { Look } from "./look.ts";
+import type { TextStyle } from "./text-style.ts";
 import { columns } from "./view/columns.ts";
 
 /** Text in the first column and figures in the others. The cells must be inert already. */
-export function tableLines([header, ...rows]: string[][], { paint }: Look): string[] {
+export function tableLines([header, ...rows]: string[][], { paint }: TextStyle): string[] {
   const widths = header!.map((title, index) =>
     rows.reduce((most, row) => Math.max(most, columns(row[index] ?? "")), columns(title))
   );

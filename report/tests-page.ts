@@ -2,7 +2,7 @@
 import type { Secrets } from "../trace/secrets.ts";
 import type { Evaluation } from "../verify/test/evaluation.ts";
 import type { RecordedRun, TestReport, TestResult } from "../verify/test/result.ts";
-import { lookOf } from "./look.ts";
+import { textStyle } from "./text-style.ts";
 import { selfContainedPage } from "./page.ts";
 import { type FailureParts, failureParts, testCounts } from "./tests.ts";
 import type { Sequence } from "./view/row.ts";
@@ -31,7 +31,7 @@ export interface PageRun extends Sequence {
   payloads: string[];
 }
 
-const PLAIN = lookOf(false, 100);
+const PLAIN = textStyle(false, 100);
 
 function pageRun({ failure, events }: RecordedRun, secrets: Secrets): PageRun {
   const sequencer = new Sequencer();

@@ -9,7 +9,7 @@ import type {
   TestResult,
 } from "../verify/test/result.ts";
 import type { JunitSuite } from "./junit.ts";
-import { type Look, lookOf } from "./look.ts";
+import { type TextStyle, textStyle } from "./text-style.ts";
 import { duration, escapeControls, indent, oneLine, plural } from "./text.ts";
 import { TraceLines } from "./trace.ts";
 import { columns } from "./view/columns.ts";
@@ -28,7 +28,7 @@ export function placeName({ file, line, column }: SourcePosition): string {
 /** The line of the file, with carets under the place. */
 export function excerpt(
   { line, column, length, source }: SourcePosition,
-  { paint, width }: Look,
+  { paint, width }: TextStyle,
 ): string {
   const shown = (text: string): string => escapeControls(text).replaceAll("\t", " ");
   const from = column + length > width ? Math.max(0, column - 1 - LEAD) : 0;
@@ -41,9 +41,9 @@ export function excerpt(
   return `${gutter(String(line))} ${before}${rest}${end}\n${gutter("")} ${paint.red(carets)}`;
 }
 
-export function problemLines(problem: Problem, look: Look): string[] {
+export function problemLines(problem: Problem, style: TextStyle): string[] {
   const { place, message } = problem;
-  return [`${placeName(place)}: ${oneLine(message, LONGEST_VALUE)}`, excerpt(place, look)];
+  return [`${placeName(place)}: ${oneLine(message, LONGEST_VALUE)}`, excerpt(place, style)];
 }
 
 function valueText(value: unknown, room: number): string {
@@ -76,8 +76,8 @@ export interface FailureParts {
   stderr: string[];
 }
 
-export function failureParts(failure: TestFailure, look: Look): FailureParts {
-  const { paint, width } = look;
+export function failureParts(failure: TestFailure, style: TextStyle): FailureParts {
+  const { paint, width } = style;
   const { place, message, details, hint, wire, stderr } = failure;
   const [expected, actual] = fromDifference(failure.expected, failure.actual);
   const asWritten = (text: string): string => escapeControls(text.slice(0, LONGEST_VALUE));
@@ -88,7 +88,7 @@ export function failureParts(failure: TestFailure, look: Look): FailureParts {
   return {
     place: placeName(place),
     message: oneLine(message, LONGEST_VALUE),
-    excerpt: excerpt(place, look),
+    excerpt: excerpt(place, style),
     expected: expected === undefined ? undefined : valueText(expected, width - 14),
     actual: wasCompared ? valueText(actual, width - 14) : undefined,
     details: details.map(asWritten),
@@ -98,9 +98,9 @@ export function failureParts(failure: TestFailure, look: Look): FailureParts {
   };
 }
 
-export function renderFailure(failure: TestFailure, look: Look): string {
-  const { paint } = look;
-  const { place, message, expected, actual, wire, stderr, ...parts } = failureParts(failure, look);
+export function renderFailure(failure: TestFailure, style: TextStyle): string {
+  const { paint } = style;
+  const { place, message, expected, actual, wire, stderr, ...parts } = failureParts(failure, style);
   const labelled = (label: string, text: string): string =>
     label.padEnd(10) + text.replaceAll("\n", "\n".padEnd(11));
   const indented = (text: string): string => indent(text, "  ");
@@ -141,18 +141,18 @@ export function coverageText(coverage: Coverage, least?: number): string {
 
 /** Renders results one by one, as they come. */
 export class TestLines {
-  readonly #look: Look;
+  readonly #style: TextStyle;
   readonly #namesModels: boolean;
   #group: string | undefined;
   #lastFailure: TestFailure | undefined;
 
-  constructor(look: Look, namesModels: boolean = false) {
-    this.#look = look;
+  constructor(style: TextStyle, namesModels: boolean = false) {
+    this.#style = style;
     this.#namesModels = namesModels;
   }
 
   render(result: TestResult): string {
-    const { paint } = this.#look;
+    const { paint } = this.#style;
     const { status, reason, ms, runs, passedRuns, failure } = result;
     const name = titleOf(result, this.#namesModels);
     const heading = groupOf(result) === this.#group
@@ -171,11 +171,11 @@ export class TestLines {
     if (status !== "failed" || !failure) return line;
     if (failure === this.#lastFailure) return `${line}  ${paint.dim("(the same cause)")}`;
     this.#lastFailure = failure;
-    return `${line}\n\n${indent(renderFailure(failure, this.#look), "    ")}\n`;
+    return `${line}\n\n${indent(renderFailure(failure, this.#style), "    ")}\n`;
   }
 }
 
-export function testCounts({ passed, failed, skipped }: TestReport, { paint }: Look): string {
+export function testCounts({ passed, failed, skipped }: TestReport, { paint }: TextStyle): string {
   return [
     failed > 0 ? `${passed} passed` : paint.green(`${passed} passed`),
     failed > 0 ? paint.red(paint.bold(`${failed} failed`)) : "0 failed",
@@ -183,13 +183,13 @@ export function testCounts({ passed, failed, skipped }: TestReport, { paint }: L
   ].join(", ");
 }
 
-export function renderSummary(report: TestReport, ms: number, look: Look): string {
+export function renderSummary(report: TestReport, ms: number, style: TextStyle): string {
   const files = plural(new Set(report.tests.map(({ file }) => file)).size, "file");
-  return `${testCounts(report, look)}  ${look.paint.dim(`${files}, ${duration(ms)}`)}`;
+  return `${testCounts(report, style)}  ${style.paint.dim(`${files}, ${duration(ms)}`)}`;
 }
 
 export function junitOf({ tests }: TestReport): JunitSuite[] {
-  const plain = lookOf(false, WIRE_WIDTH);
+  const plain = textStyle(false, WIRE_WIDTH);
   const namesModels = hasSeveralModels(tests);
   const titled = tests.map((result) => ({ ...result, name: titleOf(result, namesModels) }));
   return [...Map.groupBy(titled, groupOf)].map(([name, results]) => ({

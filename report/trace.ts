@@ -1,6 +1,6 @@
 import type { TraceEvent } from "../trace/event.ts";
 import { prettyJson } from "./json.ts";
-import type { Look, Palette } from "./look.ts";
+import type { Palette, TextStyle } from "./text-style.ts";
 import { Narrator, type Step } from "./narrator.ts";
 import { duration, escapeControls, indent, oneLine } from "./text.ts";
 
@@ -22,21 +22,21 @@ function colourOf({ layer, direction, isError }: Step, paint: Palette): Palette[
   return { model: paint.magenta, note: paint.yellow, http: paint.dim, process: paint.dim }[layer];
 }
 
-function wholeBody(event: TraceEvent, look: Look): string | undefined {
+function wholeBody(event: TraceEvent, style: TextStyle): string | undefined {
   switch (event.type) {
     case "message":
-      return prettyJson(event.message, look);
+      return prettyJson(event.message, style);
     case "http-request":
     case "http-response": {
       const headers = Object.entries(event.headers).map(([name, value]) => `${name}: ${value}`);
-      return look.paint.dim(
+      return style.paint.dim(
         escapeControls([...headers, ...event.body ? ["", event.body] : []].join("\n")),
       );
     }
     case "model-request":
     case "model-reply": {
       const { at: _at, type: _type, provider: _provider, ...content } = event;
-      return prettyJson(content, look);
+      return prettyJson(content, style);
     }
   }
 }
@@ -45,16 +45,16 @@ function wholeBody(event: TraceEvent, look: Look): string | undefined {
 export class TraceLines {
   readonly #narrator = new Narrator();
   readonly #servers = new Set<string>();
-  readonly #look: Look;
+  readonly #style: TextStyle;
   readonly #full: boolean;
 
-  constructor(look: Look, full: boolean) {
-    this.#look = look;
+  constructor(style: TextStyle, full: boolean) {
+    this.#style = style;
     this.#full = full;
   }
 
   render(event: TraceEvent): string {
-    const { paint, width } = this.#look;
+    const { paint, width } = this.#style;
     const step = this.#narrator.describe(event);
     const colour = colourOf(step, paint);
     const label = "server" in event ? event.server : undefined;
@@ -78,7 +78,7 @@ export class TraceLines {
     const line =
       `${head}${step.layer === "mcp" || step.layer === "model" ? detail : colour(detail)}`
         .trimEnd() + paint.dim(took);
-    const body = this.#full && wholeBody(event, this.#look);
+    const body = this.#full && wholeBody(event, this.#style);
     return body ? `${line}\n${indent(body, MARGIN)}` : line;
   }
 }

@@ -151,7 +151,7 @@ export interface Toolkit {
 export type ServerModule = (toolkit: Toolkit) => ServerDefinition | Promise<ServerDefinition>;
 
 /** A definition with the name that it was loaded by. */
-export interface Member {
+export interface LoadedSource {
   source: string;
   definition: ServerDefinition;
 }

@@ -4,7 +4,7 @@ import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
 import { VERSION } from "../version.ts";
-import type { Member } from "./definition.ts";
+import type { LoadedSource } from "./definition.ts";
 import type { HostedPrompt } from "./hosted-prompt.ts";
 import { appResources } from "./resources/apps.ts";
 import { normalUri, ResourceTable } from "./resources/resource-table.ts";
@@ -26,8 +26,8 @@ export interface ServerRegistry {
   prompts: Map<string, HostedPrompt>;
   resources: ResourceTable;
   skills: PublishedSkills | undefined;
-  /** The members that have a `setup`. */
-  setups: Member[];
+  /** The sources that have a `setup`. */
+  setups: LoadedSource[];
   /** The methods that only the SDK can answer, as when a `setup` adds to them or wraps them. */
   sdkMethods: Set<string>;
   /** Some tool can run as a task, or may after a reload. */
@@ -58,7 +58,7 @@ function claims(): Claim {
  * is the version that this one replaces.
  */
 export async function createRegistry(
-  members: Member[],
+  loadedSources: LoadedSource[],
   reloadable: boolean = false,
   earlier?: ServerRegistry,
 ): Promise<ServerRegistry> {
@@ -66,7 +66,7 @@ export async function createRegistry(
   const tools = new Map<string, HostedTool>();
   const prompts = new Map<string, HostedPrompt>();
   const resources = new ResourceTable();
-  for (const { source, definition } of members) {
+  for (const { source, definition } of loadedSources) {
     for (const tool of definition.tools ?? []) {
       claim("tools", tool.name, source);
       tools.set(tool.name, hostedTool(tool));
@@ -87,8 +87,8 @@ export async function createRegistry(
       resources.add(resource);
     }
   }
-  const definitions = members.map((member) => member.definition);
-  const setups = members.filter((member) => member.definition.setup);
+  const definitions = loadedSources.map((loadedSource) => loadedSource.definition);
+  const setups = loadedSources.filter((loadedSource) => loadedSource.definition.setup);
   const named = definitions.filter(({ name }) => name);
   const only = named.length === 1 ? named[0] : undefined;
   const skillSources = definitions.flatMap(({ skills }) => skills === undefined ? [] : [skills]);

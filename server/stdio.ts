@@ -12,7 +12,7 @@ import { callReply, isInitialized, plainReply, type PlainRequest, recognise } fr
 import type { Host } from "./host.ts";
 import { decodeId, decodeLargeIds, encodeLargeIds } from "./large-ids.ts";
 import type { SdkConnection } from "./sdk/stdio.ts";
-import { Tally } from "./tally.ts";
+import { InFlight } from "./in-flight.ts";
 import { Call } from "./tools/call.ts";
 
 export interface StdioOptions {
@@ -38,7 +38,7 @@ function invalidRequest(message: unknown, problem: string): string {
 export class StdioConnection {
   readonly #host: Host;
   readonly #options: StdioOptions;
-  readonly #running = new Tally();
+  readonly #running = new InFlight();
   readonly #calls = new PendingRequests<Call>();
   /** The methods of the client's requests that the SDK has yet to answer. */
   readonly #clientRequests = new PendingRequests<string>();

@@ -1,7 +1,7 @@
 /** Finds test files and reads them. No test runs while any file has a mistake. */
 import { resolve } from "node:path";
 import { Failure } from "../../failure.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { problemLines } from "../../report/tests.ts";
 import { plural } from "../../report/text.ts";
 import { isFile } from "../../system/file-info.ts";
@@ -38,12 +38,12 @@ export class FileProblems extends Failure {
 }
 
 export function fileProblems(problems: Problem[], secrets: Secrets): FileProblems {
-  const look = lookOf(false, WIDTH);
+  const style = textStyle(false, WIDTH);
   const lines = problems.slice(0, PROBLEMS_SHOWN).flatMap((problem, index) => {
     const [cause, excerpt] = problemLines({
       ...problem,
       place: redactPlace(problem.place, secrets),
-    }, look);
+    }, style);
     return [
       ...index > 0 ? [""] : [],
       cause!,

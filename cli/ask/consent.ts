@@ -15,7 +15,7 @@ export async function askConsent(
   onInterrupt: () => void,
 ): Promise<Consent> {
   const { tool: { info, server }, isRepeat, signal } = request;
-  const { paint } = stderr.look;
+  const { paint } = stderr.style;
   const risk = isRepeat ? "was called like this before, and may have had its effect" : "may write";
   const name = `${paint.bold(oneLine(info.name, 100))} of ${oneLine(server.label, 60)}`;
   stderr.line(`${paint.yellow("?")} ${name} ${risk}. The model wants to call it with`);

@@ -17,7 +17,7 @@ const COMMANDS = {
 };
 
 async function listTools(agent: Agent): Promise<void> {
-  const { paint, width } = stderr.look;
+  const { paint, width } = stderr.style;
   const specs = specsOf(await agent.toolbox());
   const column = specs.reduce((widest, { name }) => Math.max(widest, name.length), 0);
   for (const { name, readOnly, description } of specs) {
@@ -38,7 +38,7 @@ export async function converse(
   invocation: Invocation,
   { hideTrace, ...printing }: ConversationOptions,
 ): Promise<void> {
-  const { paint } = stderr.look;
+  const { paint } = stderr.style;
   const { workspace, onInterrupt } = invocation;
   const { signal, trace } = workspace;
 

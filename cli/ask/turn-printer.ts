@@ -36,7 +36,7 @@ export class TurnPrinter {
   }
 
   readonly onEvent = (event: AgentEvent): void => {
-    const { paint } = stderr.look;
+    const { paint } = stderr.style;
     const { isTraced, canAsk } = this.#options;
     switch (event.type) {
       case "text":
@@ -71,7 +71,7 @@ export class TurnPrinter {
     if (this.#options.json) printJson({ answer, stop, calls, usage });
     if (stop !== "answer" && stop !== "interrupted") {
       const [cause, hint] = [STOP_CAUSES[stop], HINTS[stop]];
-      stderr.line(`${stderr.look.paint.red("stopped:")} ${cause}, and there is no answer.`);
+      stderr.line(`${stderr.style.paint.red("stopped:")} ${cause}, and there is no answer.`);
       notice(hint);
     }
     if (inputTokens > 0) notice(`${plural(inputTokens, "token")} in, ${outputTokens} out`);
@@ -104,7 +104,7 @@ export class TurnPrinter {
   }
 
   #line(mark: string, name: string, text: string, time: string = ""): void {
-    const { paint, width } = stderr.look;
+    const { paint, width } = stderr.style;
     const label = oneLine(name, 64);
     // Off a terminal nothing wraps, and a log is of more use with more in it.
     const room = stderr.isTerminal ? Math.max(40, width - label.length - time.length - 5) : 300;

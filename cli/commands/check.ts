@@ -73,7 +73,7 @@ const check: CommandFactory = (invocation) =>
       }
       const { findings, server, revisions, tools } = result;
       if (flags.json) printJson({ findings, server, revisions, tools });
-      else stdout.line(renderFindings(result, stdout.look));
+      else stdout.line(renderFindings(result, stdout.style));
     });
 
 export default check;

@@ -81,7 +81,7 @@ const diff: CommandFactory = (invocation) =>
       writeJunit([changesAsJunit(result, failing)]);
       github?.changes(result, failing, { old: oldPath, now: newPath });
       if (flags.json) printJson(changesAsJson(result));
-      else stdout.line(renderChanges(result, stdout.look, flags.all));
+      else stdout.line(renderChanges(result, stdout.style, flags.all));
       for (const glob of result.unusedIgnores) {
         warn(`--ignore ${shellWord(glob)} matches no change. Correct it, or remove it.`);
       }

@@ -52,16 +52,16 @@ const inspect: CommandFactory = (invocation) =>
         return notice("Nothing matches.");
       }
       if (names) return stdout.line(entries.map(({ name }) => oneLine(name)).join("\n"));
-      const { look } = stdout;
-      if (flags.full || schema || search === undefined && !isLarge(catalog, look)) {
-        return stdout.line(renderCatalog(catalog, schema === true, look));
+      const { style } = stdout;
+      if (flags.full || schema || search === undefined && !isLarge(catalog, style)) {
+        return stdout.line(renderCatalog(catalog, schema === true, style));
       }
       if (search === undefined) {
-        stdout.line(renderBriefly(catalog, look));
+        stdout.line(renderBriefly(catalog, style));
         return notice("For more, give a name, a glob, --search WORDS or --full.");
       }
       const shown = stdout.isTerminal ? entries.slice(0, SHOWN_MATCHES) : entries;
-      stdout.line(renderEntries(shown, look));
+      stdout.line(renderEntries(shown, style));
       if (shown.length < entries.length) {
         notice(`${entries.length - shown.length} more match. --names lists them all.`);
       }

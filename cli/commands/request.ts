@@ -39,7 +39,7 @@ const request: CommandFactory = (invocation) =>
       );
       if (result.isError === true) invocation.exitCode = EXIT_CODES.refused;
       if (flags.json) printJson(result);
-      else stdout.line(prettyJson(result, stdout.look));
+      else stdout.line(prettyJson(result, stdout.style));
     });
 
 export default request;

@@ -22,7 +22,7 @@ function asJson(
 }
 
 function printServer(server: ListedServer, width: number): void {
-  const { paint } = stdout.look;
+  const { paint } = stdout.style;
   const { name, entry, problem, isDisabled, shadowedBy, warnings } = server;
   const [first, ...settings] = entry ? entryLines(entry).map((line) => oneLine(line)) : [];
   const remarks = [
@@ -41,7 +41,7 @@ function printServer(server: ListedServer, width: number): void {
 }
 
 function printServers(servers: ListedServer[]): void {
-  const { paint } = stdout.look;
+  const { paint } = stdout.style;
   const width = servers.reduce((most, { name }) => Math.max(most, name.length), 0);
   for (const [{ app }, group] of Map.groupBy(servers, ({ source }) => source)) {
     const owner = app === "other" ? "" : `  ${paint.dim(app)}`;

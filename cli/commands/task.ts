@@ -74,7 +74,7 @@ const task: CommandFactory = (invocation) =>
         : { task: await tasks.cancel(id), result: undefined };
       if (flags.json) return printJson({ ...task, ...result && { result } });
       stdout.line(statusLine(task));
-      if (result) stdout.line(renderResult(result, stdout.look));
+      if (result) stdout.line(renderResult(result, stdout.style));
       if (task.status === "input_required") {
         notice("The task needs input. Use task wait to see and answer its request.");
       }

@@ -7,7 +7,7 @@ import { concernsProblem, type Sequence } from "../../report/view/row.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
 import { payloadOf } from "../../report/view/steps.ts";
 import { terminalLines } from "../../report/view/terminal.ts";
-import { toolLines, ToolTally } from "../../report/view/tools.ts";
+import { ToolCounts, toolLines } from "../../report/view/tools.ts";
 import { checkSpares, replaceFile } from "../../system/new-file.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording, type Recording } from "../../trace/recording.ts";
@@ -97,10 +97,10 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
     )
     .action(async (path, { html, ...flags }) => {
       if (html !== undefined) return await writePage(path, { html, ...flags }, signal);
-      const tally = new ToolTally();
+      const counts = new ToolCounts();
       const sequence = await readSequence(readRecording(path, warn), signal, (event) =>
-        tally.add(event));
-      const tools = tally.finish();
+        counts.add(event));
+      const tools = counts.finish();
       const { rows, lanes, summary } = sequence;
       const shown = rows.filter((row) =>
         flags.problems
@@ -114,8 +114,8 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
         const numbered = rows.flatMap((row, index) => kept.has(row) ? [{ index, ...row }] : []);
         printJson({ summary, tools, lanes, rows: numbered });
       } else if (!flags.mermaid) {
-        await printLines(terminalLines(sequence, shown, stdout.look), signal);
-        if (!flags.problems) await printLines(toolLines(tools, stdout.look), signal);
+        await printLines(terminalLines(sequence, shown, stdout.style), signal);
+        if (!flags.problems) await printLines(toolLines(tools, stdout.style), signal);
       } else if (await printLines(mermaidLines(sequence, shown), signal) > MERMAID_LIMIT) {
         warn(`Mermaid draws at most ${MERMAID_LIMIT} characters. Try --problems or --html.`);
       }

@@ -95,7 +95,7 @@ export class Shell {
     const label = oneLine(this.#server.managed.target?.label ?? "mcplab", 30);
     const pasted: string[] = [];
     const lines = promptLines(
-      (isContinued) => stderr.look.paint.cyan(isContinued ? "… " : `${label}> `),
+      (isContinued) => stderr.style.paint.cyan(isContinued ? "… " : `${label}> `),
       {
         signal,
         history: history.lines,

@@ -1,5 +1,5 @@
 /** The sequence diagram in box-drawing characters. */
-import type { Look, Palette } from "../look.ts";
+import type { Palette, TextStyle } from "../text-style.ts";
 import { clip, columns, fold } from "./columns.ts";
 import {
   ending,
@@ -66,7 +66,7 @@ class Diagram {
   /** The lifelines alone. */
   readonly #blank: string;
 
-  constructor({ lanes, rows }: Sequence, { paint, width }: Look) {
+  constructor({ lanes, rows }: Sequence, { paint, width }: TextStyle) {
     const whole = Math.min(Math.max(width, NARROWEST), WIDEST);
     const hasTimes = whole >= NARROWEST_WITH_TIMES;
     const latest = rows.reduce((most, row) => Math.max(most, row.at), 0);
@@ -186,10 +186,14 @@ class Diagram {
 }
 
 /** The lines of the diagram of `shown`, which are some or all of the sequence's rows. */
-export function* terminalLines(sequence: Sequence, shown: Row[], look: Look): Generator<string> {
-  const { paint, width } = look;
+export function* terminalLines(
+  sequence: Sequence,
+  shown: Row[],
+  style: TextStyle,
+): Generator<string> {
+  const { paint, width } = style;
   if (shown.length > 0) {
-    const diagram = new Diagram(sequence, look);
+    const diagram = new Diagram(sequence, style);
     yield* diagram.boxes("below");
     for (const [place, row] of shown.entries()) {
       // Air between one exchange and the next.

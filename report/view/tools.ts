@@ -1,8 +1,8 @@
 /** The calls, errors and latency of each tool in a recording. */
 import { asText } from "../../protocol/json.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { type Exchange, ExchangePairer } from "../../trace/exchanges.ts";
-import type { Look } from "../look.ts";
+import { RequestPairer, type TracedRequest } from "../../trace/requests.ts";
+import type { TextStyle } from "../text-style.ts";
 import { tableLines } from "../table.ts";
 import { duration, oneLine } from "../text.ts";
 import { clip, columns } from "./columns.ts";
@@ -30,10 +30,10 @@ function latencyOf(times: number[]): ToolFigures["latencyMs"] {
   return times.length > 0 ? { p50: at(50), p90: at(90), p99: at(99), max: at(100) } : null;
 }
 
-export class ToolTally {
-  readonly #pairer = new ExchangePairer();
+export class ToolCounts {
+  readonly #pairer = new RequestPairer();
   readonly #tools = new Map<string, Counts>();
-  #calls: Exchange[] = [];
+  #calls: TracedRequest[] = [];
   #sweepAt = FEWEST_TO_SWEEP;
 
   add(event: TraceEvent): void {
@@ -53,7 +53,7 @@ export class ToolTally {
       .sort((a, b) => b.calls - a.calls);
   }
 
-  #count({ server, params, result, error, wasTurnedAway, at, repliedAt }: Exchange): void {
+  #count({ server, params, result, error, wasTurnedAway, at, repliedAt }: TracedRequest): void {
     // Such a request did not run, and is sent again.
     if (wasTurnedAway) return;
     const tool = asText(params.name);
@@ -69,11 +69,11 @@ export class ToolTally {
 }
 
 /** A narrow terminal gets fewer percentiles, and then shorter names. */
-export function toolLines(tools: ToolFigures[], look: Look): string[] {
+export function toolLines(tools: ToolFigures[], style: TextStyle): string[] {
   if (tools.length === 0) return [];
   const hasSeveral = new Set(tools.map(({ server }) => server)).size > 1;
   const hasUnanswered = tools.some(({ unanswered }) => unanswered > 0);
-  const times = look.width >= 80 ? ["p50", "p90", "p99", "max"] as const : ["p50"] as const;
+  const times = style.width >= 80 ? ["p50", "p90", "p99", "max"] as const : ["p50"] as const;
   const figures = [
     ["Calls", "Errors", ...hasUnanswered ? ["No reply"] : [], ...times],
     ...tools.map(({ calls, errors, unanswered, latencyMs }) => [
@@ -81,12 +81,15 @@ export function toolLines(tools: ToolFigures[], look: Look): string[] {
       ...times.map((name) => latencyMs ? duration(latencyMs[name]) : "-"),
     ]),
   ];
-  const used = columns(tableLines(figures.map((cells) => ["", ...cells]), look).at(-1)!);
+  const used = columns(tableLines(figures.map((cells) => ["", ...cells]), style).at(-1)!);
   const names = tools.map(({ server, tool }) =>
     clip(
       oneLine(hasSeveral ? `${server}: ${tool}` : tool),
-      Math.max(SHORTEST_NAME, look.width - used),
+      Math.max(SHORTEST_NAME, style.width - used),
     )
   );
-  return ["", ...tableLines(["Tool", ...names].map((name, row) => [name, ...figures[row]!]), look)];
+  return [
+    "",
+    ...tableLines(["Tool", ...names].map((name, row) => [name, ...figures[row]!]), style),
+  ];
 }

@@ -8,7 +8,7 @@ import { allowsBatches } from "../batches.ts";
 import { callReply, isInitialized, plainReply, type PlainRequest, recognise } from "../direct.ts";
 import type { Host } from "../host.ts";
 import type { SdkRoutes } from "../sdk/http.ts";
-import { Tally } from "../tally.ts";
+import { InFlight } from "../in-flight.ts";
 import { Call } from "../tools/call.ts";
 import { EventStream, JSON_REPLY, refusal } from "./responses.ts";
 import {
@@ -29,7 +29,7 @@ export class HttpEndpoint {
   readonly #host: Host;
   readonly #sessions: Sessions;
   readonly #direct: boolean;
-  readonly #running = new Tally();
+  readonly #running = new InFlight();
   #sdk: Promise<SdkRoutes> | undefined;
 
   constructor(host: Host, options: EndpointOptions = {}) {

@@ -17,7 +17,7 @@ import type { Connector } from "../../transport/transport.ts";
 import { Deadlines } from "../deadlines.ts";
 import { refusal, watched } from "../http/responses.ts";
 import { DEFAULT_MAX_SESSIONS, type SessionLimits } from "../http/sessions.ts";
-import { Tally } from "../tally.ts";
+import { InFlight } from "../in-flight.ts";
 import { gatewayError } from "./errors.ts";
 import { HttpFront } from "./http-front.ts";
 
@@ -48,7 +48,7 @@ export class Forwarder {
   readonly #channel: HttpChannel;
   readonly #options: ForwarderOptions;
   readonly #via = `1.1 mcplab-${crypto.randomUUID().slice(0, 8)}`;
-  readonly #running = new Tally();
+  readonly #running = new InFlight();
   readonly #streams = new Set<() => void>();
   readonly #deadlines = new Deadlines(WATCH_AFTER_SECONDS);
   /** The senders of the sessions that were given cookies, which no other caller may share. */

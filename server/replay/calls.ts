@@ -1,12 +1,12 @@
 /** Finds the recorded outcome of a request, or the nearest request that has one. */
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode, type RpcError } from "../../protocol/jsonrpc.ts";
-import type { AskedQuestion, Exchange } from "../../trace/exchanges.ts";
+import type { InputRequest, TracedRequest } from "../../trace/requests.ts";
 import { fitsRedacted } from "../../trace/redacted-match.ts";
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
 import { withNumbers } from "./redacted-numbers.ts";
 
-export type RecordedReply = Pick<Exchange, "result" | "error" | "task">;
+export type RecordedReply = Pick<TracedRequest, "result" | "error" | "task">;
 /** The client's result for a question, or null where it gave an error. */
 export type Answer = JsonObject | null;
 
@@ -15,7 +15,7 @@ const SHOWN_LENGTH = 2000;
 
 /** The recorded calls that are the same as far as some number of answers. */
 interface Branch {
-  exchanges: Exchange[];
+  requests: TracedRequest[];
   /** None before this one is still to be played. */
   next: number;
   isUniform?: boolean;
@@ -41,7 +41,7 @@ function describe(method: string, params: JsonObject, answers: Answer[]): string
   return text.length > SHOWN_LENGTH ? `${text.slice(0, SHOWN_LENGTH)}…` : text;
 }
 
-function answersOf({ questions }: Exchange): Answer[] {
+function answersOf({ questions }: TracedRequest): Answer[] {
   return questions.map(({ answer }) => withoutMeta(answer));
 }
 
@@ -69,7 +69,7 @@ export class RecordedCalls {
   /** The time, in the recording, of the latest call that has been played. */
   position = -Infinity;
   readonly #branches = new Map<string, Branch>();
-  readonly #played = new Set<Exchange>();
+  readonly #played = new Set<TracedRequest>();
   readonly #secrets = new Secrets();
   /** The branches in whose request something is redacted, each with that request. */
   readonly #redacted = new Map<Branch, unknown>();
@@ -78,20 +78,20 @@ export class RecordedCalls {
 
   /** `outputSchemas` are by tool. `warn` hears of each reply that depends on a redacted value. */
   constructor(
-    exchanges: Exchange[],
+    requests: TracedRequest[],
     outputSchemas: Map<unknown, unknown>,
     warn: (text: string) => void,
   ) {
     this.#outputSchemas = outputSchemas;
     this.#warn = warn;
-    for (const exchange of exchanges) {
-      const { method, params } = exchange;
-      const answers = answersOf(exchange);
+    for (const traced of requests) {
+      const { method, params } = traced;
+      const answers = answersOf(traced);
       for (let count = 0; count <= answers.length; count++) {
         const request = [method, essenceOf(params), answers.slice(0, count)];
         const key = canonicalJson(request);
-        const branch = this.#branches.getOrInsert(key, { exchanges: [], next: 0 });
-        branch.exchanges.push(exchange);
+        const branch = this.#branches.getOrInsert(key, { requests: [], next: 0 });
+        branch.requests.push(traced);
         if (key.includes(REDACTED)) this.#redacted.set(branch, request);
       }
     }
@@ -102,7 +102,7 @@ export class RecordedCalls {
     method: string,
     params: JsonObject,
     given: Answer[],
-  ): RecordedReply & { question?: AskedQuestion; miss?: true } {
+  ): RecordedReply & { question?: InputRequest; miss?: true } {
     const request = [essenceOf(params), given.map(withoutMeta)] as const;
     const [redacted, answers] = this.#secrets.redactValue(request);
     const branch = this.#branches.get(canonicalJson([method, ...request])) ??
@@ -110,25 +110,25 @@ export class RecordedCalls {
       this.#redacted.entries().find(([, recorded]) => fitsRedacted(recorded, [method, ...request]))
         ?.[0];
     if (!branch) return { ...this.#miss(method, redacted, answers), miss: true };
-    const { exchanges } = branch;
-    while (this.#played.has(exchanges[branch.next]!)) branch.next++;
-    const exchange = exchanges[branch.next] ?? exchanges.at(-1)!;
-    const question = exchange.questions[given.length];
+    const { requests } = branch;
+    while (this.#played.has(requests[branch.next]!)) branch.next++;
+    const traced = requests[branch.next] ?? requests.at(-1)!;
+    const question = traced.questions[given.length];
     if (question) return { question };
-    if (branch.next === exchanges.length && !this.#isUniform(branch)) {
+    if (branch.next === requests.length && !this.#isUniform(branch)) {
       const what = describe(method, redacted, answers);
       const message =
-        `${what} was recorded ${exchanges.length} times, with different results, and all have been played.`;
+        `${what} was recorded ${requests.length} times, with different results, and all have been played.`;
       return { ...notRecorded(message), miss: true };
     }
-    if (!this.#played.has(exchange)) this.#allowForRedaction(branch, exchange);
-    this.#played.add(exchange);
-    this.position = Math.max(this.position, exchange.at);
-    return exchange;
+    if (!this.#played.has(traced)) this.#allowForRedaction(branch, traced);
+    this.#played.add(traced);
+    this.position = Math.max(this.position, traced.at);
+    return traced;
   }
 
-  #allowForRedaction(branch: Branch, exchange: Exchange): void {
-    const { method, params, result, error } = exchange;
+  #allowForRedaction(branch: Branch, traced: TracedRequest): void {
+    const { method, params, result, error } = traced;
     const what = [method, params.name ?? params.uri].filter(Boolean).join(" ");
     if (this.#redacted.has(branch)) {
       this.#warn(
@@ -137,24 +137,24 @@ export class RecordedCalls {
     }
     if (JSON.stringify(result ?? error ?? null).includes(REDACTED)) {
       this.#warn(`The recorded reply to ${what} has ${REDACTED} in place of a secret.`);
-      if (result) exchange.result = withNumbers(result, this.#outputSchemas.get(params.name));
+      if (result) traced.result = withNumbers(result, this.#outputSchemas.get(params.name));
     }
   }
 
   #isUniform(branch: Branch): boolean {
-    const outcomeOf = ({ result, error }: Exchange): string =>
+    const outcomeOf = ({ result, error }: TracedRequest): string =>
       canonicalJson([{ ...result, _meta: undefined }, error]);
-    return branch.isUniform ??= new Set(branch.exchanges.map(outcomeOf)).size === 1;
+    return branch.isUniform ??= new Set(branch.requests.map(outcomeOf)).size === 1;
   }
 
   #miss(method: string, params: JsonObject, answers: Answer[]): RecordedReply {
     const likeness = likenessTo(canonicalJson([method, params, answers]));
-    let nearest: Exchange | undefined;
+    let nearest: TracedRequest | undefined;
     let best = -1;
-    for (const [key, { exchanges: [exchange] }] of this.#branches) {
-      if (exchange!.method !== method) continue;
-      const rating = Number(exchange!.params.name === params.name) + likeness(key);
-      if (rating > best) [nearest, best] = [exchange, rating];
+    for (const [key, { requests: [traced] }] of this.#branches) {
+      if (traced!.method !== method) continue;
+      const rating = Number(traced!.params.name === params.name) + likeness(key);
+      if (rating > best) [nearest, best] = [traced, rating];
     }
     const start = `The recording has no ${describe(method, params, answers)}.`;
     if (nearest) {

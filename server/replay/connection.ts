@@ -17,7 +17,7 @@ import {
   toModernResult,
   unsupportedVersion,
 } from "../../protocol/versions.ts";
-import type { AskedQuestion } from "../../trace/exchanges.ts";
+import type { InputRequest } from "../../trace/requests.ts";
 import type { HostLog } from "../host.ts";
 import type { Answer, RecordedReply } from "./calls.ts";
 import { KINDS } from "./recorded-server.ts";
@@ -134,7 +134,7 @@ export class ReplayConnection {
       );}
   }
 
-  #ask(request: Request, answers: Answer[], { method, params }: AskedQuestion): void {
+  #ask(request: Request, answers: Answer[], { method, params }: InputRequest): void {
     if (request.isModern) {
       const inputRequests = { [ANSWER_KEY]: { method, params } };
       const requestState = JSON.stringify(answers);

@@ -6,7 +6,7 @@ import { SERVER_INFO_KEY } from "../../protocol/meta.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
 import { SKILLS_EXTENSION } from "../../protocol/skills.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { type Exchange, exchangesOf } from "../../trace/exchanges.ts";
+import { requestsOf, type TracedRequest } from "../../trace/requests.ts";
 import { fitSkillsToRedaction } from "./redacted-skills.ts";
 
 export interface Kind {
@@ -67,17 +67,17 @@ export interface RecordedServer {
   capabilities: JsonObject;
   instructions: string | undefined;
   /** By method, each listing that was made, with its pages joined. */
-  listings: Map<string, Exchange[]>;
+  listings: Map<string, TracedRequest[]>;
   /** Every other request that got a reply. */
-  calls: Exchange[];
+  calls: TracedRequest[];
 }
 
-export function itemsOf({ result }: Exchange, { field }: Kind): JsonObject[] {
+export function itemsOf({ result }: TracedRequest, { field }: Kind): JsonObject[] {
   return Array.isArray(result?.[field]) ? result[field].filter(isObject) : [];
 }
 
-function joinPages({ field }: Kind, pages: Exchange[]): Exchange[] {
-  const listings: Exchange[] = [];
+function joinPages({ field }: Kind, pages: TracedRequest[]): TracedRequest[] {
+  const listings: TracedRequest[] = [];
   const unfinished = new Map<unknown, unknown[]>();
   for (const page of pages) {
     const { nextCursor, ...result } = page.result ?? {};
@@ -100,7 +100,7 @@ function joinPages({ field }: Kind, pages: Exchange[]): Exchange[] {
 }
 
 /** A host that has a list from an earlier day calls without asking for it. */
-function sketchOf(kind: Kind, calls: Exchange[]): Exchange[] {
+function sketchOf(kind: Kind, calls: TracedRequest[]): TracedRequest[] {
   const used = calls.filter(({ method, result }) => method === kind.use && result);
   const items = [...Map.groupBy(used, ({ params }) => params[kind.key])].map(([name, uses]) =>
     kind.sketch!(name, uses.map(({ params }) => params.arguments).filter(isObject))
@@ -108,14 +108,12 @@ function sketchOf(kind: Kind, calls: Exchange[]): Exchange[] {
   return used.slice(0, 1).map((call) => ({ ...call, result: { [kind.field]: items } }));
 }
 
-function recordedServer(label: string, exchanges: Exchange[]): RecordedServer {
-  const handshake = exchanges.findLast(({ method, result }) =>
-    result && HANDSHAKES.includes(method)
-  )
+function recordedServer(label: string, requests: TracedRequest[]): RecordedServer {
+  const handshake = requests.findLast(({ method, result }) => result && HANDSHAKES.includes(method))
     ?.result;
-  const calls = exchanges.filter(({ method }) => !PLUMBING.includes(method) && !KINDS.has(method));
+  const calls = requests.filter(({ method }) => !PLUMBING.includes(method) && !KINDS.has(method));
   const listings = new Map([...KINDS].map(([method, kind]) => {
-    const made = joinPages(kind, exchanges.filter((exchange) => exchange.method === method));
+    const made = joinPages(kind, requests.filter((traced) => traced.method === method));
     return [method, made.length > 0 ? made : sketchOf(kind, calls)];
   }));
   const capabilities = { ...isObject(handshake?.capabilities) ? handshake.capabilities : {} };
@@ -131,7 +129,7 @@ function recordedServer(label: string, exchanges: Exchange[]): RecordedServer {
   if (listings.get(LISTINGS.skills.method)!.length > 0) {
     capabilities.extensions = { ...extensions, [SKILLS_EXTENSION]: skills ?? {} };
   } else if (skills) capabilities.extensions = extensions;
-  const meta = (handshake ?? exchanges[0]!.result)?._meta;
+  const meta = (handshake ?? requests[0]!.result)?._meta;
   const info = handshake?.serverInfo ?? (isObject(meta) ? meta[SERVER_INFO_KEY] : undefined);
   const { instructions } = handshake ?? {};
   return {
@@ -163,7 +161,7 @@ export async function recordedServers(
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
   only?: string,
 ): Promise<RecordedServer[]> {
-  const answered = (await exchangesOf(asWritten(events))).filter((
+  const answered = (await requestsOf(asWritten(events))).filter((
     { result, error, task, wasTurnedAway },
   ) => (result ?? error ?? task) && !wasTurnedAway);
   const byLabel = Map.groupBy(answered, ({ server }) => server);
@@ -177,7 +175,7 @@ export async function recordedServers(
       hint: `It has ${[...byLabel.keys()].join(", ")}.`,
     });
   }
-  for (const exchanges of byLabel.values()) await fitSkillsToRedaction(exchanges);
+  for (const requests of byLabel.values()) await fitSkillsToRedaction(requests);
   return [...byLabel].filter(([label]) => label === (only ?? label))
-    .map(([label, exchanges]) => recordedServer(label, exchanges));
+    .map(([label, requests]) => recordedServer(label, requests));
 }

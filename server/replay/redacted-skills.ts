@@ -1,14 +1,14 @@
 import { isObject } from "../../protocol/json.ts";
 import { filesOf, fingerprintOf } from "../../protocol/skills.ts";
-import type { Exchange } from "../../trace/exchanges.ts";
+import type { TracedRequest } from "../../trace/requests.ts";
 import { REDACTED } from "../../trace/secrets.ts";
 
 /** A skill's file that had a secret in it is replayed without, so its entry gets the digest of that text. */
-export async function fitSkillsToRedaction(exchanges: Exchange[]): Promise<void> {
-  const files = exchanges.filter(({ method }) => method.startsWith("skills/"))
+export async function fitSkillsToRedaction(requests: TracedRequest[]): Promise<void> {
+  const files = requests.filter(({ method }) => method.startsWith("skills/"))
     .flatMap(({ result }) => result?.skills ?? result?.skill).filter(isObject).flatMap(filesOf);
   const byUri = Map.groupBy(files, ({ uri }) => uri);
-  for (const { method, params, result } of exchanges) {
+  for (const { method, params, result } of requests) {
     const [content] = method === "resources/read" && Array.isArray(result?.contents)
       ? result.contents
       : [];

@@ -2,7 +2,7 @@
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
-import type { Exchange } from "../../trace/exchanges.ts";
+import type { TracedRequest } from "../../trace/requests.ts";
 import { REDACTED } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
 import { RecordedCalls, type RecordedReply } from "./calls.ts";
@@ -18,7 +18,7 @@ export class Script {
   readonly tasks: ReplayedTasks = new ReplayedTasks();
   readonly #servers: RecordedServer[];
   readonly #warn: (text: string) => void;
-  readonly #listed = new Set<Exchange>();
+  readonly #listed = new Set<TracedRequest>();
 
   /** Takes the servers of each recording. What several recordings name alike is one thing. */
   constructor(recordings: RecordedServer[][], warn: (text: string) => void = () => {}) {
@@ -50,7 +50,7 @@ export class Script {
     if (made.length > 1) {
       const unique = new Map<unknown, JsonObject>();
       // What a server listed says more than what was sketched from a call.
-      const isSketch = (listing: Exchange): number => Number(listing.method !== method);
+      const isSketch = (listing: TracedRequest): number => Number(listing.method !== method);
       for (const listing of made.sort((a, b) => isSketch(a) - isSketch(b))) {
         for (const item of itemsOf(listing, kind)) unique.getOrInsert(item[kind.key], item);
       }
@@ -61,7 +61,7 @@ export class Script {
   }
 
   /** Where a list changed during the run: the one that held when the next call was made. */
-  #current({ listings, calls }: RecordedServer, method: string): Exchange | undefined {
+  #current({ listings, calls }: RecordedServer, method: string): TracedRequest | undefined {
     const versions = listings.get(method)!;
     if (versions.length < 2) return versions[0];
     const next = calls.find(({ at }) => at > this.calls.position)?.at ?? Infinity;

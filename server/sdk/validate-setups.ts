@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import { Failure, messageOf } from "../../failure.ts";
 import type { LISTINGS } from "../../protocol/methods.ts";
-import type { Member } from "../definition.ts";
+import type { LoadedSource } from "../definition.ts";
 import type { HostedPrompt } from "../hosted-prompt.ts";
 import { normalUri, type ResourceTable } from "../resources/resource-table.ts";
 
@@ -31,7 +31,7 @@ export function afterEach<Name extends string>(
 interface Registry {
   info: Implementation;
   capabilities: ServerCapabilities;
-  setups: Member[];
+  setups: LoadedSource[];
   prompts: Map<string, HostedPrompt>;
   resources: ResourceTable;
   sdkMethods: Set<string>;
@@ -77,10 +77,10 @@ export function validateSetups(
       throw new Error(`a schema of the tool "${name}" has no JSON form: ${messageOf(error)}`);
     }
   });
-  for (const member of registry.setups) {
-    source = member.source;
+  for (const loadedSource of registry.setups) {
+    source = loadedSource.source;
     try {
-      const returned: unknown = member.definition.setup!(server, {
+      const returned: unknown = loadedSource.definition.setup!(server, {
         announce: () => {},
         ResourceTemplate,
         completable,

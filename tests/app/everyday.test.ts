@@ -8,7 +8,7 @@ import { targetAdvice } from "../../app/target-advice.ts";
 import { parseAssignment } from "../../cli/arguments.ts";
 import { structuredOf } from "../../client/content.ts";
 import { renderItem } from "../../report/catalog.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { httpServer } from "../support/scripted-server.ts";
 import { workspaceWith } from "../support/workspace.ts";
 
@@ -36,7 +36,7 @@ Deno.test("a tool is shown with its nested fields, its result and an example", a
   await using workspace = workspaceWith();
   const example = await exampleCall(workspace, tool, { command: ["python", "my server.py"] });
   assert.equal(
-    renderItem("tools", tool, lookOf(false, 100), { example, schemas: false }),
+    renderItem("tools", tool, textStyle(false, 100), { example, schemas: false }),
     `plant(trees: object[])  may write
 
   Arguments

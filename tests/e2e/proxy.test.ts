@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { exchangesOf } from "../../trace/exchanges.ts";
+import { requestsOf } from "../../trace/requests.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { connect } from "../client/connect.ts";
 import { GIVEN, oauthStandIn } from "../support/oauth-stand-in.ts";
@@ -61,7 +61,7 @@ Deno.test("a call with a question and a header passes all four pairs in a row, i
     assert.match(JSON.stringify(client.events), /notifications\/progress/);
     assert.deepEqual(client.faults, []);
   }));
-  const calls = (await exchangesOf(readRecording(`${cwd}/run.jsonl`, assert.fail)))
+  const calls = (await requestsOf(readRecording(`${cwd}/run.jsonl`, assert.fail)))
     .filter(({ params }) => params.name === "test_streaming_elicitation");
   assert.deepEqual(calls.map(({ questions }) => questions[0]?.answer?.content), [content, content]);
 });

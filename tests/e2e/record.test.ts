@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { buildProgram } from "../../cli/program.ts";
 import { Invocation } from "../../cli/invocation.ts";
-import { exchangesOf } from "../../trace/exchanges.ts";
+import { requestsOf } from "../../trace/requests.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { connect } from "../client/connect.ts";
 import { listen, MCPLAB, mcplab, scratch, testEnv } from "../support/process.ts";
@@ -11,9 +11,9 @@ const isPosix = Deno.build.os !== "windows";
 const PING = '{"jsonrpc":"2.0","id":1,"method":"ping"}\n';
 
 async function answeredIn(path: string) {
-  const exchanges = await exchangesOf(readRecording(path, assert.fail));
+  const requests = await requestsOf(readRecording(path, assert.fail));
   if (isPosix) assert.equal(Deno.statSync(path).mode! & 0o777, 0o600);
-  return exchanges.filter(({ result }) => result).map(({ method }) => method);
+  return requests.filter(({ result }) => result).map(({ method }) => method);
 }
 
 Deno.test("every command that talks to a server takes --record", async () => {

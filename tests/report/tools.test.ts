@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { lookOf } from "../../report/look.ts";
-import { toolLines, ToolTally } from "../../report/view/tools.ts";
+import { textStyle } from "../../report/text-style.ts";
+import { ToolCounts, toolLines } from "../../report/view/tools.ts";
 import { call, refuse, result, say, timed } from "./view-events.ts";
 
 Deno.test("each tool of a recording gets its calls, errors and latency", () => {
-  const tally = new ToolTally();
+  const counts = new ToolCounts();
   timed([
     call("slow", "find"),
     ...Array.from({ length: 99 }, (_, id) => [call(id, "find"), say(id, "fine")]).flat(),
@@ -16,9 +16,9 @@ Deno.test("each tool of a recording gets its calls, errors and latency", () => {
       refuse(2, -32602, "No"),
     ],
     call(3, "find", {}, "other"),
-  ]).forEach((event) => tally.add(event));
-  const tools = tally.finish();
-  assert.deepEqual(toolLines(tools, lookOf(false, 100)), [
+  ]).forEach((event) => counts.add(event));
+  const tools = counts.finish();
+  assert.deepEqual(toolLines(tools, textStyle(false, 100)), [
     "",
     "Tool              Calls  Errors  No reply    p50    p90    p99     max",
     "lab: find           100       1         0  10 ms  10 ms  10 ms  1.99 s",

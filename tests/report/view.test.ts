@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { stripVTControlCharacters } from "node:util";
 import * as fc from "fast-check";
 import { TimeoutFailure } from "../../client/failures.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { columns } from "../../report/view/columns.ts";
 import { pagePieces } from "../../report/view/html.ts";
 import { mermaidLines } from "../../report/view/mermaid.ts";
@@ -35,7 +35,7 @@ function sequenceOf(...happenings: UntimedEvent[]) {
 
 function drawn(happenings: UntimedEvent[], width: number, colour = false) {
   const sequence = sequenceOf(...happenings);
-  return [...terminalLines(sequence, sequence.rows, lookOf(colour, width))];
+  return [...terminalLines(sequence, sequence.rows, textStyle(colour, width))];
 }
 
 Deno.test("replies find their requests out of order, and across servers that share ids", () => {
@@ -110,7 +110,7 @@ Deno.test("a timeout and a crash are problems, but a server that was told to end
   }
   const lastLine = (signal: string) => {
     const sequence = sequenceOf({ type: "exit", server: "lab", code: null, signal });
-    return [...terminalLines(sequence, [], lookOf(false, 80))].at(-1);
+    return [...terminalLines(sequence, [], textStyle(false, 80))].at(-1);
   };
   assert.deepEqual(["SIGSEGV", "SIGABRT", "SIGTERM"].map(lastLine), [
     "✗ 1 error",

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { hostInProcess } from "../../app/in-process.ts";
 import { isServerSource } from "../../app/server-names.ts";
-import { loadMembers } from "../../app/server-sources.ts";
+import { loadSources } from "../../app/server-sources.ts";
 import type { Failure } from "../../failure.ts";
 import { createRegistry } from "../../server/registry.ts";
 import { ROOT, scratch } from "../support/process.ts";
@@ -16,7 +16,7 @@ const withSetup = (setup: string) => `export default ({ z }) => ({ name: "m", ${
 async function refusalOf(files: Record<string, string>, ...more: string[]) {
   const folder = scratch(files);
   const paths = [...Object.keys(files).map((name) => `${folder}/${name}`), ...more];
-  const failure: Failure = await loadMembers(workspaceWith(), paths).then(createRegistry).then(
+  const failure: Failure = await loadSources(workspaceWith(), paths).then(createRegistry).then(
     () => assert.fail("It was served."),
     (error) => error,
   );
@@ -145,8 +145,8 @@ Deno.test("a module with no imports completes a prompt's argument", async () => 
       server.registerPrompt("p", { argsSchema: z.object({ unit }) }, () => ({ messages: [] }));
     }`),
   });
-  const [member] = await loadMembers(workspaceWith(), [`${folder}/m.js`]);
-  await using server = await hosting(member!.definition);
+  const [loadedSource] = await loadSources(workspaceWith(), [`${folder}/m.js`]);
+  await using server = await hosting(loadedSource!.definition);
   for (const era of ERAS) {
     await using client = await server.client(era, "http");
     const { completion } = await client.complete({
@@ -158,8 +158,8 @@ Deno.test("a module with no imports completes a prompt's argument", async () => 
 });
 
 Deno.test("the example module saves a note, and asks before it replaces one", async () => {
-  const [member] = await loadMembers(workspaceWith(), [`${ROOT}examples/notes.ts`]);
-  await using server = await hosting(member!.definition);
+  const [loadedSource] = await loadSources(workspaceWith(), [`${ROOT}examples/notes.ts`]);
+  await using server = await hosting(loadedSource!.definition);
   await using client = await server.client("modern", "http");
   client.setRequestHandler(
     "elicitation/create",

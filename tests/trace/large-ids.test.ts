@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { parseJson } from "../../protocol/json.ts";
 import { Sequencer } from "../../report/view/sequencer.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { exchangesOf } from "../../trace/exchanges.ts";
+import { requestsOf } from "../../trace/requests.ts";
 
 const [A, B, C] = ["9223372036854775807", "9223372036854775806", "9223372036854775805"];
 const EVENTS = ([
@@ -23,9 +23,9 @@ const EVENTS = ([
   };
 });
 
-Deno.test("exchanges pair large ids by every digit, and apart from strings", async () => {
-  const exchanges = await exchangesOf(EVENTS);
-  assert.deepEqual(exchanges.map(({ result }) => result?.of), ["a", "b", undefined, undefined]);
+Deno.test("replies are paired with large ids by every digit, and apart from strings", async () => {
+  const traced = await requestsOf(EVENTS);
+  assert.deepEqual(traced.map(({ result }) => result?.of), ["a", "b", undefined, undefined]);
 });
 
 Deno.test("a view shows large ids whole, and pairs them", () => {

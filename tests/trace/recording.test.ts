@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
 import { Failure } from "../../failure.ts";
-import { exchangesOf } from "../../trace/exchanges.ts";
+import { requestsOf } from "../../trace/requests.ts";
 import { startRecording } from "../../trace/recorder.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { Trace } from "../../trace/trace.ts";
@@ -86,7 +86,7 @@ Deno.test("a mangled recording gives events or a Failure, and they can be paired
         FIXTURE,
       );
       await read(mangled).then(
-        ({ events }) => exchangesOf(events),
+        ({ events }) => requestsOf(events),
         (error) => assert(error instanceof Failure, error),
       );
     }),
@@ -96,15 +96,15 @@ Deno.test("a mangled recording gives events or a Failure, and they can be paired
 
 Deno.test("the same id is kept apart by server and by channel", async () => {
   const places = [{ channel: "a" }, { channel: "b" }, { server: "two", channel: "a" }];
-  const exchanges = await exchangesOf([
+  const requests = await requestsOf([
     ...places.map((place, n) => said("client", { id: 1, method: `m${n}` }, place)),
     said("client", { id: 2, method: "unanswered" }, places[0]),
     ...places.map((place, n) => said("server", { id: 1, result: { n } }, place)).reverse(),
   ]);
-  assert.deepEqual(exchanges.map(({ result }) => result?.n), [0, 1, 2, undefined]);
+  assert.deepEqual(requests.map(({ result }) => result?.n), [0, 1, 2, undefined]);
 });
 
-Deno.test("a call with questions is one exchange, in either era", async () => {
+Deno.test("a call with questions is one request, in either era", async () => {
   const call = { method: "tools/call", params: { name: "t" } };
   const question = { method: "elicitation/create", params: { message: "Go on?" } };
   const answer = { action: "accept" };
@@ -127,7 +127,7 @@ Deno.test("a call with questions is one exchange, in either era", async () => {
       said("server", { id: 2, result: text("done") }, { channel: "#2" }),
     ]]
   ) {
-    const [only, ...others] = await exchangesOf(events);
+    const [only, ...others] = await requestsOf(events);
     assert.deepEqual(others, []);
     assert.deepEqual([only!.questions, only!.result], [[{ ...question, answer }], text("done")]);
   }

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { renderFindings } from "../../report/findings.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { reviewCatalog } from "../../verify/check/review.ts";
 import { RULES } from "../../verify/check/rules.ts";
 import { similarTools } from "../../verify/check/similar.ts";
@@ -161,7 +161,7 @@ Deno.test("what only looks like a fault gives none", async () => {
 
 async function report(tools: object[]) {
   const result = await checkWith({ "tools/list": () => ({ tools }) }, { protocol: "legacy" });
-  return { ...result, text: renderFindings(result, lookOf(false, 100)) };
+  return { ...result, text: renderFindings(result, textStyle(false, 100)) };
 }
 
 Deno.test("one fact in 104 places is one entry, and is counted once", async () => {

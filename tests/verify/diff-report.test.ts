@@ -4,9 +4,9 @@ import { compareSnapshots } from "../../app/diff.ts";
 import type { ToolInfo } from "../../client/catalog.ts";
 import { changesAsJson, changesAsJunit, renderChanges } from "../../report/changes.ts";
 import { Trace } from "../../trace/trace.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 
-const plainLook = lookOf(false, 100);
+const plainLook = textStyle(false, 100);
 const S = { type: "string" };
 const CLOSED = { additionalProperties: false };
 const OPEN = { additionalProperties: true };

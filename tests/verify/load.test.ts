@@ -6,7 +6,7 @@ import { loadSuites } from "../../app/tests/files.ts";
 import { Workspace } from "../../app/workspace.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { renderLoad } from "../../report/load.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { sleep } from "../../system/timers.ts";
 import { Latencies } from "../../verify/load/latencies.ts";
 import { nextRate } from "../../verify/load/ramp.ts";
@@ -144,7 +144,7 @@ Deno.test("each kind of error is counted apart, and the warm-up is not", async (
   const report = await loadTool(server, { count: 100, maxErrors: 35 });
   assert.deepEqual(report.errors, { tool: 20, protocol: 10, transport: 5, expectation: 0 });
   assert.deepEqual([report.passed, server.calls.length], [true, 100]);
-  const text = renderLoad(report, lookOf(false, 100));
+  const text = renderLoad(report, textStyle(false, 100));
   assert.match(
     text,
     /20 tool errors, such as: No \\u001b\[31mstock\n10 protocol errors.*Broken\n5 transport errors.*HTTP 429/,

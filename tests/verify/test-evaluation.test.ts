@@ -3,7 +3,7 @@ import { checkEntries } from "../../app/model-choice.ts";
 import { workspaceWith } from "../support/workspace.ts";
 import { modelEntries } from "../../cli/model-entries.ts";
 import { evaluationNotes, renderEvaluation } from "../../report/evaluation.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { evaluate, type Measured } from "../../verify/test/evaluation.ts";
 import { exactTest, holm, type Passes } from "../../verify/test/significance.ts";
 import { apiError, modelStandIn, type SeenRequest } from "../support/model-stand-in.ts";
@@ -70,7 +70,7 @@ Deno.test("the table wraps to the terminal, and names a test that stands out", (
     /is within noise.*\nIn "one", b\\u001b is worse than a/,
   );
   const tables = (width: number) =>
-    renderEvaluation(evaluation, lookOf(false, width)).match(/^All tests/gm)!.length;
+    renderEvaluation(evaluation, textStyle(false, width)).match(/^All tests/gm)!.length;
   assert.deepEqual([tables(120), tables(60)], [1, 2]);
 });
 

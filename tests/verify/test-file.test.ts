@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { Ajv } from "ajv";
 import * as fc from "fast-check";
 import { parse } from "yaml";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { excerpt } from "../../report/tests.ts";
 import { editorSchema } from "../../verify/test/format.ts";
 import { parseSuite } from "../../verify/test/suite.ts";
@@ -167,7 +167,7 @@ Deno.test("a damaged file gives a suite or a place within it, never a crash", as
         for (const { place, message } of parsed) {
           assert.equal(place.source, text.split("\n")[place.line - 1]!.trimEnd());
           assert.doesNotMatch(message, /undefined|Invalid input/);
-          assert.ok(!excerpt(place, lookOf(false, 80)).includes("\x1b"));
+          assert.ok(!excerpt(place, textStyle(false, 80)).includes("\x1b"));
         }
       },
     ),

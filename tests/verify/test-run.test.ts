@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import type { Target } from "../../transport/target.ts";
 import type { Provider } from "../../providers/provider.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { renderFailure } from "../../report/tests.ts";
 import { testEnv } from "../support/process.ts";
 import { httpServer, type Script, stdioServer } from "../support/scripted-server.ts";
@@ -254,7 +254,7 @@ Deno.test("a failure shows the line, both values and the wire, inert and without
         expect: { result: { password: hunter2hunter2, name: 漢字 } }`,
     { variables: { API_TOKEN: "x" } },
   );
-  const text = renderFailure(failure!, lookOf(false, 100));
+  const text = renderFailure(failure!, textStyle(false, 100));
   assert.equal(
     text.split("\n").slice(0, 5).join("\n"),
     `a.mcp.yaml:6:51: result.name differs.

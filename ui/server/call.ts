@@ -16,7 +16,7 @@ import type { RpcError } from "../../protocol/jsonrpc.ts";
 import type { Task } from "../../protocol/tasks.ts";
 import { oneLine } from "../../report/text.ts";
 import { abortable } from "../../system/timers.ts";
-import type { AskedQuestion } from "../../trace/exchanges.ts";
+import type { InputRequest } from "../../trace/requests.ts";
 import type { CallView } from "../state.ts";
 import { type CallOutput, OutputWatch } from "./call-output.ts";
 import type { Context } from "./context.ts";
@@ -34,7 +34,7 @@ export interface CallDetails extends CallOutput {
   error?: RpcError;
   outputProblem?: string;
   /** What the server asked on the way, with the answers. */
-  questions: AskedQuestion[];
+  questions: InputRequest[];
 }
 
 /** Arguments on one short line. */
@@ -147,7 +147,7 @@ export class Call {
     return {
       ...handler,
       handle: async (params, signal) => {
-        const question: AskedQuestion = { method: handler.method, params };
+        const question: InputRequest = { method: handler.method, params };
         this.details.questions.push(question);
         return question.answer = await handler.handle(params, signal);
       },

@@ -13,7 +13,7 @@ import {
   saveTests,
 } from "../../app/tests/save.ts";
 import { Failure, usage } from "../../failure.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { excerpt } from "../../report/tests.ts";
 import { infoOf, isFile } from "../../system/file-info.ts";
 import { fileFailure } from "../../system/text-file.ts";
@@ -90,7 +90,7 @@ export class TestDrafts {
     return {
       problems: problems.slice(0, PROBLEMS_SHOWN).map((problem) => ({
         ...problem,
-        excerpt: excerpt(problem.place, lookOf(false, WIDTH)),
+        excerpt: excerpt(problem.place, textStyle(false, WIDTH)),
       })),
       warnings,
       isNew: !isFile(file),

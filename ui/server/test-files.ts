@@ -9,7 +9,7 @@ import { entriesOf, type Entry } from "../../client/catalog.ts";
 import { Failure, type FailureData, messageOf, usage } from "../../failure.ts";
 import { type JsonObject, parseJson } from "../../protocol/json.ts";
 import { qualifiedName } from "../../protocol/names.ts";
-import { lookOf } from "../../report/look.ts";
+import { textStyle } from "../../report/text-style.ts";
 import { type FailureParts, failureParts } from "../../report/tests.ts";
 import { oneLine } from "../../report/text.ts";
 import { after } from "../../system/timers.ts";
@@ -121,7 +121,7 @@ export class TestFiles implements Disposable {
       }),
       failures: results.flatMap(({ failure, protocol }) => {
         if (!failure) return [];
-        const { hint, ...parts } = failureParts(failure, lookOf(false, WIDTH));
+        const { hint, ...parts } = failureParts(failure, textStyle(false, WIDTH));
         return { ...parts, hint: hint && pageHint(hint), protocol, step: failure.step };
       }),
     };

@@ -6,7 +6,7 @@ import { watchOwnLimit } from "./own-limit.ts";
 import { closedLoop, openLoop, type Paced, type Run } from "./pacing.ts";
 import type { Figures, LoadPlan, LoadReport } from "./result.ts";
 import { LEFT_OUT, type Scenario, weightedTurns } from "./scenario.ts";
-import { Tally } from "./tally.ts";
+import { StageCounts } from "./stage-counts.ts";
 
 export interface StageContext {
   scenarios: Scenario[];
@@ -38,7 +38,7 @@ function isAnswer(error: unknown): error is StepFailure | Failure {
 export async function runStage(plan: LoadPlan, context: StageContext): Promise<StageResult> {
   const { scenarios, signal, onRequest } = context;
   const { concurrency, rate, seconds = Infinity, count = Infinity, sessions } = plan;
-  const tally = new Tally(scenarios.flatMap(({ steps }) => steps), context.secrets);
+  const counts = new StageCounts(scenarios.flatMap(({ steps }) => steps), context.secrets);
   const nextScenario = weightedTurns(scenarios);
   const began = performance.now();
   const halfMs = 500 * Math.min(seconds, count / (rate ?? 0));
@@ -65,7 +65,7 @@ export async function runStage(plan: LoadPlan, context: StageContext): Promise<S
         continue;
       }
       const now = performance.now();
-      tally.add(scenario.steps[index]!, now - from, failure);
+      counts.add(scenario.steps[index]!, now - from, failure);
       onRequest(now - from, failure !== undefined);
       from = now;
       if (failure) index = Math.max(index, teardownFrom - 1);
@@ -82,8 +82,8 @@ export async function runStage(plan: LoadPlan, context: StageContext): Promise<S
   const elapsed = (performance.now() - began) / 1000;
   const growthMs = second.ms / second.runs - first.ms / first.runs;
   return {
-    ...tally.figures(elapsed),
-    samples: tally.samples,
+    ...counts.figures(elapsed),
+    samples: counts.samples,
     seconds: Math.round(elapsed * 1000) / 1000,
     ...paced,
     unfinished,

@@ -25,7 +25,7 @@ function noEffort(): Effort {
 }
 
 /** The runs of one test, with one model if it asks any. */
-class Tally {
+class TestRuns {
   readonly test: Test;
   readonly #at: Path;
   readonly #counts = { ms: 0, runs: 0, passedRuns: 0 };
@@ -98,22 +98,22 @@ async function* resultsOf(
   plan: Plan,
 ): AsyncGenerator<TestResult> {
   const chosen = suite.tests.flatMap((test, index) => plan.isChosen(test) ? [index] : []);
-  const fresh = (index: number): Tally => new Tally(index, suite, environment, plan);
-  let tallies = chosen.map(fresh);
-  const asks = tallies.some(({ test }) => asksModel(test));
+  const fresh = (index: number): TestRuns => new TestRuns(index, suite, environment, plan);
+  let tests = chosen.map(fresh);
+  const asks = tests.some(({ test }) => asksModel(test));
   const models = environment.models().slice(0, asks ? undefined : 1);
   for (const model of models) {
     for (let round = 1; round <= plan.repeat; round++) {
-      for (const tally of tallies) {
-        await tally.run(runner, model);
-        if (round < plan.repeat || !asksModel(tally.test) && model !== models.at(-1)) continue;
-        const result = tally.result(runner.protocol, model);
+      for (const runs of tests) {
+        await runs.run(runner, model);
+        if (round < plan.repeat || !asksModel(runs.test) && model !== models.at(-1)) continue;
+        const result = runs.result(runner.protocol, model);
         yield result;
         if (plan.bail && result.status === "failed") return;
       }
       await runner.endRound();
     }
-    tallies = tallies.map((tally, index) => asksModel(tally.test) ? fresh(chosen[index]!) : tally);
+    tests = tests.map((runs, index) => asksModel(runs.test) ? fresh(chosen[index]!) : runs);
   }
 }
 

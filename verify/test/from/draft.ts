@@ -14,7 +14,7 @@ import { SAMPLING } from "../../../client/handlers.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../../protocol/json.ts";
 import { prefixClashes } from "../../../protocol/names.ts";
 import { validateTyped } from "../../../schema/validate.ts";
-import type { Exchange } from "../../../trace/exchanges.ts";
+import type { TracedRequest } from "../../../trace/requests.ts";
 import { factsOf } from "../outcome.ts";
 import { escapeText } from "../references.ts";
 import { isNearMiss } from "../requests.ts";
@@ -31,7 +31,7 @@ function unlessEmpty<Value extends object>(value: Value): Value | undefined {
   return Object.keys(value).length > 0 ? value : undefined;
 }
 
-function subjectOf({ params }: Exchange): string {
+function subjectOf({ params }: TracedRequest): string {
   return String(params.name ?? params.uri);
 }
 
@@ -102,11 +102,11 @@ export class Drafter {
     });
   }
 
-  #obstacle(scene: Exchange | Turn): string | undefined {
+  #obstacle(scene: TracedRequest | Turn): string | undefined {
     if ("question" in scene) {
       return scene.isBroken
         ? "the model did not finish"
-        : scene.exchanges.map((one) => this.#obstacle(one)).find(Boolean);
+        : scene.requests.map((one) => this.#obstacle(one)).find(Boolean);
     }
     if (!scene.result && !scene.error) {
       return scene.task ? "its task did not finish" : "the server did not reply";
@@ -118,8 +118,8 @@ export class Drafter {
     return [...this.#listed].filter(([key]) => key.startsWith("tools")).map(([, tools]) => tools);
   }
 
-  #answers(exchanges: Exchange[]): unknown[] | undefined {
-    const asked = exchanges.flatMap(({ questions }) => questions).filter(({ method }) =>
+  #answers(requests: TracedRequest[]): unknown[] | undefined {
+    const asked = requests.flatMap(({ questions }) => questions).filter(({ method }) =>
       method === "elicitation/create"
     );
     return unlessEmpty(
@@ -131,8 +131,8 @@ export class Drafter {
     );
   }
 
-  #samples(exchanges: Exchange[]): unknown[] | undefined {
-    const asked = exchanges.flatMap(({ questions }) => questions).filter(({ method }) =>
+  #samples(requests: TracedRequest[]): unknown[] | undefined {
+    const asked = requests.flatMap(({ questions }) => questions).filter(({ method }) =>
       method === SAMPLING
     );
     return unlessEmpty(
@@ -145,7 +145,7 @@ export class Drafter {
     );
   }
 
-  #outcome({ result, error }: Exchange, step: Draft, mayWrite: boolean): JsonObject {
+  #outcome({ result, error }: TracedRequest, step: Draft, mayWrite: boolean): JsonObject {
     const values = this.#values;
     if (error) {
       values.beginResult(error.message);
@@ -166,9 +166,9 @@ export class Drafter {
     };
   }
 
-  async #request(exchange: Exchange): Promise<Draft> {
-    const { method, server, params, result } = exchange;
-    const name = subjectOf(exchange);
+  async #request(traced: TracedRequest): Promise<Draft> {
+    const { method, server, params, result } = traced;
+    const name = subjectOf(traced);
     const [kind] = method.split("/") as ["tools" | "prompts" | "resources"];
     const listed = this.#listed.get(`${kind} ${server}`);
     const item = listed?.get(name);
@@ -185,8 +185,8 @@ export class Drafter {
       ),
       with: this.#values.input(unlessEmpty(given), ""),
       validate: kind !== "resources" && isRefused ? false : undefined,
-      answers: this.#answers([exchange]),
-      samples: this.#samples([exchange]),
+      answers: this.#answers([traced]),
+      samples: this.#samples([traced]),
     };
     const problem = kind === "tools" && item && result && await outputProblem(item, result);
     if (problem) {
@@ -200,12 +200,12 @@ export class Drafter {
       : undefined;
     const mayWrite = kind === "tools" && !(item && isReadOnly(item));
     if (mayWrite && !hasFailed) this.#writers.add(name);
-    step.expect = { ...this.#outcome(exchange, step, mayWrite), content };
+    step.expect = { ...this.#outcome(traced, step, mayWrite), content };
     return step;
   }
 
   #ask(turn: Turn): Draft {
-    const { replies, tools, exchanges, provider } = turn;
+    const { replies, tools, requests, provider } = turn;
     const values = this.#values;
     const last = replies.at(-1)!;
     const results = turn.results.values();
@@ -225,8 +225,8 @@ export class Drafter {
       tools: isNarrowed ? tools.map(({ name }) => name) : undefined,
       system: system && system !== DEFAULT_SYSTEM ? escapeText(system) : undefined,
       maxSteps: isCut || replies.length > DEFAULT_MAX_STEPS ? replies.length : undefined,
-      answers: this.#answers(exchanges),
-      samples: this.#samples(exchanges),
+      answers: this.#answers(requests),
+      samples: this.#samples(requests),
     };
     if (step.allow) {
       this.warnings.add(

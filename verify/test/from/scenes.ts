@@ -3,7 +3,7 @@ import { isObject, objectsOf } from "../../../protocol/json.ts";
 import { CALL_METHODS } from "../../../protocol/methods.ts";
 import type { ModelReply, ToolMessage, ToolSpec } from "../../../trace/conversation.ts";
 import type { HeaderMap, TraceEvent } from "../../../trace/event.ts";
-import { type Exchange, ExchangePairer } from "../../../trace/exchanges.ts";
+import { RequestPairer, type TracedRequest } from "../../../trace/requests.ts";
 
 /** One question and all that the model did about it. */
 export interface Turn {
@@ -15,7 +15,7 @@ export interface Turn {
   tools: ToolSpec[];
   replies: ModelReply[];
   results: ToolMessage[];
-  exchanges: Exchange[];
+  requests: TracedRequest[];
   /** The provider failed, or the user interrupted. */
   isBroken: boolean;
 }
@@ -31,9 +31,9 @@ export interface RecordedServerInfo {
 }
 
 export interface Scenes {
-  scenes: (Exchange | Turn)[];
+  scenes: (TracedRequest | Turn)[];
   /** The handshakes and listings. */
-  others: Exchange[];
+  others: TracedRequest[];
   servers: RecordedServerInfo[];
   /** The URIs of the roots that the client offered. */
   roots: string[];
@@ -42,7 +42,7 @@ export interface Scenes {
 }
 
 /** A turn that was stopped has no last event, so a later call may be someone else's. */
-function isModels({ method, params }: Exchange, { replies, tools }: Turn): boolean {
+function isModels({ method, params }: TracedRequest, { replies, tools }: Turn): boolean {
   const isNamed = ({ name }: { name: string }): boolean => name === params.name;
   return method === "tools/call" && (replies.at(-1)?.calls.some(isNamed) || !tools.some(isNamed));
 }
@@ -70,8 +70,8 @@ function serverIn(event: TraceEvent): RecordedServerInfo | undefined {
 export async function scenesOf(
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
 ): Promise<Scenes> {
-  const pairer = new ExchangePairer();
-  const [scenes, others]: [Scenes["scenes"], Exchange[]] = [[], []];
+  const pairer = new RequestPairer();
+  const [scenes, others]: [Scenes["scenes"], TracedRequest[]] = [[], []];
   const servers = new Map<string, RecordedServerInfo>();
   const roots = new Set<string>();
   let [system, tools]: [string, ToolSpec[]] = ["", []];
@@ -82,12 +82,12 @@ export async function scenesOf(
     const server = serverIn(event);
     if (server) servers.getOrInsert(server.label, server);
     for (const uri of rootsIn(event)) roots.add(uri);
-    const exchange = pairer.add(event);
-    if (exchange && !CALL_METHODS.includes(exchange.method)) others.push(exchange);
-    else if (exchange && turn && isModels(exchange, turn)) {
-      turn.exchanges.push(exchange);
+    const traced = pairer.add(event);
+    if (traced && !CALL_METHODS.includes(traced.method)) others.push(traced);
+    else if (traced && turn && isModels(traced, turn)) {
+      turn.requests.push(traced);
       turn.isBroken = true;
-    } else if (exchange) scenes.push(exchange);
+    } else if (traced) scenes.push(traced);
     if (event.type === "model-request") {
       [system, tools] = [event.system ?? system, event.tools ?? tools];
       const last = event.messages.at(-1);
@@ -102,7 +102,7 @@ export async function scenesOf(
           tools,
           replies: [],
           results: [],
-          exchanges: [],
+          requests: [],
           isBroken: true,
         };
         scenes.push(turn);

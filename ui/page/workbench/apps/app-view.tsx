@@ -13,7 +13,7 @@ import { request } from "../api.ts";
 import { showInTimeline } from "../frame-state.ts";
 import { attempt } from "../notices.tsx";
 import { AppQuestions, AppRemarks } from "./app-remarks.tsx";
-import { type Look, RunningApp } from "./running-app.ts";
+import { type Appearance, RunningApp } from "./running-app.ts";
 
 const MODE_NAMES = { inline: "Inline", fullscreen: "Fullscreen", pip: "Picture in picture" };
 const WIDTHS = { "100%": "Full width", "768px": "768 px", "360px": "360 px" };
@@ -44,7 +44,7 @@ function Choice({ label, value, names, enabled, onChoose }: ChoiceProps): VNode 
 
 export function AppView({ source, uri }: { source: AppSource; uri: string }): VNode {
   const [section, stage] = [useRef<HTMLElement>(null), useRef<HTMLDivElement>(null)];
-  const look = useMemo<Look>(
+  const appearance = useMemo<Appearance>(
     () => ({ theme: signal(theme.peek()), mode: signal("inline"), isModeChosen: false }),
     [],
   );
@@ -52,19 +52,19 @@ export function AppView({ source, uri }: { source: AppSource; uri: string }): VN
   const [loading, setLoading] = useState(1);
   const [{ app, failure }, setState] = useState<{ app?: RunningApp; failure?: Failure }>({});
   const [width, setWidth] = useState("100%");
-  const [mode, problems] = [look.mode.value, app?.problems.value.length ?? 0];
+  const [mode, problems] = [appearance.mode.value, app?.problems.value.length ?? 0];
 
   function chooseMode(chosen: string): void {
-    look.isModeChosen = true;
-    look.mode.value = chosen as McpUiDisplayMode;
+    appearance.isModeChosen = true;
+    appearance.mode.value = chosen as McpUiDisplayMode;
   }
 
   function close(): void {
-    look.mode.value = "inline";
+    appearance.mode.value = "inline";
     setLoading(0);
   }
 
-  useEffect(() => void (look.theme.value = theme.value), [theme.value]);
+  useEffect(() => void (appearance.theme.value = theme.value), [theme.value]);
   // The top layer lifts it over the page without moving its frame, which would load that anew.
   useLayoutEffect(() => {
     section.current!.popover = mode === "inline" ? null : "manual";
@@ -76,7 +76,7 @@ export function AppView({ source, uri }: { source: AppSource; uri: string }): VN
     if (loading === 0) return;
     request("openApp", { source, hostOrigin: location.origin }).then((start) => {
       if (!isWanted) return attempt(request("closeApp", { id: start.id }));
-      running = new RunningApp(start, stage.current!, look);
+      running = new RunningApp(start, stage.current!, appearance);
       running.onDone = close;
       setState({ app: running });
     }).catch((error) => isWanted && setState({ failure: Failure.from(error) }));
@@ -114,9 +114,10 @@ export function AppView({ source, uri }: { source: AppSource; uri: string }): VN
               />
               <IconButton
                 icon="theme"
-                label={`Show the app ${look.theme.value === "dark" ? "light" : "dark"}`}
+                label={`Show the app ${appearance.theme.value === "dark" ? "light" : "dark"}`}
                 isSmall
-                onClick={() => look.theme.value = look.theme.value === "dark" ? "light" : "dark"}
+                onClick={() =>
+                  appearance.theme.value = appearance.theme.value === "dark" ? "light" : "dark"}
               />
               <IconButton
                 icon="timeline"
@@ -154,7 +155,7 @@ export function AppView({ source, uri }: { source: AppSource; uri: string }): VN
         key="stage"
         ref={stage}
         class="stage"
-        style={{ "--width": width, colorScheme: look.theme.value }}
+        style={{ "--width": width, colorScheme: appearance.theme.value }}
       />
       {app && <AppQuestions app={app} />}
       {app && <AppRemarks app={app} />}

@@ -34,7 +34,7 @@ export interface Offer {
 }
 
 /** What the user can switch. */
-export interface Look {
+export interface Appearance {
   theme: Signal<Theme>;
   mode: Signal<McpUiDisplayMode>;
   /** Once the user has chosen a mode, the app can change it only while it has the focus. */
@@ -61,7 +61,7 @@ export class RunningApp {
   /** It has asked to be closed. */
   onDone?: () => void;
   readonly #frame = document.createElement("iframe");
-  readonly #look: Look;
+  readonly #appearance: Appearance;
   readonly #link: AppLink;
   readonly #bridge: AppBridge;
   readonly #cleanups: (() => void)[] = [];
@@ -69,9 +69,9 @@ export class RunningApp {
   #lateness: AppProblem | undefined;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
-  constructor(start: AppStart, place: HTMLElement, look: Look) {
+  constructor(start: AppStart, place: HTMLElement, appearance: Appearance) {
     this.start = withDoubles(start) as AppStart;
-    this.#look = look;
+    this.#appearance = appearance;
     this.#link = new AppLink(start.id);
     const frame = Object.assign(this.#frame, {
       title: `The app of ${oneLine(start.tool.name, 80)}`,
@@ -124,7 +124,7 @@ export class RunningApp {
   }
 
   #context(): McpUiHostContext {
-    const { theme, mode } = this.#look;
+    const { theme, mode } = this.#appearance;
     const toolInfo = { tool: this.start.tool } as McpUiHostContext["toolInfo"];
     return { ...hostContext(this.#frame, theme.value, mode.value), toolInfo };
   }
@@ -151,7 +151,7 @@ export class RunningApp {
     bridge.onerror = ({ message }) => this.#report({ text: `A message failed: ${message}` });
     bridge.addEventListener("requestteardown", () => this.onDone?.());
     bridge.addEventListener("sizechange", ({ height }) => {
-      if (height === undefined || this.#look.mode.value !== "inline") return;
+      if (height === undefined || this.#appearance.mode.value !== "inline") return;
       frame.style.setProperty("--height", `${Math.min(Math.ceil(height), TALLEST_INLINE)}px`);
     });
     bridge.addEventListener("initialized", () => {
@@ -160,7 +160,7 @@ export class RunningApp {
       const listed = getViewDisplayModes(start.meta, bridge.getAppCapabilities());
       const modes = DISPLAY_MODES.filter((mode) => listed?.includes(mode) ?? true);
       this.modes.value = [...new Set(["inline" as const, ...modes])];
-      if (!modes.includes(this.#look.mode.value)) this.#look.mode.value = "inline";
+      if (!modes.includes(this.#appearance.mode.value)) this.#appearance.mode.value = "inline";
       this.isReady.value = true;
       bridge.sendToolInput({ arguments: start.arguments });
       bridge.sendToolResult(start.result as McpUiToolResultNotification["params"]);
@@ -195,12 +195,12 @@ export class RunningApp {
       return Promise.resolve({});
     };
     bridge.onrequestdisplaymode = ({ mode }) => {
-      const look = this.#look;
-      const mayChange = !look.isModeChosen || document.activeElement === this.#frame;
+      const appearance = this.#appearance;
+      const mayChange = !appearance.isModeChosen || document.activeElement === this.#frame;
       if (mayChange && this.isReady.value && this.modes.value.includes(mode)) {
-        look.mode.value = mode;
+        appearance.mode.value = mode;
       }
-      return Promise.resolve({ mode: look.mode.value });
+      return Promise.resolve({ mode: appearance.mode.value });
     };
   }
 

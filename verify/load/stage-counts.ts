@@ -22,7 +22,7 @@ class Counts {
 }
 
 /** The requests of one stage. A request that fails counts with its time, so a timeout shows. */
-export class Tally {
+export class StageCounts {
   readonly samples: ErrorSample[] = [];
   readonly #all = new Counts();
   readonly #steps: Map<LoadStep, Counts>;

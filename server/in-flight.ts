@@ -1,5 +1,5 @@
 /** Counts work in flight, so that a server can finish it before it stops. */
-export class Tally {
+export class InFlight {
   #count = 0;
   #idle: PromiseWithResolvers<void> | undefined;
 

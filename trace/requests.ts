@@ -8,15 +8,15 @@ import { createdTask, isTask, RELATED_TASK_KEY, type Task } from "../protocol/ta
 import type { TraceEvent } from "./event.ts";
 
 /** What a server asked of its client during a call: an elicitation, a sampling or the roots. */
-export interface AskedQuestion {
+export interface InputRequest {
   method: string;
   params: JsonObject;
   /** The client's result. Absent if it gave none. */
   answer?: JsonObject;
 }
 
-/** One request and its outcome, however many rounds it took. Neither field means no reply came. */
-export interface Exchange {
+/** One request of a client and its outcome, however many rounds it took. Neither field means no reply came. */
+export interface TracedRequest {
   server: string;
   channel?: string;
   method: string;
@@ -27,7 +27,7 @@ export interface Exchange {
   /** The error is about the way the request came, such as its headers or session. It did not run. */
   wasTurnedAway?: true;
   /** In the order asked, in either era's way. */
-  questions: AskedQuestion[];
+  questions: InputRequest[];
   /** The task that the call became, as last seen. The outcome and the questions are then the task's. */
   task?: Task;
   at: number;
@@ -41,14 +41,14 @@ type MessageEvent = Extract<TraceEvent, { type: "message" }>;
 
 /** What is open on one channel of one server, by JSON-RPC id. */
 interface Scope {
-  requests: PendingRequests<Exchange>;
-  questions: PendingRequests<AskedQuestion>;
+  requests: PendingRequests<TracedRequest>;
+  questions: PendingRequests<InputRequest>;
 }
 
 /** A 2026-era call between two rounds, or a task, with its questions by the server's keys. */
 interface Pause {
-  exchange: Exchange;
-  asked: Map<string, AskedQuestion>;
+  traced: TracedRequest;
+  asked: Map<string, InputRequest>;
 }
 
 /** Rounds may come on different channels, so they are joined by what they repeat. */
@@ -57,13 +57,13 @@ function roundKey(server: string, method: string, params: JsonObject, state: unk
 }
 
 /** A task repeats its open questions at each poll. */
-function noteQuestions({ exchange, asked }: Pause, inputRequests: unknown): void {
+function noteQuestions({ traced, asked }: Pause, inputRequests: unknown): void {
   for (const [name, request] of Object.entries(isObject(inputRequests) ? inputRequests : {})) {
     if (!isObject(request) || typeof request.method !== "string" || asked.has(name)) continue;
     const { method, params } = request;
     const question = { method, params: isObject(params) ? params : {} };
     asked.set(name, question);
-    exchange.questions.push(question);
+    traced.questions.push(question);
   }
 }
 
@@ -75,14 +75,14 @@ function noteAnswers(pause: Pause | undefined, inputResponses: unknown): void {
 }
 
 /** Takes a trace event by event, and holds only what is still open. */
-export class ExchangePairer {
+export class RequestPairer {
   readonly #scopes = new Map<string, Scope>();
   readonly #pauses = new Map<string, Pause[]>();
   /** The calls whose tasks have no outcome yet, by server and task id. */
   readonly #tasks = new Map<string, Pause>();
 
-  /** Returns the exchange that `event` begins, if any. Later events fill it in. */
-  add(event: TraceEvent): Exchange | undefined {
+  /** Returns the request that `event` begins, if any. Later events fill it in. */
+  add(event: TraceEvent): TracedRequest | undefined {
     if (event.type !== "message") return undefined;
     const key = `${event.server}\n${event.channel ?? ""}`;
     const scope = this.#scopes.get(key) ??
@@ -96,15 +96,19 @@ export class ExchangePairer {
     return begun;
   }
 
-  #fromClient(scope: Scope, { server, channel, at }: MessageEvent, rpc: Rpc): Exchange | undefined {
+  #fromClient(
+    scope: Scope,
+    { server, channel, at }: MessageEvent,
+    rpc: Rpc,
+  ): TracedRequest | undefined {
     if (rpc.kind === "request") {
       const { id, method, params } = rpc;
       const resumed = this.#resume(server, method, params);
-      const exchange = resumed ??
+      const traced = resumed ??
         { server, ...(channel && { channel }), method, params, questions: [], at };
-      scope.requests.add(id, exchange);
-      if (method === "tasks/update") noteAnswers(this.#taskOf(exchange), params.inputResponses);
-      return resumed ? undefined : exchange;
+      scope.requests.add(id, traced);
+      if (method === "tasks/update") noteAnswers(this.#taskOf(traced), params.inputResponses);
+      return resumed ? undefined : traced;
     }
     if (rpc.kind === "result" || rpc.kind === "error") {
       const question = scope.questions.remove(rpc.id);
@@ -118,37 +122,37 @@ export class ExchangePairer {
   #fromServer(scope: Scope, { server, at }: MessageEvent, rpc: Rpc): void {
     if (rpc.kind === "request" && rpc.method !== "ping") return this.#ask(scope, server, rpc);
     if (rpc.kind !== "result" && rpc.kind !== "error") return;
-    const exchange = scope.requests.takeReply(rpc.id);
-    if (!exchange) return;
+    const traced = scope.requests.takeReply(rpc.id);
+    if (!traced) return;
     if (rpc.kind === "error") {
-      exchange.error = rpc.error;
+      traced.error = rpc.error;
       if (rpc.id === null || REFUSAL_CODES.includes(rpc.error.code)) {
-        exchange.wasTurnedAway = true;
+        traced.wasTurnedAway = true;
       }
-    } else if (rpc.result.resultType === "input_required") return this.#pause(exchange, rpc.result);
-    else if (!this.#becomesTask(exchange, rpc.result)) exchange.result = rpc.result;
-    exchange.repliedAt = at;
-    if (exchange.method.startsWith("tasks/")) this.#followTask(exchange);
+    } else if (rpc.result.resultType === "input_required") return this.#pause(traced, rpc.result);
+    else if (!this.#becomesTask(traced, rpc.result)) traced.result = rpc.result;
+    traced.repliedAt = at;
+    if (traced.method.startsWith("tasks/")) this.#followTask(traced);
   }
 
-  #taskOf({ server, params }: Pick<Exchange, "server" | "params">): Pause | undefined {
+  #taskOf({ server, params }: Pick<TracedRequest, "server" | "params">): Pause | undefined {
     return this.#tasks.get(`${server}\n${params.taskId}`);
   }
 
-  #becomesTask(exchange: Exchange, result: JsonObject): boolean {
-    const task = exchange.method === "tools/call" && createdTask(result);
+  #becomesTask(traced: TracedRequest, result: JsonObject): boolean {
+    const task = traced.method === "tools/call" && createdTask(result);
     if (!task) return false;
-    exchange.task = task;
-    this.#tasks.set(`${exchange.server}\n${task.taskId}`, { exchange, asked: new Map() });
+    traced.task = task;
+    this.#tasks.set(`${traced.server}\n${task.taskId}`, { traced, asked: new Map() });
     return true;
   }
 
   /** Takes what a request about a task has shown, for the call that started it. */
-  #followTask(request: Exchange): void {
+  #followTask(request: TracedRequest): void {
     const open = this.#taskOf(request);
     if (!open) return;
     const { method, result, error } = request;
-    const call = open.exchange;
+    const call = open.traced;
     if (method === "tasks/result") {
       if (!request.wasTurnedAway && call.task!.status !== "cancelled") {
         Object.assign(call, { result, error });
@@ -173,21 +177,21 @@ export class ExchangePairer {
     const calls = [...scope.requests.values()].filter((open) => CALL_METHODS.includes(open.method));
     const related = metaOf({ params })[RELATED_TASK_KEY];
     const ofTask = isObject(related) ? this.#taskOf({ server, params: related }) : undefined;
-    const call = ofTask?.exchange ??
+    const call = ofTask?.traced ??
       calls.find(({ questions }) => questions.every(({ answer }) => answer)) ?? calls[0];
     const question = { method, params };
     call?.questions.push(question);
     scope.questions.add(id, question);
   }
 
-  #pause(exchange: Exchange, { inputRequests, requestState }: JsonObject): void {
-    const pause = { exchange, asked: new Map() };
+  #pause(traced: TracedRequest, { inputRequests, requestState }: JsonObject): void {
+    const pause = { traced, asked: new Map() };
     noteQuestions(pause, inputRequests);
-    const key = roundKey(exchange.server, exchange.method, exchange.params, requestState);
+    const key = roundKey(traced.server, traced.method, traced.params, requestState);
     this.#pauses.getOrInsert(key, []).push(pause);
   }
 
-  #resume(server: string, method: string, params: JsonObject): Exchange | undefined {
+  #resume(server: string, method: string, params: JsonObject): TracedRequest | undefined {
     const { inputResponses, requestState } = params;
     if (inputResponses === undefined && requestState === undefined) return undefined;
     const key = roundKey(server, method, params, requestState);
@@ -195,19 +199,19 @@ export class ExchangePairer {
     const pause = waiting?.pop();
     if (waiting?.length === 0) this.#pauses.delete(key);
     noteAnswers(pause, inputResponses);
-    return pause?.exchange;
+    return pause?.traced;
   }
 }
 
-/** Every exchange of a trace, in the order in which they began. */
-export async function exchangesOf(
+/** Every request of a trace, in the order in which they began. */
+export async function requestsOf(
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
-): Promise<Exchange[]> {
-  const pairer = new ExchangePairer();
-  const exchanges: Exchange[] = [];
+): Promise<TracedRequest[]> {
+  const pairer = new RequestPairer();
+  const requests: TracedRequest[] = [];
   for await (const event of events) {
     const begun = pairer.add(event);
-    if (begun) exchanges.push(begun);
+    if (begun) requests.push(begun);
   }
-  return exchanges;
+  return requests;
 }

@@ -18,15 +18,15 @@ export type Palette =
   & { isColorSupported: boolean };
 
 /** What a renderer must know of the place where its text will stand. */
-export interface Look {
+export interface TextStyle {
   paint: Palette;
   width: number;
 }
 
-export function lookOf(colour: boolean, width: number): Look {
-  const styles = STYLES.map((style) => [
-    style,
-    (text: string): string => colour ? styleText(style, text, { validateStream: false }) : text,
+export function textStyle(colour: boolean, width: number): TextStyle {
+  const styles = STYLES.map((name) => [
+    name,
+    (text: string): string => colour ? styleText(name, text, { validateStream: false }) : text,
   ]);
   return { paint: { ...Object.fromEntries(styles), isColorSupported: colour }, width };
 }
