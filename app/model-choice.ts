@@ -57,7 +57,7 @@ export function checkEntries(scope: Scope, shared: ModelOptions, entries: ModelE
   for (const name of keys) scope.trace.secrets.add(namedKey(scope.settings, name));
   if (entries.length === 0 || !shared.apiKeyEnv || keys.includes(shared.apiKeyEnv)) return;
   throw usage(
-    "--api-key-env is for the server of --base-url, and no model is there.",
+    "--api-key-env is the key for --base-url, and no model uses that server.",
     "Give a model its own key: --model NAME,base-url=URL,api-key-env=VARIABLE.",
   );
 }

@@ -15,7 +15,7 @@ export function withListenFlags<Args extends unknown[], Flags extends OptionValu
 ): Command<Args, Flags & ListenFlags> {
   return command.optionsGroup("Listening:")
     .option("--host <host>", "address to bind (MCP_HOST; default: 127.0.0.1)")
-    .option("--port <port>", "port; 0 picks a free one (MCP_PORT; default: 8080)")
+    .option("--port <port>", "the port to listen on; 0 picks a free one (MCP_PORT; default: 8080)")
     .option("--path <path>", "path of the endpoint (MCP_PATH; default: /mcp)")
     .option("--allow-host <name>", "also accept this Host header (MCP_ALLOWED_HOSTS)", collect)
     .option(

@@ -9,7 +9,7 @@ import type { ModelOptions } from "../app/providers.ts";
 /** `timeout` is in seconds, and is one of the target flags. */
 export type ModelFlags = Omit<ModelOptions, "timeoutMs"> & { timeout?: number };
 
-export const MODEL_TIMEOUT = "how long to wait for the model (default: 300) or the server";
+export const MODEL_TIMEOUT = "how long to wait for the server or the model";
 
 export const APIS = ["responses", "chat"] as const;
 

@@ -11,7 +11,7 @@ import type { OAuthSettings } from "../client/oauth/options.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
 import { LOG_LEVELS } from "../protocol/methods.ts";
 import { collect, positiveNumber } from "./invocation.ts";
-import { type ModelFlags, withModelFlags } from "./model-flags.ts";
+import { MODEL_TIMEOUT, type ModelFlags, withModelFlags } from "./model-flags.ts";
 import { type TraceFlags, withTraceFlags } from "./trace-flags.ts";
 
 /** A flag's value with its rank on the command line, which says whose header a header is. */
@@ -121,7 +121,9 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
   }
   command.option(
     "--timeout <seconds>",
-    `${timeout}; 0 for no limit (default: ${DEFAULT_TIMEOUT_MS / 1000})`,
+    `${timeout}; 0 for no limit (default: ${DEFAULT_TIMEOUT_MS / 1000}${
+      timeout === MODEL_TIMEOUT ? ", or 300 for the model" : ""
+    })`,
     seconds,
   );
   if (answers) {

@@ -50,7 +50,9 @@ function evaluationOf(
   if (rows.length === 0 && (models || baseline)) {
     warn("No test has an ask step, so no model was measured.");
   } else if (baseline && !totals.some((cell) => cell.differences.some((one) => one.isBaseline))) {
-    warn("Nothing was compared: the baseline has no test of the same file, name, era and model.");
+    warn(
+      "Nothing was compared: the baseline has no test of the same file, name, protocol version and model.",
+    );
   }
   return rows.length > 0 ? evaluation : undefined;
 }

@@ -34,7 +34,7 @@ export function allowedDomains(
       problems.push(
         isAppDomain(domain)
           ? { text: `${start} could be the workbench's own address.`, hint: "Name another port." }
-          : { text: `${start} is no origin.`, hint: "Write it like https://api.example.com." },
+          : { text: `${start} is not an origin.`, hint: "Write it like https://api.example.com." },
       );
       return false;
     });

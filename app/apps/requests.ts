@@ -36,7 +36,9 @@ async function callTool(
   if (!isVisibleTo("app", tool)) {
     return refusal(`An app may not call ${tool.name}, since the tool's visibility lacks "app".`);
   }
-  if (!isObject(values)) return refusal("The arguments are no object.", ErrorCode.invalidParams);
+  if (!isObject(values)) {
+    return refusal("The arguments are not an object.", ErrorCode.invalidParams);
+  }
   if (!isReadOnly(tool) && !await server.approve(tool, values)) {
     return refusal(`The user did not allow the call of ${tool.name}.`);
   }

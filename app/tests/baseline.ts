@@ -25,6 +25,9 @@ export function readBaseline(path: string): Measured[] {
   const { data } = RESULT.safeParse(tryParseJson(text));
   if (data) return data.tests;
   throw text.trim() === ""
-    ? usage(`${path} is empty.`, "A shell empties the file after > first, so write to another.")
+    ? usage(
+      `${path} is empty.`,
+      "The shell empties a file named after > before mcplab reads it. Write the new result to another file.",
+    )
     : usage(`${path} is not a result of mcplab test.`, "Make one with mcplab test --json > FILE.");
 }

@@ -17,7 +17,7 @@ const inspect: CommandFactory = (invocation) =>
       .argument("[name]", "a tool, prompt, resource or skill, or a glob such as 'get_*'")
       .option("--search <words...>", "list the items that match these words, best match first")
       .addOption(
-        new Option("--kind <kind>", "only these").choices(
+        new Option("--kind <kind>", "list only this kind of item").choices(
           ["tools", "prompts", "resources", "skills"] as const,
         ),
       )

@@ -31,7 +31,9 @@ const task: CommandFactory = (invocation) =>
   withTargetFlags(
     new Command("task")
       .description("Get, wait for, list or cancel tasks from call --detach.")
-      .addArgument(new Argument("<action>").choices(["get", "wait", "list", "cancel"] as const))
+      .addArgument(
+        new Argument("<action>", "what to do").choices(["get", "wait", "list", "cancel"] as const),
+      )
       .argument("[id]", "the id that call --detach printed")
       .option(...STRUCTURED_FLAG)
       .option(...OUT_FLAG),

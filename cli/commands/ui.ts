@@ -24,7 +24,7 @@ const ui: CommandFactory = (invocation) =>
         .argument("[target...]", "a URL, or a name that --server takes")
         .option(
           "--port <number>",
-          "the port to listen on; 0 picks a free one (default: 6280, or a free one)",
+          "the port to listen on; 0 picks a free one (default: 6280 if it is free)",
           port,
         )
         .option("--no-open", "print the address, and open no browser")
