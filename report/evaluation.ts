@@ -16,7 +16,7 @@ export function passText({ passed, runs }: Passes): string {
 
 /** The pass rate, and the steps, tokens and time of a run. */
 export function figuresOf(cell: Cell | null): string[] {
-  if (!cell || cell.runs === 0) return [cell?.unjudged ? "not reached" : "-", "-", "-", "-"];
+  if (!cell || cell.runs === 0) return [cell?.unjudged ? "not judged" : "-", "-", "-", "-"];
   const { steps, tokens, ms } = cell.mean;
   const count = tokens === undefined ? "-" : Math.round(tokens).toLocaleString("en");
   return [passText(cell), steps.toFixed(1), count, duration(ms)];
@@ -79,8 +79,9 @@ export function evaluationNotes({ models, rows, totals }: Evaluation): string[] 
         (cells[column]?.differences ?? []).filter(({ verdict }) => verdict !== "within noise")
           .map((one) => `In "${names[row]}", ${differenceText(one, model)}`)
       );
-    const left = `${oneLine(model, LONGEST_MODEL)} or a server could not be reached in ` +
-      `${plural(unjudged, "run")}, which the table leaves out.`;
+    const left =
+      `The table leaves out ${plural(unjudged, "run")} of ${oneLine(model, LONGEST_MODEL)}, ` +
+      "in which the provider failed or a server could not be reached.";
     return [
       ...differences.map((one) => differenceText(one, model)),
       ...outstanding,

@@ -30,7 +30,7 @@ export interface Difference {
   verdict: "better" | "worse" | "within noise";
 }
 
-/** `runs` leaves out those in which a server or the model could not be reached. */
+/** `runs` leaves out those in which the provider failed or a server could not be reached. */
 export interface Cell extends Passes {
   unjudged: number;
   /** The means of a run. Tokens are absent if the model reports none. */

@@ -68,7 +68,7 @@ export interface TestResult extends Partial<Effort> {
   ms: number;
   runs: number;
   passedRuns: number;
-  /** The runs that failed because a server or the model could not be reached. */
+  /** The runs that failed because the provider did, or a server could not be reached. */
   unjudgedRuns?: number;
   model?: string;
   /** It stands for the file's teardown, which has a result only if it fails. */

@@ -88,6 +88,7 @@ export class Runner {
   #log = new StepLog();
   #hasStarted = false;
   #hasBrokenDown = false;
+  #hasWarned = false;
   /** A server that does not start, or a setup that fails, is not tried again for every test. */
   #unready: TestFailure | undefined;
 
@@ -226,7 +227,10 @@ export class Runner {
     const late = new AbortController();
     let cancel = (): void => {};
     const limit = (): void => {
-      warn(`The teardown still runs, for up to ${TEARDOWN_SECONDS} s. Ctrl-C ends it now.`);
+      if (!this.#hasWarned) {
+        warn(`The teardown still runs, for up to ${TEARDOWN_SECONDS} s. Ctrl-C ends it now.`);
+      }
+      this.#hasWarned = true;
       const failure = new Failure("unreachable", `It took more than ${TEARDOWN_SECONDS} s.`);
       cancel = after(TEARDOWN_SECONDS * 1000, () => late.abort(failure));
     };
