@@ -1,3 +1,4 @@
+import { Failure } from "../failure.ts";
 import type { Message, ModelReply, ToolSpec } from "../trace/conversation.ts";
 
 export type * from "../trace/conversation.ts";
@@ -16,6 +17,9 @@ export interface ModelRequest {
   /** The same for its reasoning. */
   onReasoning?(delta: string): void;
 }
+
+/** The model ran out of tokens. Unlike other failures of a provider, this is the model's doing. */
+export class OverlongReply extends Failure {}
 
 /** A model. It knows nothing of MCP, and fails by throwing. */
 export interface Provider {

@@ -1,4 +1,5 @@
 /** Words each way in which a model's server fails as one line, with what to do about it. */
+import { OverlongReply } from "../provider.ts";
 import { Failure } from "../../failure.ts";
 import { type JsonObject, objectsOf, tryParseJson } from "../../protocol/json.ts";
 import { objectOf, stringOf } from "./dialect.ts";
@@ -132,8 +133,10 @@ export function cutShort(cause?: unknown): Failure {
 }
 
 export function unfinished(reason: string): Failure {
-  const hint = /length|tokens/.test(reason)
-    ? "It ran out of tokens. Ask for less, or give the model a larger context."
-    : "Ask again, in other words.";
-  return new Failure("provider", `The model did not finish its reply (${reason}).`, { hint });
+  const message = `The model did not finish its reply (${reason}).`;
+  return /length|tokens/.test(reason)
+    ? new OverlongReply("provider", message, {
+      hint: "It ran out of tokens. Ask for less, or give the model a larger context.",
+    })
+    : new Failure("provider", message, { hint: "Ask again, in other words." });
 }

@@ -1,13 +1,20 @@
 import assert from "node:assert/strict";
 import { checkEntries } from "../../app/model-choice.ts";
-import { workspaceWith } from "../support/workspace.ts";
+import { loadSuites } from "../../app/tests/files.ts";
+import { runTests } from "../../app/tests/run.ts";
 import { modelEntries } from "../../cli/model-entries.ts";
 import { evaluationNotes, renderEvaluation } from "../../report/evaluation.ts";
 import { textStyle } from "../../report/text-style.ts";
 import { evaluate, type Measured } from "../../verify/test/evaluation.ts";
 import { exactTest, holm, type Passes } from "../../verify/test/significance.ts";
-import { apiError, modelStandIn, type SeenRequest } from "../support/model-stand-in.ts";
+import {
+  apiError,
+  eventStream,
+  modelStandIn,
+  type SeenRequest,
+} from "../support/model-stand-in.ts";
 import { mcplab, scratch } from "../support/process.ts";
+import { workspaceWith } from "../support/workspace.ts";
 
 const pair = (a: number, b: number, runs: number, otherRuns = runs): [Passes, Passes] => [
   { passed: a, runs },
@@ -159,4 +166,17 @@ Deno.test("models on several endpoints are compared, and each key goes to its ow
   await using workspace = workspaceWith();
   const twoMocks = () => checkEntries(workspace, { provider: "mock" }, modelEntries(["a", "b"]));
   assert.throws(twoMocks, /The mock has no models/);
+});
+
+Deno.test("a reply that runs out of tokens counts against its model", async () => {
+  await using endless = modelStandIn(() =>
+    eventStream([{ choices: [{ delta: { content: "And" }, finish_reason: "length" }] }, "[DONE]"])
+  );
+  await using workspace = workspaceWith();
+  const suites = loadSuites([scratch({ "a.mcp.yaml": FILE })], workspace.trace.secrets);
+  const models = [{ model: "endless", baseUrl: endless.url }];
+  const results = await Array.fromAsync(runTests(workspace, suites, { models }));
+  const { runs, passed, unjudged } = evaluate(results).totals[0]!;
+  assert.deepEqual([runs, passed, unjudged], [1, 0, 0]);
+  assert.match(results[1]!.failure!.message, /did not finish its reply/);
 });

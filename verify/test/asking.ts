@@ -12,6 +12,7 @@ import {
 import { describeUngrounded } from "../../agent/wording.ts";
 import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
+import { OverlongReply } from "../../providers/provider.ts";
 import { type AskStep, many, type ModelCall } from "./format.ts";
 import { type Facts, factsOf, missesIn } from "./outcome.ts";
 import { fill, fillText } from "./references.ts";
@@ -187,6 +188,11 @@ export class Conversation {
     const { answer, stop, calls: records, failure } = await this.#agent.ask(question, {
       signal,
       onEvent,
+    }).catch((error) => {
+      // Were it left out of the pass rate, a model that never stops would look better than it is.
+      if (!(error instanceof OverlongReply)) throw error;
+      effort.steps++;
+      throw new StepFailure(at, error.message, { hint: error.hint });
     }).finally(() => effort.askMs += performance.now() - began);
     signal.throwIfAborted();
     if (failure) throw failure;
