@@ -1,7 +1,7 @@
 /**
  * `deno task bench [--quick] [SECTION...]` prints the tables of docs/performance.md. It builds
- * dist/mcplab, unless MCPLAB_BIN names an executable. It needs Linux, wrk, GNU time, npm, Python
- * and Go. A wrong reply or a failed command is shown as "failed", and the status is then 1.
+ * dist/mcplab, unless MCPLAB_BIN names an executable. It needs Linux, wrk, GNU time, npm, Python,
+ * Go and Chromium. A wrong reply or a failed command is shown as "failed", and the status is then 1.
  */
 import { cpus } from "node:os";
 import { resolve } from "node:path";
@@ -21,6 +21,7 @@ const SECTIONS: Record<string, () => Promise<{ default: () => Promise<void> }>> 
   endurance: () => import("./endurance.ts"),
   limits: () => import("./limits.ts"),
   proxy: () => import("./proxy.ts"),
+  workbench: () => import("./workbench.ts"),
   timeline: () => import("./timeline.ts"),
   data: () => import("./data.ts"),
 };

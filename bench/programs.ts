@@ -59,6 +59,8 @@ export interface Running extends AsyncDisposable {
   /** In MB: what it holds now (VmRSS), or the most that it has held (VmHWM). */
   memory(field: "VmRSS" | "VmHWM"): number;
   descriptors(): number;
+  /** The CPU time that it has used, in ms, without that of its children. */
+  cpu(): number;
 }
 
 /** In MB. */
@@ -67,9 +69,16 @@ export function memoryOf(pid: number, field: "VmRSS" | "VmHWM"): number {
   return Number(new RegExp(`${field}:\\s*(\\d+)`).exec(status)?.[1]) / 1024;
 }
 
+function cpuOf(pid: number): number {
+  const fields = Deno.readTextFileSync(`/proc/${pid}/stat`).replace(/^.*\) /, "").split(" ");
+  // User time and system time, in ticks of 10 ms.
+  return (Number(fields[11]) + Number(fields[12])) * 10;
+}
+
 function watched(child: Deno.ChildProcess): Running {
   return {
     memory: (field) => memoryOf(child.pid, field),
+    cpu: () => cpuOf(child.pid),
     descriptors: () => [...Deno.readDirSync(`/proc/${child.pid}/fd`)].length,
     async [Symbol.asyncDispose](): Promise<void> {
       if (alive.has(child)) child.kill("SIGKILL");
@@ -84,21 +93,31 @@ function bounded<T>(child: Deno.ChildProcess, work: Promise<T>): Promise<T> {
   return work.finally(() => clearTimeout(timer));
 }
 
-/** Starts a server that prints its address on stderr. Its log is read and dropped. */
-export async function listening(command: string[]): Promise<Running & { url: string }> {
+/** Starts a program, and gives the first address that it prints. The rest is read and dropped. */
+export async function announcing(
+  command: string[],
+  stream: "stdout" | "stderr",
+  pattern: RegExp,
+): Promise<Running & { url: string }> {
   const child = spawn(command, "null");
-  child.stdout.pipeTo(new WritableStream());
+  child[stream === "stdout" ? "stderr" : "stdout"].pipeTo(new WritableStream());
   const address = async (): Promise<string> => {
     let seen = "";
-    for await (const bytes of child.stderr.values({ preventCancel: true })) {
-      const found = /http:\/\/127\.0\.0\.1:\d+(?=\D)/.exec(seen += new TextDecoder().decode(bytes));
-      if (found) return `${found[0]}/mcp`;
+    for await (const bytes of child[stream].values({ preventCancel: true })) {
+      const found = pattern.exec(seen += new TextDecoder().decode(bytes));
+      if (found) return found[0];
     }
     throw new Error(`${command.join(" ")} ended before it listened:\n${seen}`);
   };
   const url = await bounded(child, address());
-  child.stderr.pipeTo(new WritableStream());
+  child[stream].pipeTo(new WritableStream());
   return { ...watched(child), url };
+}
+
+/** Starts a server that prints its address on stderr. */
+export async function listening(command: string[]): Promise<Running & { url: string }> {
+  const server = await announcing(command, "stderr", /http:\/\/127\.0\.0\.1:\d+(?=\D)/);
+  return { ...server, url: `${server.url}/mcp` };
 }
 
 export interface StdioServer extends Running {

@@ -1,12 +1,13 @@
 /// <reference lib="dom" />
 /** The workbench's timeline, on a recording that grows while a page scrolls and searches it. */
-import type { CDPSession, Page } from "playwright-core";
+import type { Page } from "playwright-core";
 import { closeBrowser, openWorkbench } from "../tests/browser/workbench.ts";
 import { scratch } from "../tests/support/process.ts";
 import { headerJson } from "../trace/recorder.ts";
 import { median, quantile, QUICK, times } from "./measure.ts";
 import { memoryOf } from "./programs.ts";
 import { figure, printTable } from "./table.ts";
+import { metric } from "./workbench/screen.ts";
 
 const SIZES = QUICK ? [2000] : [1000, 100_000, 400_000, 800_000];
 const [CALLS_PER_TICK, TICK_MS] = [5, 20];
@@ -30,11 +31,6 @@ function callLines(id: number): string {
   return `${line(id * 4, "client", { method: "tools/call", params })}\n${
     line(id * 4 + 2, "server", { result: { content: [{ type: "text", text }] } })
   }\n`;
-}
-
-async function metric(session: CDPSession, wanted: string): Promise<number> {
-  const { metrics } = await session.send("Performance.getMetrics");
-  return metrics.find(({ name }) => name === wanted)!.value;
 }
 
 /** The time of each frame, and how many frames lacked the step at the top of the list. */
@@ -67,7 +63,7 @@ function search(page: Page, word: string): Promise<number> {
   }, word);
 }
 
-export default async function timeline(): Promise<void> {
+export default async function timeline(sizes: number[] = SIZES): Promise<void> {
   await using running = new AsyncDisposableStack();
   running.defer(closeBrowser);
   const path = `${scratch()}/run.jsonl`;
@@ -79,7 +75,7 @@ export default async function timeline(): Promise<void> {
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const rows = [];
-  for (const size of SIZES) {
+  for (const size of sizes) {
     append(Math.max(1, size / 2 - calls));
     await page.locator(".filters > input").fill("");
     await page.locator(".step", { hasText: `order-${calls - 1}.` }).waitFor({ timeout: 120_000 });

@@ -5,7 +5,7 @@ import { chromium } from "playwright-core";
 
 const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
 
-export function launchChromium() {
+export function launchChromium(flags: string[] = []) {
   const folders = (Deno.env.get("PATH") ?? "").split(delimiter);
   const executablePath = Deno.env.get("CHROMIUM") ??
     NAMES.flatMap((name) => folders.map((folder) => join(folder, name))).find(existsSync);
@@ -19,6 +19,7 @@ export function launchChromium() {
       "--disable-background-networking",
       "--disable-component-update",
       "--disable-sync",
+      ...flags,
     ],
   });
 }
