@@ -25,9 +25,12 @@ function stemOf(word: string): string {
 }
 
 function wordsOf(text: string): string[] {
-  const spaced = text.slice(0, LONGEST_TEXT).normalize("NFKD").replace(/\p{M}/gu, "")
+  const start = text.slice(0, LONGEST_TEXT);
+  // The Unicode patterns are several times slower, and most texts have no use for them.
+  const isAscii = !/[\x80-\uffff]/.test(start);
+  const spaced = (isAscii ? start : start.normalize("NFKD").replace(/\p{M}/gu, ""))
     .replace(/(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})/g, " ");
-  return spaced.toLowerCase().match(WORD) ?? [];
+  return spaced.toLowerCase().match(isAscii ? /\d+|[a-z]+/g : WORD) ?? [];
 }
 
 function textsOf({ name, item }: Entry): [keyof typeof WEIGHTS, string][] {
@@ -50,32 +53,30 @@ function textsOf({ name, item }: Entry): [keyof typeof WEIGHTS, string][] {
 export class CatalogSearch {
   readonly #entries: readonly Entry[];
   /** The words of each entry's name. */
-  readonly #names: string[][];
-  readonly #joinedNames: string[];
+  readonly #names: string[][] = [];
+  readonly #joinedNames: string[] = [];
   /** For each word, its weight in each entry that has it. */
   readonly #weights = new Map<string, Map<number, number>>();
   /** The words by their first character. */
-  readonly #words: Map<string, string[]>;
+  readonly #words = new Map<string, string[]>();
 
   constructor(entries: readonly Entry[]) {
     this.#entries = entries;
-    this.#names = entries.map(({ name }) => wordsOf(name));
-    this.#joinedNames = this.#names.map((words) => words.join(""));
-    entries.forEach((entry, index) => {
-      for (const [place, text] of textsOf(entry)) {
-        for (const word of wordsOf(text)) {
-          const weights = this.#weights.get(word) ?? new Map<number, number>();
-          weights.set(index, Math.max(weights.get(index) ?? 0, WEIGHTS[place]));
-          this.#weights.set(word, weights);
-        }
-      }
-    });
-    this.#words = Map.groupBy(this.#weights.keys(), (word) => word[0]!);
+  }
+
+  /** Indexes up to `count` more entries, and says whether any are left. `find` indexes the rest. */
+  indexMore(count: number): boolean {
+    const first = this.#names.length;
+    this.#entries.slice(first, first + count).forEach((entry, at) =>
+      this.#index(entry, first + at)
+    );
+    return this.#names.length < this.#entries.length;
   }
 
   /** The entries that match, the best first. An empty query gives all, in their own order. */
   find(query: string): Entry[] {
     if (query.trim() === "") return [...this.#entries];
+    this.indexMore(Infinity);
     const typed = wordsOf(query);
     const telling = typed.filter((word) => !FILLERS.has(word));
     const words = [...new Set(telling.length > 0 ? telling : typed)].slice(0, MOST_QUERY_WORDS);
@@ -102,6 +103,22 @@ export class CatalogSearch {
     return found.filter((index) => counts[index] === words.length || scores[index]! >= least)
       .sort((a, b) => exactness(b) - exactness(a) || scores[b]! - scores[a]!)
       .map((index) => this.#entries[index]!);
+  }
+
+  #index(entry: Entry, index: number): void {
+    const name = wordsOf(entry.name);
+    this.#names.push(name);
+    this.#joinedNames.push(name.join(""));
+    for (const [place, text] of textsOf(entry)) {
+      for (const word of wordsOf(text)) {
+        let weights = this.#weights.get(word);
+        if (!weights) {
+          this.#weights.set(word, weights = new Map());
+          if (!this.#words.get(word[0]!)?.push(word)) this.#words.set(word[0]!, [word]);
+        }
+        weights.set(index, Math.max(weights.get(index) ?? 0, WEIGHTS[place]));
+      }
+    }
   }
 
   /** What `typed` counts for in each entry. */

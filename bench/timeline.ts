@@ -7,7 +7,7 @@ import { headerJson } from "../trace/recorder.ts";
 import { median, quantile, QUICK, times } from "./measure.ts";
 import { memoryOf } from "./programs.ts";
 import { figure, printTable } from "./table.ts";
-import { metric } from "./workbench/screen.ts";
+import { metricsOf } from "./workbench/screen.ts";
 
 const SIZES = QUICK ? [2000] : [1000, 100_000, 400_000, 800_000];
 const [CALLS_PER_TICK, TICK_MS] = [5, 20];
@@ -80,9 +80,9 @@ export default async function timeline(sizes: number[] = SIZES): Promise<void> {
     await page.locator(".filters > input").fill("");
     await page.locator(".step", { hasText: `order-${calls - 1}.` }).waitFor({ timeout: 120_000 });
     const growing = setInterval(() => append(CALLS_PER_TICK), TICK_MS);
-    const before = await metric(session, "ThreadTime");
+    const before = (await metricsOf(session)).ThreadTime;
     const { frames, blank } = await scroll(page);
-    const cpu = (await metric(session, "ThreadTime") - before) * 1000 / FRAMES;
+    const cpu = ((await metricsOf(session)).ThreadTime - before) * 1000 / FRAMES;
     const searches = [];
     for (let round = 1; round <= SEARCHES; round++) {
       searches.push(await search(page, `order-${size / 2 - round}.`));
@@ -96,7 +96,7 @@ export default async function timeline(sizes: number[] = SIZES): Promise<void> {
       figure(blank),
       figure(median(searches), " ms"),
       figure(memoryOf(process.pid, "VmRSS"), " MB"),
-      figure(await metric(session, "JSHeapUsedSize") / 2 ** 20, " MB", 1),
+      figure((await metricsOf(session)).JSHeapUsedSize / 2 ** 20, " MB", 1),
     ]);
   }
   printTable(

@@ -3,8 +3,8 @@
  * modules of lazy/, and the other steps change only how the bundle's own files import each other.
  */
 import { pathToFileURL } from "node:url";
-import { pageFiles, PAGES } from "../ui/build-page.ts";
-import { type Chunks, smallChunksOf, withChunksGathered } from "./gather.ts";
+import { type PageFiles, pageFiles, PAGES } from "../ui/build-page.ts";
+import { type Chunks, neededBy, smallChunksOf, withChunksGathered } from "./gather.ts";
 import { run } from "./run.ts";
 
 const COMMANDER = "@commander-js/extra-typings";
@@ -54,12 +54,29 @@ function withLateImports(chunks: Chunks): Chunks {
   );
 }
 
+/** A browser spends longer on thirty small scripts than on one that holds them all. */
+async function withFirstLoadGathered(
+  { "main.css": styles, ...scripts }: PageFiles,
+): Promise<PageFiles> {
+  const chunks: Chunks = new Map(Object.entries(scripts));
+  if (chunks.size === 1) return { ...scripts, "main.css": styles! };
+  const draft = await Deno.makeTempDir({ prefix: "mcplab-page-" });
+  try {
+    writeChunks(draft, withChunksGathered(chunks, [...neededBy(chunks, "main.js")]));
+    const flags = ["--no-config", "--platform=browser", "--minify", "--code-splitting"];
+    await denoBundle(`${draft}/main.js`, ...flags, "--outdir", `${draft}/page`);
+    return { ...Object.fromEntries(readChunks(`${draft}/page`)), "main.css": styles! };
+  } finally {
+    await Deno.remove(draft, { recursive: true });
+  }
+}
+
 /** The module that takes the place of `ui/build-page.ts`, with the pages built already. */
 async function writePages(folder: string): Promise<void> {
   const loaders = await Promise.all(PAGES.map(async (page) => {
     await Deno.writeTextFile(
       `${folder}/${page}.js`,
-      `export default ${JSON.stringify(await pageFiles(page))};`,
+      `export default ${JSON.stringify(await withFirstLoadGathered(await pageFiles(page)))};`,
     );
     return `${page}: () => import("./${page}.js")`;
   }));

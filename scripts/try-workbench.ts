@@ -7,5 +7,5 @@ const { value } = await ui.stdout.pipeThrough(new TextDecoderStream()).getReader
 const { url, error } = JSON.parse(value ?? "{}");
 assert.ok(url, error?.message);
 const script = await (await fetch(new URL("/main.js", url))).text();
-assert.match(script, /\/api\/state/);
+assert.match(script, /Add a server/);
 console.log("The workbench opens with no network.");

@@ -9,7 +9,7 @@ import { abortable } from "../../system/timers.ts";
 /** A CSS selector, and a text that the element has. */
 export type Spot = [selector: string, text?: string];
 
-const LIMIT_MS = 25_000;
+const LIMIT_MS = 60_000;
 
 export class TooSlow extends Error {}
 
@@ -21,9 +21,12 @@ export function bounded<T>(work: Promise<T>, what: string, ms: number = LIMIT_MS
   });
 }
 
-export async function metric(session: CDPSession, wanted: string): Promise<number> {
+type Metrics = Record<"ThreadTime" | "ProcessTime" | "JSHeapUsedSize", number>;
+
+/** In seconds and bytes. */
+export async function metricsOf(session: CDPSession): Promise<Metrics> {
   const { metrics } = await session.send("Performance.getMetrics");
-  return metrics.find(({ name }) => name === wanted)!.value;
+  return Object.fromEntries(metrics.map(({ name, value }) => [name, value])) as Metrics;
 }
 
 /** Waits until `spot` is in the window and has been painted, and gives its middle. */

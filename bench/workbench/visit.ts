@@ -6,7 +6,7 @@ import { ROOT } from "../../tests/support/process.ts";
 import { inspector } from "../peers.ts";
 import type { Running } from "../programs.ts";
 import type { FrontEnd } from "./front-ends.ts";
-import { bounded, metric, shown, type Spot } from "./screen.ts";
+import { bounded, metricsOf, shown, type Spot } from "./screen.ts";
 
 const FIRST_TOOL = "access_records";
 /** Work has ended when it uses no more CPU than this, in a time of `QUIET_MS`. */
@@ -22,6 +22,12 @@ export interface Cost {
   all: number;
 }
 
+export function meanOf(costs: Cost[]): Cost {
+  const of = (key: keyof Cost): number =>
+    costs.reduce((sum, cost) => sum + cost[key], 0) / costs.length;
+  return { time: of("time"), page: of("page"), all: of("all") };
+}
+
 export class Visit implements AsyncDisposable {
   readonly #running = new AsyncDisposableStack();
   readonly #front: FrontEnd;
@@ -29,8 +35,8 @@ export class Visit implements AsyncDisposable {
   #calls = 0;
   page!: Page;
   program!: Running & { url: string };
-  /** From the command until the catalog was on the screen. */
-  launchMs = NaN;
+  /** From the command until the catalog was on the screen, and the CPU until all was quiet. */
+  launchCost!: Omit<Cost, "page">;
   clicks = 0;
 
   private constructor(front: FrontEnd) {
@@ -90,12 +96,20 @@ export class Visit implements AsyncDisposable {
     await shown(this.page, [this.#front.result, `reply-${count}.`]);
   }
 
-  /** Types a word that a seventh of the tools have, and gives the cost of each keystroke. */
-  async search(): Promise<Cost[]> {
-    const { search, tool } = this.#front;
-    await this.page.focus(search);
+  /** Types into the catalog's search, and gives the cost of each keystroke. */
+  async type(word: string): Promise<Cost[]> {
+    const { page } = this;
+    await page.focus(this.#front.search);
     const costs = [];
-    for (const key of "invoice") costs.push(await this.#cost(() => this.page.keyboard.press(key)));
+    for (const key of word) costs.push(await this.#cost(() => page.keyboard.press(key)));
+    assert.equal(await page.inputValue(this.#front.search), word);
+    return costs;
+  }
+
+  /** Types a word that a seventh of the tools have. */
+  async search(): Promise<Cost[]> {
+    const { tool } = this.#front;
+    const costs = await this.type("invoice");
     await shown(this.page, [tool, "_invoice_"]);
     const names = await this.page.locator(tool).allTextContents();
     assert.ok(names.every((name) => name.includes("invoice")), "The search shows other tools.");
@@ -116,11 +130,11 @@ export class Visit implements AsyncDisposable {
     await page.goto(this.program.url, { waitUntil: "commit" });
     for (const spot of this.#front.toCatalog) await this.#click(spot);
     await shown(page, [this.#front.tool, FIRST_TOOL]);
-    this.launchMs = performance.now() - began;
+    const time = performance.now() - began;
     await shown(page, this.#front.count(tools));
     this.#session = await context.newCDPSession(page);
     await this.#session.send("Performance.enable");
-    await bounded(this.#quiet(), "quiet");
+    this.launchCost = { time, all: (await bounded(this.#quiet(), "quiet")).all };
   }
 
   async #click(spot: Spot): Promise<void> {
@@ -129,10 +143,8 @@ export class Visit implements AsyncDisposable {
   }
 
   async #cpu(): Promise<Omit<Cost, "time">> {
-    const [page, all] = await Promise.all(
-      ["ThreadTime", "ProcessTime"].map((name) => metric(this.#session, name)),
-    );
-    return { page: page! * 1000, all: all! * 1000 + this.program.cpu() };
+    const { ThreadTime, ProcessTime } = await metricsOf(this.#session);
+    return { page: ThreadTime * 1000, all: ProcessTime * 1000 + this.program.cpu() };
   }
 
   /** Waits for the work to end, and gives the CPU that has been used so far. */

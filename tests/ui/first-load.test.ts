@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { neededBy } from "../../scripts/gather.ts";
 import { pageFiles } from "../../ui/build-page.ts";
 
 const LIMIT = 300_000;
@@ -8,13 +9,8 @@ Deno.test("the workbench's first screen takes at most 300 kB of JavaScript", asy
   // With no target, the first screen is the chat.
   const chat = Object.keys(files).find((name) => name.startsWith("chat-view-"));
   assert.ok(chat, "The chat is not loaded on demand.");
-  const needed = new Set(["main.js", chat]);
-  for (const name of needed) {
-    for (const [, other] of files[name]!.matchAll(/(?:from|import) ?"\.\/([\w-]+\.js)"/g)) {
-      needed.add(other!);
-    }
-  }
-  const scripts = [...needed].map((name) => files[name]).join("");
+  const needed = ["main.js", chat, ...neededBy(new Map(Object.entries(files)), "main.js", chat)];
+  const scripts = needed.map((name) => files[name]).join("");
   assert.ok(scripts.includes("Search the catalog") && scripts.includes("/api/state"));
   const bytes = new TextEncoder().encode(scripts).length;
   assert.ok(bytes <= LIMIT, `It takes ${bytes} bytes. Load more of it with onDemand.`);

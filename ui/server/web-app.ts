@@ -14,16 +14,22 @@ const BODY_SECONDS = 30;
 
 const ICON =
   `<svg xmlns='http://www.w3.org/2000/svg' viewBox='0 0 16 16'><rect width='16' height='16' rx='4' fill='%231d5bd6'/><path d='M4 11V6h8v5M8 6v5' fill='none' stroke='white' stroke-width='1.6'/></svg>`;
-const INDEX = `<!doctype html><html lang="en">
+
+/** It names what `main.js` imports, so that the browser fetches all of that at once. */
+function indexPage(script: string): string {
+  const preloads = [...script.matchAll(/\b(?:import|from)"\.(\/[\w-]+\.js)"/g)]
+    .map(([, path]) => `<link rel="modulepreload" href="${path}">\n`);
+  return `<!doctype html><html lang="en">
 <meta charset="utf-8">
 <meta name="viewport" content="width=device-width, initial-scale=1">
 <title>mcplab</title>
 <link rel="icon" href="data:image/svg+xml,${ICON}">
 <link rel="stylesheet" href="/main.css">
 <script type="module" src="/main.js"></script>
-<body><noscript>The workbench needs JavaScript.</noscript></body>
+${preloads.join("")}<body><noscript>The workbench needs JavaScript.</noscript></body>
 </html>
 `;
+}
 
 export interface WebAppOptions {
   files: Promise<PageFiles>;
@@ -86,7 +92,7 @@ export function webApp(
       );
       return value instanceof Response ? value : json({ value });
     })
-    .get("/", (reply) => reply.html(INDEX))
+    .get("/", async (reply) => reply.html(indexPage((await files)["main.js"]!)))
     .get("/:file{[\\w.-]+\\.(?:js|css)}", async ({ req }) => {
       const name = req.param("file");
       const text = (await files)[name];

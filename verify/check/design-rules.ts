@@ -7,12 +7,14 @@ import { revealed } from "../../schema/hidden-text.ts";
 import { someOf } from "../../schema/keywords.ts";
 import { MAX_TOOLS } from "../../schema/openai.ts";
 import { shapeOf } from "../../schema/walk.ts";
+import { sleep } from "../../system/timers.ts";
 import type { Finding } from "../finding.ts";
 import { finding, MILD, NOTE } from "./rules.ts";
 import { schemaFindings, type Verdicts } from "./schema-rules.ts";
 import { similarTools } from "./similar.ts";
 import { withoutUnusedDefinitions } from "./unused-definitions.ts";
 
+const TOOLS_AT_A_TIME = 500;
 const COSTLY_TOOL = 1500;
 const COSTLY_CATALOG = 10_000;
 /** The share of a catalog from which unused definitions are a warning. */
@@ -162,6 +164,8 @@ export async function toolFindings(tools: ToolInfo[]): Promise<Finding[][]> {
   const verdicts: Verdicts = new Map();
   const all: Finding[][] = [];
   for (const [index, tool] of tools.entries()) {
+    // The workbench must go on answering while it reviews a large catalog.
+    if (index % TOOLS_AT_A_TIME === TOOLS_AT_A_TIME - 1) await sleep(0);
     const subject = `tool ${tool.name}`;
     const findings = [[...ownFindings(tool, subject)]];
     const others = alike.get(tool.name);

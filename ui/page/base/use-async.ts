@@ -1,4 +1,4 @@
-import { useEffect, useState } from "preact/hooks";
+import { useLayoutEffect, useState } from "preact/hooks";
 import { Failure } from "../../../failure.ts";
 
 export interface Loaded<Value> {
@@ -14,7 +14,8 @@ export function useAsync<Value>(
   inputs: unknown[],
 ): Loaded<Value> {
   const [state, setState] = useState<{ value?: Value; failure?: Failure; inputs?: unknown[] }>({});
-  useEffect(() => {
+  // An ordinary effect would wait for the next frame before it asked.
+  useLayoutEffect(() => {
     let isWanted = true;
     (async () => await load())().then(
       (value) => isWanted && setState({ value, inputs }),

@@ -50,10 +50,11 @@ export function VirtualList(
 ): VNode {
   const scroller = useRef<HTMLDivElement>(null);
   const virtualizer = useVirtualizer(scroller, count, rowHeight);
-  useLayoutEffect(
-    () => void (reveal !== undefined && reveal >= 0 && virtualizer.scrollToIndex(reveal)),
-    [reveal, revealKey],
-  );
+  useLayoutEffect(() => {
+    // Scrolling costs a layout and two frames, even where nothing moves, as at each keystroke.
+    const isThere = reveal === 0 && virtualizer.scrollOffset === 0;
+    if (reveal !== undefined && reveal >= 0 && !isThere) virtualizer.scrollToIndex(reveal);
+  }, [reveal, revealKey]);
   return (
     <div ref={scroller} class={`virtual ${name}`} {...rest}>
       <div role="presentation" style={{ height: `${virtualizer.getTotalSize()}px` }}>

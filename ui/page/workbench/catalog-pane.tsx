@@ -110,6 +110,7 @@ function CatalogList({ server, catalog }: { server: ServerView; catalog: PageCat
         <input
           id="catalog-search"
           type="search"
+          spellcheck={false}
           aria-label="Search the catalog"
           placeholder={`Search ${plural(catalog.entries.length, "item")}  ( / )`}
           value={query}

@@ -2,26 +2,33 @@
 import { effect, signal } from "@preact/signals";
 import { CatalogSearch } from "../../../app/catalog-search.ts";
 import { type Catalog, entriesOf, type Entry } from "../../../client/catalog.ts";
+import { sleep } from "../../../system/timers.ts";
 import type { Review, ToolReview } from "../../../verify/check/review.ts";
 import { request } from "./api.ts";
 import { collection } from "./mirror.ts";
+
+const [SLICE_ENTRIES, SLICE_PAUSE_MS] = [500, 20];
 
 export class PageCatalog {
   readonly catalog: Catalog;
   readonly entries: Entry[];
   /** It follows the catalog, which need not wait for it. */
   readonly review = signal<Review & { byName: Map<string, ToolReview> } | undefined>(undefined);
-  #search: CatalogSearch | undefined;
+  readonly #search: CatalogSearch;
 
   constructor(catalog: Catalog) {
     this.catalog = catalog;
     this.entries = entriesOf(catalog);
+    this.#search = new CatalogSearch(this.entries);
+  }
+
+  /** Builds the index in slices, so that neither a frame nor the first keystroke waits for it. */
+  async prepareSearch(): Promise<void> {
+    do await sleep(SLICE_PAUSE_MS); while (this.#search.indexMore(SLICE_ENTRIES));
   }
 
   find(query: string): Entry[] {
-    return query.trim() === ""
-      ? this.entries
-      : (this.#search ??= new CatalogSearch(this.entries)).find(query);
+    return query.trim() === "" ? this.entries : this.#search.find(query);
   }
 
   reviewOf({ kind, name }: Entry): ToolReview | undefined {
@@ -37,6 +44,7 @@ async function load(id: string, version: number): Promise<void> {
   const loaded = new PageCatalog(await request("catalog", { id }));
   if (versions.get(id) !== version) return;
   catalogs.value = new Map(catalogs.value).set(id, loaded);
+  loaded.prepareSearch();
   const review = await request("review", { id });
   loaded.review.value = {
     ...review,
