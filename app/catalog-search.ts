@@ -85,23 +85,31 @@ export class CatalogSearch {
     for (const word of words) {
       const weights = this.#weightsOf(word);
       // A word that most names have, such as the product's, tells little.
-      const spread = weights.reduce((sum, weight) => sum + weight, 0) / WEIGHTS.name;
-      const rarity = Math.log(1 + total / (1 + spread));
-      weights.forEach((weight, index) => {
-        if (weight === 0) return;
-        scores[index]! += weight * rarity;
+      let sum = 0;
+      for (let index = 0; index < total; index++) sum += weights[index]!;
+      const rarity = Math.log(1 + total / (1 + sum / WEIGHTS.name));
+      for (let index = 0; index < total; index++) {
+        if (weights[index] === 0) continue;
+        scores[index]! += weights[index]! * rarity;
         counts[index]!++;
-      });
+      }
     }
     const [whole, exact] = [typed.join(""), query.trim()];
-    const found = [...scores.keys()].filter((index) => counts[index]! > 0);
-    // Of two names with the same words, the shorter is nearer to what was asked for.
-    for (const index of found) scores[index]! *= 1 + 0.5 / (1 + this.#names[index]!.length);
-    const least = PARTIAL_SHARE * scores.reduce((best, score) => Math.max(best, score), 0);
-    const exactness = (index: number): number =>
-      this.#joinedNames[index] !== whole ? 0 : this.#entries[index]!.name === exact ? 2 : 1;
-    return found.filter((index) => counts[index] === words.length || scores[index]! >= least)
-      .sort((a, b) => exactness(b) - exactness(a) || scores[b]! - scores[a]!)
+    const found: number[] = [];
+    const exactness = new Uint8Array(total);
+    let best = 0;
+    for (let index = 0; index < total; index++) {
+      if (counts[index] === 0) continue;
+      found.push(index);
+      // Of two names with the same words, the shorter is nearer to what was asked for.
+      scores[index]! *= 1 + 0.5 / (1 + this.#names[index]!.length);
+      best = Math.max(best, scores[index]!);
+      if (this.#joinedNames[index] !== whole) continue;
+      exactness[index] = this.#entries[index]!.name === exact ? 2 : 1;
+    }
+    return found
+      .filter((index) => counts[index] === words.length || scores[index]! >= PARTIAL_SHARE * best)
+      .sort((a, b) => exactness[b]! - exactness[a]! || scores[b]! - scores[a]!)
       .map((index) => this.#entries[index]!);
   }
 

@@ -35,6 +35,11 @@ export function wrap(text: string, width: number): string {
   return text.replace(line, "$1\n");
 }
 
+/** "12,345". The first `toLocaleString` of a page takes as long as its first rendering. */
+export function withCommas(count: number): string {
+  return String(count).replace(/\B(?=(?:\d{3})+$)/g, ",");
+}
+
 export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }

@@ -6,7 +6,7 @@ import { createInterface } from "node:readline";
 const VERBS = ["list", "get", "create", "update", "delete", "search", "export", "archive"];
 const NOUNS = ["invoice", "customer", "order", "ticket", "device", "report", "payment"];
 
-function toolOf(n) {
+const toolOf = (n) => {
   const [verb, noun] = [VERBS[n % VERBS.length], NOUNS[n % NOUNS.length]];
   return {
     // The first comes first in a sorted list too.
@@ -22,13 +22,13 @@ function toolOf(n) {
     },
     annotations: { readOnlyHint: true },
   };
-}
+};
 
 const tools = Array.from({ length: Number(process.argv[2]) }, (_, n) => toolOf(n));
 let calls = 0;
 
 /** Its first value names the call. A record takes 100 bytes. */
-function textOf(kb) {
+const textOf = (kb) => {
   const records = Array.from({ length: kb * 10 }, (_, id) => ({
     id: 100_000 + id,
     name: `Customer number ${100_000 + id}`,
@@ -37,7 +37,7 @@ function textOf(kb) {
     tags: ["retail", "north"],
   }));
   return JSON.stringify({ reply: `reply-${++calls}.`, records });
-}
+};
 
 const METHODS = {
   "initialize": () => ({

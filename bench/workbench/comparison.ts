@@ -6,7 +6,7 @@ import { type FrontEnd, inspectorPage, WORKBENCH } from "./front-ends.ts";
 import { TooSlow } from "./screen.ts";
 import { meanOf, Visit } from "./visit.ts";
 
-const [ROUNDS, TOOLS, KB, LARGE_KB] = QUICK ? [1, 200, 10, 50] : [3, 2000, 100, 5000];
+const [ROUNDS, TOOLS, KB, LARGE_KB] = QUICK ? [1, 200, 10, 50] : [5, 2000, 100, 5000];
 const FROZEN_MS = 15_000;
 
 /** Each row's words and unit. */
@@ -36,7 +36,7 @@ async function withManyTools(browser: Browser, front: FrontEnd): Promise<Figures
 }
 
 /** With one tool, so that a long list adds nothing to the cost of a result. */
-async function withResults(browser: Browser, front: FrontEnd, isLast: boolean): Promise<Figures> {
+async function withResults(browser: Browser, front: FrontEnd): Promise<Figures> {
   await using visit = await Visit.open(browser, front, 1);
   const script = await visit.scriptBytes() / 1000;
   await visit.chooseTool();
@@ -44,7 +44,6 @@ async function withResults(browser: Browser, front: FrontEnd, isLast: boolean): 
   const { clicks } = visit;
   const { page: json, all: jsonAll } = await visit.call(KB);
   const figures = { script, clicks, json, jsonAll };
-  if (!isLast) return figures;
   try {
     const large = (await visit.call(LARGE_KB, FROZEN_MS)).time;
     return { ...figures, large, afterLarge: (await visit.type("a"))[0]!.time };
@@ -63,9 +62,10 @@ export async function printComparison(browser: Browser): Promise<void> {
     for (const [index, front] of fronts.entries()) {
       rounds[index]!.push(await withManyTools(browser, front));
     }
-    for (const [index, front] of fronts.entries()) {
-      rounds[index]!.push(await withResults(browser, front, round === ROUNDS));
-    }
+  }
+  // Once is enough where Inspector takes many seconds.
+  for (const [index, front] of fronts.entries()) {
+    rounds[index]!.push(await withResults(browser, front));
   }
   const rows = Object.entries(ROWS).map(([key, [words, unit]]) => {
     const values = rounds.map((all) =>

@@ -28,6 +28,17 @@ export function meanOf(costs: Cost[]): Cost {
   return { time: of("time"), page: of("page"), all: of("all") };
 }
 
+/** A new window keeps Chromium busy for a while, which is neither program's doing. */
+async function browserAtRest(browser: Browser): Promise<void> {
+  const session = await browser.newBrowserCDPSession();
+  for (let before = -Infinity;; await sleep(2 * QUIET_MS)) {
+    const { processInfo } = await session.send("SystemInfo.getProcessInfo");
+    const used = processInfo.reduce((sum, { cpuTime }) => sum + cpuTime * 1000, 0);
+    if (Math.abs(used - before) <= QUIET_CPU_MS) return await session.detach();
+    before = used;
+  }
+}
+
 export class Visit implements AsyncDisposable {
   readonly #running = new AsyncDisposableStack();
   readonly #front: FrontEnd;
@@ -125,6 +136,7 @@ export class Visit implements AsyncDisposable {
     const context = await browser.newContext({ viewport: { width: 1440, height: 900 } });
     this.#running.defer(() => context.close());
     const page = this.page = await context.newPage();
+    await bounded(browserAtRest(browser), "the browser to rest");
     const began = performance.now();
     this.program = this.#running.use(await this.#front.launch(server));
     await page.goto(this.program.url, { waitUntil: "commit" });

@@ -1,4 +1,5 @@
 import type { VNode } from "preact";
+import { withCommas } from "../../../report/text.ts";
 
 export interface Tab<Id extends string> {
   id: Id;
@@ -36,7 +37,7 @@ export function Tabs<Id extends string>({ label, tabs, selected, onSelect }: Tab
           onClick={() => onSelect(id)}
         >
           {label}
-          {count !== undefined && <span class="count">{count.toLocaleString("en")}</span>}
+          {count !== undefined && <span class="count">{withCommas(count)}</span>}
         </button>
       ))}
     </div>

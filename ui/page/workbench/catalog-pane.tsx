@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
-import { useMemo, useState } from "preact/hooks";
+import { useMemo, useRef, useState } from "preact/hooks";
 import { descriptionOf, type Entry, ownNameOf } from "../../../client/catalog.ts";
-import { oneLine, plural } from "../../../report/text.ts";
+import { oneLine, plural, withCommas } from "../../../report/text.ts";
 import type { ServerView } from "../../state.ts";
 import { Tabs } from "../base/tabs.tsx";
 import { type RowStyle, VirtualList } from "../base/virtual-list.tsx";
@@ -69,7 +69,7 @@ function CatalogRow({ entry, index, catalog, style, isChosen, onChoose }: RowPro
         )}
         {review && (
           <span class="aside" title="Tokens that it adds to each request to a model">
-            {review.tokens.toLocaleString("en")} tokens
+            {withCommas(review.tokens)} tokens
           </span>
         )}
         {kind !== "tools" && <span class="aside">{KIND_NAMES[kind]}</span>}
@@ -84,10 +84,16 @@ function CatalogList({ server, catalog }: { server: ServerView; catalog: PageCat
   const [group, setGroup] = useState<Group>("all");
   const groups = useMemo(() => [...new Set(catalog.entries.map(groupOf))], [catalog]);
   const found = useMemo(() => catalog.find(query), [catalog, query]);
-  const shown = useMemo(
+  const matching = useMemo(
     () => groups.includes(group) ? found.filter((entry) => groupOf(entry) === group) : found,
     [found, group],
   );
+  // Most keystrokes of a word find the same items, and the list then has nothing to do.
+  const last = useRef(matching);
+  const isSame = matching === last.current ||
+    matching.length === last.current.length &&
+      matching.every((one, at) => one === last.current[at]);
+  const shown = last.current = isSame ? last.current : matching;
   const { kind, name } = route.value;
   const chosen = shown.findIndex((entry) => entry.kind === kind && entry.name === name);
 
@@ -104,6 +110,31 @@ function CatalogList({ server, catalog }: { server: ServerView; catalog: PageCat
   }
 
   const active = chosen >= 0 ? `entry-${chosen}` : undefined;
+  const list = useMemo(() => (
+    <VirtualList
+      class="grow"
+      role="listbox"
+      aria-label="Catalog"
+      aria-activedescendant={active}
+      tabIndex={0}
+      onKeyDown={onKey}
+      count={shown.length}
+      rowHeight={ROW_HEIGHT}
+      reveal={Math.max(0, chosen)}
+      revealKey={shown}
+      row={(index, style) => (
+        <CatalogRow
+          key={index}
+          entry={shown[index]!}
+          index={index}
+          catalog={catalog}
+          style={style}
+          isChosen={index === chosen}
+          onChoose={() => showItem(server.id, shown[index]!)}
+        />
+      )}
+    />
+  ), [shown, chosen, catalog]);
   return (
     <>
       <div class="stack tight filters">
@@ -128,31 +159,7 @@ function CatalogList({ server, catalog }: { server: ServerView; catalog: PageCat
       </div>
       {shown.length === 0
         ? <p class="empty">{query ? "Nothing matches." : "This server offers nothing yet."}</p>
-        : (
-          <VirtualList
-            class="grow"
-            role="listbox"
-            aria-label="Catalog"
-            aria-activedescendant={active}
-            tabIndex={0}
-            onKeyDown={onKey}
-            count={shown.length}
-            rowHeight={ROW_HEIGHT}
-            reveal={Math.max(0, chosen)}
-            revealKey={shown}
-            row={(index, style) => (
-              <CatalogRow
-                key={index}
-                entry={shown[index]!}
-                index={index}
-                catalog={catalog}
-                style={style}
-                isChosen={index === chosen}
-                onChoose={() => showItem(server.id, shown[index]!)}
-              />
-            )}
-          />
-        )}
+        : list}
     </>
   );
 }

@@ -7,6 +7,7 @@ import type { Review, ToolReview } from "../../../verify/check/review.ts";
 import { request } from "./api.ts";
 import { collection } from "./mirror.ts";
 
+const AFTER_PAINT_MS = 50;
 const [SLICE_ENTRIES, SLICE_PAUSE_MS] = [500, 20];
 
 export class PageCatalog {
@@ -44,6 +45,8 @@ async function load(id: string, version: number): Promise<void> {
   const loaded = new PageCatalog(await request("catalog", { id }));
   if (versions.get(id) !== version) return;
   catalogs.value = new Map(catalogs.value).set(id, loaded);
+  // The rest would take the CPU from the frame that shows the catalog.
+  await sleep(AFTER_PAINT_MS);
   loaded.prepareSearch();
   const review = await request("review", { id });
   loaded.review.value = {

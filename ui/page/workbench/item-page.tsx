@@ -10,7 +10,7 @@ import {
 import { Failure } from "../../../failure.ts";
 import { isObject, type JsonObject } from "../../../protocol/json.ts";
 import { filesOf, folderOf } from "../../../protocol/skills.ts";
-import { escapeControls, oneLine, plural } from "../../../report/text.ts";
+import { escapeControls, oneLine, plural, withCommas } from "../../../report/text.ts";
 import type { ServerView } from "../../state.ts";
 import { FailureView } from "../base/failure-view.tsx";
 import { Fold } from "../base/fold.tsx";
@@ -116,7 +116,7 @@ function About(props: ItemProps): VNode {
         <Marks entry={entry} />
         {review && (
           <span class="badge" title="What it adds to each request to a model">
-            {review.tokens.toLocaleString("en")} tokens
+            {withCommas(review.tokens)} tokens
           </span>
         )}
         {title && <span class="soft prose">{oneLine(title, 200)}</span>}

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { LISTINGS } from "../../../protocol/methods.ts";
-import { escapeControls, oneLine, plural } from "../../../report/text.ts";
+import { escapeControls, oneLine, plural, withCommas } from "../../../report/text.ts";
 import { type Finding, SEVERITIES } from "../../../verify/finding.ts";
 import type { ServerView } from "../../state.ts";
 import { Fold } from "../base/fold.tsx";
@@ -30,9 +30,7 @@ function Facts({ loaded, server }: { loaded: PageCatalog; server: ServerView }):
     "Calls itself": oneLine(`${catalog.server.name} ${catalog.server.version}`, 200),
     "Protocol version": oneLine(catalog.protocolVersion, 40),
     "Offers": offers.join(", ") || "nothing",
-    "Cost": review
-      ? `About ${review.tokens.toLocaleString("en")} tokens in each request to a model`
-      : "…",
+    "Cost": review ? `About ${withCommas(review.tokens)} tokens in each request to a model` : "…",
     ...server.isWatched && { "Restarts": "Whenever you save its source" },
   };
   return (
