@@ -1,6 +1,6 @@
 import { Failure, messageOf } from "../../failure.ts";
 import { tryParseJson } from "../../protocol/json.ts";
-import { ErrorCode, partsOf } from "../../protocol/jsonrpc.ts";
+import { ErrorCode, partsOf, wantsReply } from "../../protocol/jsonrpc.ts";
 import { createMessage, type RawMessage } from "../../protocol/message.ts";
 import { JSON_REPLY } from "../http/responses.ts";
 
@@ -13,6 +13,10 @@ export function errorReply(id: unknown, error: unknown): RawMessage {
 
 export function gatewayError(body: string, error: unknown): Response {
   const status = error instanceof Failure && error.code === "unauthorized" ? 401 : 502;
-  const { text } = errorReply(partsOf(tryParseJson(body))[0]?.id, error);
+  const sent = tryParseJson(body);
+  const batch = Array.isArray(sent) ? partsOf(sent).filter(wantsReply) : [];
+  const text = batch.length > 0
+    ? `[${batch.map(({ id }) => errorReply(id, error).text)}]`
+    : errorReply(partsOf(sent)[0]?.id, error).text;
   return new Response(text, { ...JSON_REPLY, status });
 }

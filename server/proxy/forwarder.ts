@@ -5,19 +5,14 @@ import { parseMessage } from "../../protocol/message.ts";
 import { readEvents } from "../../system/event-stream.ts";
 import { HttpFailure, suggestsOldTransport } from "../../transport/failures.ts";
 import { warnIfCallMayHaveRun } from "../../transport/http-transport.ts";
-import {
-  bodyText,
-  type HttpChannel,
-  type HttpResponse,
-  type HttpSend,
-  keepingCookies,
-} from "../../transport/http.ts";
+import { bodyText, type HttpChannel, type HttpResponse } from "../../transport/http.ts";
 import { SseTransport } from "../../transport/sse.ts";
 import type { Connector } from "../../transport/transport.ts";
 import { Deadlines } from "../deadlines.ts";
 import { refusal, watched } from "../http/responses.ts";
-import { DEFAULT_MAX_SESSIONS, type SessionLimits } from "../http/sessions.ts";
+import type { SessionLimits } from "../http/sessions.ts";
 import { InFlight } from "../in-flight.ts";
+import { CallerCookies } from "./caller-cookies.ts";
 import { gatewayError } from "./errors.ts";
 import { HttpFront } from "./http-front.ts";
 
@@ -51,13 +46,13 @@ export class Forwarder {
   readonly #running = new InFlight();
   readonly #streams = new Set<() => void>();
   readonly #deadlines = new Deadlines(WATCH_AFTER_SECONDS);
-  /** The senders of the sessions that were given cookies, which no other caller may share. */
-  readonly #withCookies = new Map<string | undefined, HttpSend>();
+  readonly #cookies: CallerCookies;
   #old: HttpFront | undefined;
 
   constructor(channel: HttpChannel, options: ForwarderOptions) {
     this.#channel = channel;
     this.#options = options;
+    this.#cookies = new CallerCookies(channel.send);
     if (options.isOld) this.#old = new HttpFront(options.connectOld, channel.note, options);
   }
 
@@ -77,7 +72,10 @@ export class Forwarder {
       const head = { status: response.status, headers: passed(response.headers) };
       const { events, body: bytes } = response;
       if (!events) return new Response(bytes.length > 0 ? bytes : null, head);
-      const stream = watched(events, () => (this.#streams.delete(stream.close), onEnd()));
+      const stream = watched(events, () => {
+        this.#streams.delete(stream.close);
+        onEnd();
+      });
       this.#streams.add(stream.close);
       return new Response(stream.body, head);
     } catch (error) {
@@ -108,8 +106,6 @@ export class Forwarder {
     if (this.#options.ownsAuthorization) delete headers.authorization;
     headers.via = headers.via ? `${headers.via}, ${this.#via}` : this.#via;
     const handshake = HANDSHAKE.exec(body)?.[1];
-    const send = this.#withCookies.get(headers["mcp-session-id"]) ??
-      (handshake ? keepingCookies(this.#channel.send) : this.#channel.send);
     // Once the response has begun, its stream tells that the caller has gone.
     const left = new AbortController();
     let hasResponse = false;
@@ -119,14 +115,13 @@ export class Forwarder {
     );
     try {
       const sent = { method, url, headers, signal: left.signal };
-      const response = await send(method === "POST" ? { ...sent, body } : sent);
-      if (method === "DELETE") this.#withCookies.delete(headers["mcp-session-id"]);
-      if (!handshake) return response;
-      const session = response.headers.get("mcp-session-id");
-      if (session && this.#withCookies.set(session, send).size > DEFAULT_MAX_SESSIONS) {
-        this.#withCookies.delete(this.#withCookies.keys().next().value);
+      const response = await this.#cookies.send(
+        method === "POST" ? { ...sent, body } : sent,
+        handshake === "initialize",
+      );
+      if (!handshake || !await this.#showsOldTransport(response, handshake, left.signal)) {
+        return response;
       }
-      if (!await this.#showsOldTransport(response, handshake, left.signal)) return response;
       note("Streamable HTTP was refused, so the old HTTP+SSE transport is used.");
       this.#old ??= new HttpFront(this.#options.connectOld, note, this.#options);
     } finally {

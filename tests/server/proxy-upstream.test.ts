@@ -6,6 +6,7 @@ import { Trace } from "../../trace/trace.ts";
 import { targetSender } from "../../transport/connect.ts";
 import { HttpTransport } from "../../transport/http-transport.ts";
 import type { Connector } from "../../transport/transport.ts";
+import { closedPort } from "../support/closed-port.ts";
 import { plainReply } from "../support/plain-replies.ts";
 import { eventStream, httpServer } from "../support/scripted-server.ts";
 import { workspaceWith } from "../support/workspace.ts";
@@ -215,4 +216,37 @@ Deno.test("HTTP passes as it is, without the proxy's own token, and a leaver clo
   await reader.cancel();
   await stream.cancelled;
   await forwarder.idle();
+});
+
+Deno.test("a 2026 caller's cookies are returned for it, and for no other credentials", async () => {
+  using server = httpServer({
+    "server/discover": (_, { headers }) =>
+      Response.json({}, { headers: { "set-cookie": `of=${headers.get("x-api-key")}` } }),
+  }, "modern");
+  const forwarder = forwarderTo(server.url, false);
+  const cookieSent = async (key: string, method: string) => {
+    const headers = { "x-api-key": key, "mcp-method": method, traceparent: crypto.randomUUID() };
+    const request = new Request(server.url, { method: "POST", headers });
+    await (await forwarder.respond(request, rpc({ id: 1, method, params: { _meta } }))).text();
+    return server.seen.at(-1)!.headers.get("cookie");
+  };
+  await cookieSent("ada", "server/discover");
+  assert.equal(await cookieSent("bo", "tools/list"), null);
+  assert.equal(await cookieSent("bo", "server/discover"), null);
+  assert.equal(await cookieSent("ada", "tools/list"), "of=ada");
+  assert.equal(await cookieSent("bo", "tools/list"), "of=bo");
+  await forwarder.close();
+});
+
+Deno.test("each request of a batch gets an error if the server cannot be reached", async () => {
+  using closed = await closedPort();
+  const forwarder = forwarderTo(`http://${closed.address}/mcp`, false);
+  const batch = [{ id: 1, method: "a" }, { method: "b" }, { id: 2, method: "c" }].map(rpc);
+  const request = new Request("http://localhost/", { method: "POST" });
+  const replies = await (await forwarder.respond(request, `[${batch}]`)).json();
+  assert.deepEqual([replies].flat().map(({ id, error }) => [id, error.code]), [
+    [1, -32603],
+    [2, -32603],
+  ]);
+  await forwarder.close();
 });
