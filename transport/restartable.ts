@@ -41,11 +41,15 @@ export class RestartableTransport implements Transport {
 
   async send(message: RawMessage): Promise<void> {
     await this.#ready;
-    const [part = {}] = partsOf(message.value);
+    const { value } = message;
     this.#setup.note(message);
-    this.#listening.remove(cancelledBy(part));
-    this.#waiting.remove(cancelledBy(part))?.resolve();
-    if (part.method === "subscriptions/listen") this.#listening.add(part.id, message);
+    for (const id of partsOf(value).map(cancelledBy)) {
+      this.#listening.remove(id);
+      this.#waiting.remove(id)?.resolve();
+    }
+    if (isObject(value) && value.method === "subscriptions/listen") {
+      this.#listening.add(value.id, message);
+    }
     await this.#send(message);
   }
 
@@ -88,30 +92,35 @@ export class RestartableTransport implements Transport {
   #fail(failure: Failure): void {
     this.#down = failure;
     this.#inner = undefined;
-    for (const { request, reject } of this.#waiting.values()) {
-      (this.#waiting.remove(request.id), reject(failure));
+    for (const { request } of this.#waiting.values()) {
+      this.#waiting.remove(request.id)!.reject(failure);
     }
   }
 
   async #send(message: RawMessage, isOwn?: boolean): Promise<void> {
     if (!this.#inner) throw this.#down;
-    const [request = {}] = partsOf(message.value);
-    const waiting = { ...Promise.withResolvers<void>(), request, isOwn };
-    if (wantsReply(request) && !this.#listening.get(request.id)) {
-      this.#waiting.add(request.id, waiting);
-    } else waiting.resolve();
-    await Promise.all([this.#inner.send(message), waiting.promise]);
+    const owed = partsOf(message.value)
+      .filter((part) => wantsReply(part) && !this.#listening.get(part.id))
+      .map((request): Waiting => ({ ...Promise.withResolvers(), request, isOwn }));
+    for (const waiting of owed) this.#waiting.add(waiting.request.id, waiting);
+    const sending = this.#inner.send(message).catch((failure) => {
+      for (const { request } of owed) this.#waiting.remove(request.id);
+      throw failure;
+    });
+    await Promise.all([sending, ...owed.map(({ promise }) => promise)]);
   }
 
   #receive(message: RawMessage): void {
-    const [part = {}] = partsOf(message.value);
-    const waiting = isReply(part) ? this.#waiting.takeReply(part.id) : undefined;
-    if (waiting?.request.method === "initialize" && isObject(part.result)) {
-      this.#capabilities = part.result.capabilities;
+    for (const { id, result } of partsOf(message.value).filter(isReply)) {
+      const waiting = this.#waiting.takeReply(id);
+      if (waiting?.request.method === "initialize" && isObject(result)) {
+        this.#capabilities = result.capabilities;
+      }
+      this.#listening.remove(id);
+      waiting?.resolve();
+      if (waiting?.isOwn) return;
     }
-    if (isReply(part)) this.#listening.remove(part.id);
-    waiting?.resolve();
-    if (!waiting?.isOwn) this.#receiver.onMessage(message);
+    this.#receiver.onMessage(message);
   }
 
   #announce(): void {

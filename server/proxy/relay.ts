@@ -113,10 +113,10 @@ export abstract class Relay {
   }
 
   #fail(caller: Caller, failure: unknown): void {
-    const [request] = caller.owed.values();
-    if (this.release(caller)) {
-      caller.finish(errorReply(request?.id, failure).text, { error: {} }, 502);
-    }
+    if (!this.release(caller)) return;
+    const ids = [...caller.owed.values()].map(({ id }) => id);
+    for (const id of ids.slice(0, -1)) caller.pass(errorReply(id, failure).text, { id });
+    caller.finish(errorReply(ids.at(-1), failure).text, { error: {} }, 502);
   }
 
   #receive({ text, value }: RawMessage): void {

@@ -5,6 +5,10 @@ import { Failure } from "../../failure.ts";
 import { splice } from "../../protocol/json-text.ts";
 import { parseMessage } from "../../protocol/message.ts";
 import { HttpFront } from "../../server/proxy/http-front.ts";
+import { StdioFront } from "../../server/proxy/stdio-front.ts";
+import { sleep } from "../../system/timers.ts";
+import { inMemory } from "../../transport/memory.ts";
+import { RestartableTransport } from "../../transport/restartable.ts";
 
 const META = {
   "io.modelcontextprotocol/protocolVersion": "2026-07-28",
@@ -166,4 +170,33 @@ Deno.test("splicing changes the one value and nothing else", async () => {
     }),
     { seed: 6, numRuns: 200 },
   );
+});
+
+Deno.test("each request of a batch is answered when the server ends", async () => {
+  await using proxy = fronted();
+  const { server, headers } = await proxy.session();
+  const response = proxy.send(`[${[1, 2, 3].map((id) => rpc({ id, method: "a" }))}]`, headers);
+  server.say(rpc({ id: 2, result: {} }));
+  server.stop();
+  const replies = (await linesOf(response)).map((line) => JSON.parse(line!));
+  assert.deepEqual(replies.map(({ id, error }) => [id, error?.code]), [
+    [2, undefined],
+    [1, -32603],
+    [3, -32603],
+  ]);
+});
+
+Deno.test("a restart fails the rest of a batch that was answered in part", async () => {
+  const answersFirst = inMemory((send) => () => send(parseMessage(rpc({ id: 1, result: {} }))));
+  const lines: string[] = [];
+  const front = new StdioFront(
+    (receiver) => new RestartableTransport(answersFirst, receiver),
+    (line) => lines.push(line),
+  );
+  front.receive(`[${[1, 2].map((id) => rpc({ id, method: "a" }))}]`);
+  await sleep(0);
+  await (front.transport as RestartableTransport).restart();
+  await sleep(0);
+  assert.deepEqual(lines.map((line) => JSON.parse(line).id), [1, 2]);
+  assert.match(lines[1]!, /was restarted/);
 });
