@@ -165,6 +165,12 @@ class Lines {
     throw damaged(this.#path, this.#number + 1, why);
   }
 
+  /** The line that no newline has ended, if nothing can be missing from it. */
+  takeWhole(): Line[] {
+    const { unfinished } = this.#splitter;
+    return unfinished.trimEnd().endsWith("}") && tryParseJson(unfinished) ? this.flush() : [];
+  }
+
   flush(): Line[] {
     const last = { text: this.#splitter.flush(), number: this.#number + 1, isOpen: true } as const;
     return [last].filter(isFilled);
@@ -240,8 +246,19 @@ export class GrowingRecording {
 
   /** Throws a `Failure` if it is no recording or too new. A damaged line is a warning. */
   push(chunk: Uint8Array): TraceEvent[] {
-    const events = this.#lines.push(chunk).flatMap((line) => {
-      if (!this.header) return (this.header = headerIn(this.#path, line), []);
+    const events = this.#eventsIn(this.#lines.push(chunk));
+    if (this.#lines.isHeaderTooLong) headerIn(this.#path, this.#lines.flush()[0]);
+    return events;
+  }
+
+  /** For when all that is written so far has been pushed. An editor may save no last newline. */
+  takeLast(): TraceEvent[] {
+    return this.header ? this.#eventsIn(this.#lines.takeWhole()) : [];
+  }
+
+  #eventsIn(lines: Line[]): TraceEvent[] {
+    if (!this.header && lines.length > 0) this.header = headerIn(this.#path, lines.shift());
+    return lines.flatMap((line) => {
       try {
         return eventIn(this.#path, line, this.#warn) ?? [];
       } catch (error) {
@@ -250,8 +267,6 @@ export class GrowingRecording {
         return [];
       }
     });
-    if (this.#lines.isHeaderTooLong) headerIn(this.#path, this.#lines.flush()[0]);
-    return events;
   }
 }
 
@@ -281,7 +296,8 @@ export function readRecording(path: string, onWarning: (text: string) => void): 
       let isFirst = true;
       for await (const lines of linesOf(path)) {
         for (const line of lines) {
-          const event = isFirst ? void (header = headerIn(path, line)) : eventIn(path, line, warn);
+          if (isFirst) header = headerIn(path, line);
+          const event = !isFirst && eventIn(path, line, warn);
           isFirst = false;
           if (event) yield event;
         }

@@ -62,10 +62,11 @@ class Tail {
     try {
       while (!this.#isRefused && this.waiting.length === 0) {
         const chunk = this.#read(this.#offset, CHUNK_BYTES);
-        if (chunk.length === 0) return;
         this.#start += chunk.subarray(0, Math.max(0, START_BYTES - this.#offset)).toHex();
         this.#offset += chunk.length;
-        this.waiting = this.#recording.push(chunk).map((event) => this.#placed(event)).reverse();
+        const events = chunk.length > 0 ? this.#recording.push(chunk) : this.#recording.takeLast();
+        this.waiting = events.map((event) => this.#placed(event)).reverse();
+        if (chunk.length === 0) return;
       }
     } catch (error) {
       this.#isRefused = true;

@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { followRecordings } from "../../app/timeline/follow.ts";
 import { LiveTimeline } from "../../app/timeline/live-timeline.ts";
+import { finishesWithin } from "../../system/timers.ts";
 import type { UntimedEvent } from "../../trace/event.ts";
 import { headerJson } from "../../trace/recorder.ts";
 import { call, say } from "../report/view-events.ts";
@@ -66,4 +67,13 @@ Deno.test("a file may appear later, end in half a character, have damage and be 
 
 Deno.test("a path whose folder does not exist is refused", () => {
   assert.throws(() => follow(`${scratch()}/missing/run.jsonl`), /its folder does not exist/);
+});
+
+Deno.test("a last line with no newline is shown once", async () => {
+  const path = `${scratch({ "run.jsonl": header(0) + line(0, call(1, "last")).trim() })}/run.jsonl`;
+  using following = follow(path);
+  assert.ok(await finishesWithin(5000, following.details(1)));
+  Deno.writeTextFileSync(path, `\noops\n${line(1, say(1, "more"))}`, { append: true });
+  assert.deepEqual(await following.details(2), ["last", "more"]);
+  assert.match(following.warnings.join("\n"), /^Line 3 of run\.jsonl is damaged[^\n]*$/);
 });
