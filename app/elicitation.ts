@@ -37,17 +37,19 @@ export function elicitFrom(
 ): Elicit {
   const asked = new Set<string>();
   // Only at the end is it known that no later question has the field.
-  scope.resources.defer(() => {
-    for (const { key } of asked.size > 0 ? prepared.fields : []) {
-      if (asked.has(key)) continue;
-      const guess = suggestion(key, asked);
-      scope.warn(
-        `${server} did not ask for ${key}, so it was not sent.${
-          guess ? ` Did you mean ${guess}?` : ""
-        }`,
-      );
-    }
-  });
+  if (prepared.fields.length > 0) {
+    scope.resources.defer(() => {
+      for (const { key } of asked.size > 0 ? prepared.fields : []) {
+        if (asked.has(key)) continue;
+        const guess = suggestion(key, asked);
+        scope.warn(
+          `${server} did not ask for ${key}, so it was not sent.${
+            guess ? ` Did you mean ${guess}?` : ""
+          }`,
+        );
+      }
+    });
+  }
   return async (question, signal) => {
     if (prepared.fields.length > 0) {
       for (const key of shapeOf(formOf(question)).properties.keys()) asked.add(key);

@@ -71,6 +71,14 @@ function faultWarner(warn: (text: string) => void): (fault: Fault) => void {
   };
 }
 
+/** A workbench opens sessions for as long as it runs, so one that has ended is let go. */
+function closerOf(opening: Promise<Session>): () => Promise<void> | undefined {
+  let held: Promise<Session> | undefined = opening;
+  const close = (): Promise<void> | undefined => held?.then((session) => session.close(), () => {});
+  held.then(({ whenEnded }) => whenEnded).then(close).catch(() => {}).then(() => held = undefined);
+  return close;
+}
+
 /** Reaches servers for one user. Disposing of it closes all that it has opened. */
 export class Workspace extends Scope {
   get tokens(): TokenFile {
@@ -92,7 +100,7 @@ export class Workspace extends Scope {
 
   open(target: Target, options?: ConnectOptions): Promise<Session> {
     const opening = Session.open(target, this.sessionOptions(target, options));
-    this.resources.defer(() => opening.then((session) => session.close(), () => {}));
+    this.resources.defer(closerOf(opening));
     return opening;
   }
 

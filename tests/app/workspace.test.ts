@@ -1,13 +1,16 @@
 /** Everything here runs through app/, with no terminal and no flags. */
 import assert from "node:assert/strict";
+import { setFlagsFromString } from "node:v8";
+import { runInNewContext } from "node:vm";
 import { startAgent } from "../../app/ask.ts";
 import { callTool } from "../../app/calls.ts";
 import { resolveTarget } from "../../app/targets.ts";
 import { loadSuites } from "../../app/tests/files.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { textOf } from "../../client/content.ts";
+import { sleep } from "../../system/timers.ts";
 import { scratch } from "../support/process.ts";
-import { stdioServer } from "../support/scripted-server.ts";
+import { httpServer, stdioServer } from "../support/scripted-server.ts";
 import { workspaceWith } from "../support/workspace.ts";
 
 const unused = () => Promise.reject(new Error("This prompt was not expected."));
@@ -148,4 +151,19 @@ Deno.test("of the variables that are typed, only plain settings are traced", asy
     ...settings,
     ...Object.fromEntries(Object.keys(others).map((name) => [name, "[redacted]"])),
   });
+});
+
+Deno.test("a workspace does not keep the sessions that have been closed", async () => {
+  setFlagsFromString("--expose-gc");
+  const collectGarbage = runInNewContext("gc");
+  using server = httpServer({}, "modern");
+  await using workspace = workspaceWith();
+  const closedSession = async () => {
+    await using session = await workspace.connect({ url: server.url });
+    return new WeakRef(session);
+  };
+  const sessions = [await closedSession(), await closedSession(), await closedSession()];
+  await sleep(0);
+  collectGarbage();
+  assert.deepEqual(sessions.map((one) => one.deref()?.label), [undefined, undefined, undefined]);
 });
