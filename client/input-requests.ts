@@ -93,25 +93,31 @@ export class InputRequests {
       this.#handlerFor(method, one?.operation);
     const withdrawn = new AbortController();
     if (method === "ping") return connection.reply(id, { result: {} });
+    this.#open.add(id, withdrawn);
+    const reply = (outcome: JsonObject, waiters?: Pending[]): void => {
+      if (this.#open.remove(id)) connection.reply(id, outcome, waiters);
+    };
     if (new Set(candidates.map(handlerOf)).size > 1) {
       await finishesWithin(OTHERS_MS, untilAtMost(1, candidates));
     }
+    if (withdrawn.signal.aborted) return;
     const handler = handlerOf(candidates.findLast(({ isSettled }) => !isSettled));
     if (!handler && method === SAMPLING) {
       this.#onUnoffered(UNOFFERED_SAMPLING);
-      return connection.reply(id, { error: { ...NOT_FOUND, message: UNOFFERED_SAMPLING } });
+      return reply({ error: { ...NOT_FOUND, message: UNOFFERED_SAMPLING } });
     }
-    if (!handler) return connection.reply(id, { error: NOT_FOUND });
-    this.#open.add(id, withdrawn);
+    if (!handler) return reply({ error: NOT_FOUND });
     if (calls.length > 0) untilAtMost(0, candidates).then(() => withdrawn.abort());
     const answering = handler.handle(params, withdrawn.signal);
     for (const { operation } of waiting) operation.pauseTimer(answering);
     try {
       const result = await answering;
       for (const { operation } of candidates) operation.options.onAnswer?.(result);
-      if (this.#open.remove(id)) connection.reply(id, { result }, candidates);
+      reply({ result }, candidates);
       if (method === "roots/list") this.rootsListed.resolve();
     } catch (error) {
+      // The server has withdrawn its request, and goes on with the call without an answer.
+      if (!this.#open.get(id)) return;
       const message = messageOf(error);
       const takeBack = connection.unclaimed.add(candidates, (one) => one.operation.fail(error));
       await finishesWithin(BLAME_MS, untilAtMost(0, candidates));
@@ -122,7 +128,7 @@ export class InputRequests {
       const refusal = method === "elicitation/create"
         ? { result: { action: "cancel" } }
         : { error: { code: isDeclined ? DECLINED : ErrorCode.internalError, message } };
-      if (this.#open.remove(id)) connection.reply(id, refusal);
+      reply(refusal);
     }
   }
 

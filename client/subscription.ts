@@ -9,6 +9,12 @@ import type { Session } from "./session.ts";
 /** Before 2026-07-28 a subscription has no stream whose end would show that the server has gone. */
 const PING_MS = 5000;
 
+/** An update may name a part of the resource. `note://10` is no part of `note://1`. */
+function isPartOf(uri: string, updated: string): boolean {
+  return updated.startsWith(uri) &&
+    (/[/:]$/.test(uri) || /^(?:[/?#&:]|$)/.test(updated.slice(uri.length)));
+}
+
 /** Resolves once the server has accepted. `lost` gives the reason when no more updates can come. */
 export async function subscribe(
   session: Session,
@@ -24,7 +30,7 @@ export async function subscribe(
   const accepted = Promise.withResolvers<void>();
   const listener = (method: string, params: JsonObject): void => {
     if (method === "notifications/subscriptions/acknowledged") accepted.resolve();
-    if (method.endsWith("resources/updated") && asText(params.uri).startsWith(uri)) onUpdate();
+    if (method.endsWith("resources/updated") && isPartOf(uri, asText(params.uri))) onUpdate();
   };
   async function follow(): Promise<never> {
     if (session.isModern) {
@@ -60,7 +66,8 @@ export function asSubscriber(session: Session, uri: string): Disposable {
   return {
     [Symbol.dispose](): void {
       const others = counts.get(uri)! - 1;
-      if (others > 0) return void counts.set(uri, others);
+      counts.set(uri, others);
+      if (others > 0) return;
       counts.delete(uri);
       // If the server refuses, its updates are only ignored.
       if (!session.isModern) session.request("resources/unsubscribe", { uri }).catch(() => {});
