@@ -64,7 +64,7 @@ function leafValue(given: Assignment[], shape: Shape, root: JsonObject, name: st
 }
 
 /** Splits `a.b`, `a[0].b` or `[0].b` after its first step. A listed name may hold dots and brackets. */
-function firstStep(key: string, shape: Shape): [string, string | undefined] {
+function firstStep(key: string, shape: Shape, root: JsonObject): [string, string | undefined] {
   if (shape.properties.has(key)) return [key, undefined];
   const [, index, after] = /^\[(\d+)\](?:\.(.*)|(?=\[)|$)/s.exec(key) ?? [];
   if (index) return [index, after ?? (key.slice(index.length + 2) || undefined)];
@@ -74,7 +74,7 @@ function firstStep(key: string, shape: Shape): [string, string | undefined] {
   if (end <= 0) return [key, undefined];
   const head = key.slice(0, end);
   const valuesAreFlat = !shape.properties.has(head) && shape.extra !== undefined &&
-    shapeOf(shape.extra).types.includes("string");
+    shapeOf(shape.extra, root).types.includes("string");
   return valuesAreFlat ? [key, undefined] : [head, key.slice(end === dot ? end + 1 : end)];
 }
 
@@ -94,7 +94,7 @@ function fill(
     : shape.types.length === 0 && /^\[\d+\]/;
   const isList = path.length > 0 && position && given.every(({ key }) => position.test(key));
   const filled = new Map(isObject(base) || Array.isArray(base) ? Object.entries(base) : []);
-  const steps = given.map((one) => ({ one, step: firstStep(one.key, shape) }));
+  const steps = given.map((one) => ({ one, step: firstStep(one.key, shape, root) }));
   for (const [head, group] of Map.groupBy(steps, ({ step }) => step[0])) {
     const name = [...path, head].join(".");
     const child = shapeOf(

@@ -35,6 +35,7 @@ const SCHEMA = {
     loop: { $ref: "#/$defs/Loop" },
     remote: { $ref: "http://127.0.0.1:1/never.json" },
     labels: { type: "object", additionalProperties: { type: "string" } },
+    notes: { type: "object", additionalProperties: { $ref: "#/properties/text" } },
     "a.b": { type: "integer" },
   },
 };
@@ -70,6 +71,7 @@ Deno.test("types each value by its schema", () => {
       ["labels.a[0]=1 page[size]=2", '{"labels":{"a[0]":"1"},"page[size]":2}'],
       ['rows={"size":1}', '{"rows":[{"size":1}]}'],
       ["loop=true remote=5", '{"loop":true,"remote":5}'],
+      ["notes.app.name=1", '{"notes":{"app.name":"1"}}'],
       ["labels.app.name=1 a.b=2", '{"labels":{"app.name":"1"},"a.b":2}'],
       ["__proto__.x=1", '{"__proto__":{"x":1}}'],
     ]
