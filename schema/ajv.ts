@@ -10,7 +10,7 @@ import {
 } from "ajv/dist/2020.js";
 import { canonicalJson, isObject, type JsonObject, withDoubles } from "../protocol/json.ts";
 import { BranchIndex, ITSELF, type Tags } from "./branch-index.ts";
-import { shown } from "./keywords.ts";
+import { isMultipleOf, shown } from "./keywords.ts";
 import { matches, PatternTimeout, withPatternsOf } from "./pattern.ts";
 import { type GivenUp, Rewriter, type Union } from "./rewrite.ts";
 import type { OnSkipped, Violation } from "./violation.ts";
@@ -47,12 +47,10 @@ function createAjv(): Ajv2020 {
   });
   const define = (keyword: string, validate: FuncKeywordDefinition["validate"]): unknown =>
     ajv.removeKeyword(keyword).addKeyword({ keyword, errors: false, validate });
-  define("multipleOf", (step: number, value: unknown) => {
-    // In binary, 19.99 / 0.01 is not a whole number.
-    const times = typeof value === "number" ? value / step : NaN;
-    return !Number.isFinite(times) ||
-      Math.abs(times - Math.round(times)) <= 4 * Number.EPSILON * Math.abs(times);
-  });
+  define(
+    "multipleOf",
+    (step: number, value: unknown) => typeof value !== "number" || isMultipleOf(step, value),
+  );
   // Ajv's own compare each item with each other.
   define(
     "uniqueItems",

@@ -68,6 +68,13 @@ export function expectedOf(keyword: string, value: unknown): string | undefined 
   return form && !form[1](value) ? form[0] : undefined;
 }
 
+/** Allows for rounding, since in binary 19.99 / 0.01 is not a whole number. */
+export function isMultipleOf(step: number, value: number): boolean {
+  const times = value / step;
+  return !Number.isFinite(times) ||
+    Math.abs(times - Math.round(times)) <= 4 * Number.EPSILON * Math.abs(times);
+}
+
 /** A value as short JSON, for a message. */
 export function shown(value: unknown, length: number = 80): string {
   const text = canonicalJson(value) ?? "nothing";

@@ -1,7 +1,7 @@
 /** All that some schemas together demand of a value of one JSON type. */
 import { canonicalJson, isObject, type JsonObject, withDoubles } from "../../protocol/json.ts";
 import { BranchIndex, ITSELF } from "../branch-index.ts";
-import { expectedOf } from "../keywords.ts";
+import { expectedOf, isMultipleOf } from "../keywords.ts";
 import { isPattern, matches } from "../pattern.ts";
 import { typeOf } from "../walk.ts";
 
@@ -168,7 +168,7 @@ export function admits(own: Case, json: string, value: unknown): boolean {
   const size = typeof value === "string" ? [...value].length : Number(withDoubles(value));
   return own.bounds.every((bound, side) =>
     !bound || !isTighter(bound, { limit: side ? -size : size, exclusive: false, text: "" })
-  ) && own.multiples.every((step) => Number.isInteger(size / step)) &&
+  ) && own.multiples.every((step) => isMultipleOf(step, size)) &&
     own.patterns.every((pattern) => matches(pattern, value as string));
 }
 

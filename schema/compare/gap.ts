@@ -1,6 +1,6 @@
 /** A place where one schema lets a value through that another does not. */
 import { canonicalJson } from "../../protocol/json.ts";
-import { shown, someOf } from "../keywords.ts";
+import { isMultipleOf, shown, someOf } from "../keywords.ts";
 import { matches } from "../pattern.ts";
 import { BOUND_NAMES, type Case, isRemark, isTighter } from "./case.ts";
 
@@ -116,11 +116,8 @@ export function ownGaps(source: Case, target: Case): Gap[] {
   }
   const steps = [...source.multiples, ...source.isWhole ? [1] : []];
   for (const step of target.multiples) {
-    if (steps.some((ours) => ours === step || Number.isInteger(step) && ours % step === 0)) {
-      continue;
-    }
-    const isCertain = steps.every((ours) => !Number.isInteger(ours / step));
-    gaps.push(demand("multipleOf", source.multiples[0]?.toString(), String(step), isCertain));
+    if (steps.some((ours) => isMultipleOf(step, ours))) continue;
+    gaps.push(demand("multipleOf", source.multiples[0]?.toString(), String(step)));
   }
   for (const pattern of target.patterns.filter((one) => !source.patterns.includes(one))) {
     const [ours] = source.patterns;

@@ -104,6 +104,8 @@ Deno.test("inputs may not narrow", () =>
       /^safe .*minLength changed from 3 to 1/,
     ],
     [of({ type: "number", minimum: 0 }), of({ type: "number", exclusiveMinimum: 0 }), /^breaking /],
+    [of({ enum: [0.3, 0.7] }), of({ type: "number", multipleOf: 0.1 }), /^safe /],
+    [of({ type: "number", multipleOf: 0.3 }), of({ type: "number", multipleOf: 0.1 }), /^safe /],
     [of({ ...I, multipleOf: 4 }), of({ ...I, multipleOf: 2 }), /^safe /],
     [of(S), of({ ...S, pattern: "^x" }), /^breaking .*pattern was added/],
     [of(S), of(S, CLOSED), /^breaking : It now forbids keys/],
