@@ -101,7 +101,7 @@ export function checkChat(body: Wire, headers: Headers) {
 export function checkResponses(body: Wire, headers: Headers) {
   onlyKnown(
     body,
-    "model input max_output_tokens instructions tools tool_choice stream store include reasoning",
+    "model temperature input max_output_tokens instructions tools tool_choice stream store include reasoning",
   );
   checkRequest(body, headers, body.input);
   checkFunctions(body.tools);

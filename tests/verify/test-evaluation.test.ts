@@ -180,3 +180,10 @@ Deno.test("a reply that runs out of tokens counts against its model", async () =
   assert.deepEqual([runs, passed, unjudged], [1, 0, 0]);
   assert.match(results[1]!.failure!.message, /did not finish its reply/);
 });
+
+Deno.test("ask sends --temperature through the Responses API too", async () => {
+  await using model = modelStandIn({ text: "Hello." });
+  const flags = ["--base-url", model.url, "--api", "responses", "--temperature", "0"];
+  const { code } = await mcplab(["ask", "Hello", "--server", "assets", ...flags]);
+  assert.deepEqual([code, model.requests[0]?.body.temperature], [0, 0]);
+});
