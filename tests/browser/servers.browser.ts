@@ -1,5 +1,6 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
+import type { Page, Request } from "playwright-core";
 import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
 import { oauthStandIn } from "../support/oauth-stand-in.ts";
 import { stdioServer } from "../support/scripted-server.ts";
@@ -13,6 +14,17 @@ import {
 } from "./workbench.ts";
 
 Deno.test.afterAll(closeBrowser);
+
+/** Gives what ends the watch, with the text of every response until then. */
+function watchBodies(page: Page) {
+  const bodies: Promise<string>[] = [];
+  const add = (request: Request) => bodies.push(request.response().then((one) => one!.text()));
+  page.on("requestfinished", add);
+  return async () => {
+    page.off("requestfinished", add);
+    return (await Promise.all(bodies)).join();
+  };
+}
 
 browserTest(
   "a server is mended by saving, and a reload or a second tab loses nothing",
@@ -88,11 +100,7 @@ browserTest(
     };
     await using ui = await openWorkbench(["assets"], user);
     const { page } = ui;
-    const bodies: Promise<string>[] = [];
-    page.on(
-      "requestfinished",
-      (request) => bodies.push(request.response().then((one) => one!.text())),
-    );
+    const bodies = watchBodies(page);
     const dialog = page.getByRole("dialog");
     const line = dialog.getByLabel("A URL, a command or a pasted config");
     const add = () => page.getByRole("button", { name: "Add a server" }).click();
@@ -131,7 +139,7 @@ browserTest(
     await ui.choose("token");
     await ui.run();
     await ui.result.getByText("It is [redacted]").waitFor();
-    assert.ok(!(await Promise.all(bodies)).join().includes(TOKEN));
+    assert.ok(!(await bodies()).includes(TOKEN));
     assert.ok(!existsSync(`${cwd}/ran`));
     assert.equal(
       await page.getByRole("navigation", { name: "Servers" }).getByRole("button").count(),
@@ -170,11 +178,7 @@ browserTest("a sign-in shows its steps, and its tokens stay in the process", asy
   await using server = oauthStandIn();
   await using ui = await openWorkbench([server.url]);
   const { page } = ui;
-  const bodies: Promise<string>[] = [];
-  page.on(
-    "requestfinished",
-    (request) => bodies.push(request.response().then((one) => one!.text())),
-  );
+  const bodies = watchBodies(page);
   const steps = page.getByRole("list", { name: "Steps of the sign-in" });
   await steps.getByText("registration", { exact: true }).waitFor();
   await assertAccessible(page);
@@ -182,7 +186,7 @@ browserTest("a sign-in shows its steps, and its tokens stay in the process", asy
   await page.getByRole("option").first().waitFor();
   await page.getByText("Steps of the last sign-in").click();
   await steps.getByText("token", { exact: true }).click();
-  const seen = [await page.content(), ...await Promise.all(bodies)].join();
+  const seen = [await page.content(), await bodies()].join();
   assert.ok(server.secrets.length > 2);
   assert.deepEqual(server.secrets.filter((secret) => seen.includes(secret)), []);
 });
