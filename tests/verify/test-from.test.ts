@@ -122,6 +122,20 @@ Deno.test("any JSON value is written so that it is sent again as it was, and mat
   );
 });
 
+Deno.test("a collection is written on one line if it fits, and a very long key reads back", () => {
+  const [fits, tooLong] = ["x".repeat(94), "x".repeat(95)];
+  assert.deepEqual(yamlLines({ a: [[fits], [tooLong]], b: { c: [1, "y"], d: {} } }, 1), [
+    "a:",
+    `  - [${fits}]`,
+    `  - - ${tooLong}`,
+    "b:",
+    '  c: [1, "y"]',
+    "  d: {}",
+  ]);
+  const long = { a: [{ ["k".repeat(1024)]: { ["l".repeat(2000)]: 1 } }] };
+  assert.deepEqual(parse(yamlLines(long, 0).join("\n")), long);
+});
+
 Deno.test("what a write has made up is loose, and what is stored or spelt in words is not", () => {
   const fits = (origin: "read" | "written", recorded: unknown, later: unknown) => {
     const pattern = new Values(Date.parse("2027-01-02T23:50:00Z")).pattern(
