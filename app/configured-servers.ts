@@ -1,5 +1,4 @@
 /** The servers that the config files of other apps name. */
-import { homedir } from "node:os";
 import { resolve } from "node:path";
 import { withoutSecrets } from "../client/config/hiding.ts";
 import { launchOf } from "../client/config/launch.ts";
@@ -21,7 +20,8 @@ import { targetAdvice } from "./target-advice.ts";
 
 /** Without links, as the working folder is, so that the two can be compared. */
 function homeFolder({ shell }: Settings): string {
-  const home = shell[Deno.build.os === "windows" ? "USERPROFILE" : "HOME"] || homedir();
+  const home = shell[Deno.build.os === "windows" ? "USERPROFILE" : "HOME"] ||
+    process.getBuiltinModule("node:os").homedir();
   try {
     return Deno.realPathSync(home);
   } catch {

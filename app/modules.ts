@@ -1,6 +1,6 @@
 /** Runs a user's code in this process, which it must not be able to end. */
 import { Failure, messageOf } from "../failure.ts";
-import { importModule, type ImportOptions } from "../system/import-module.ts";
+import type { ImportOptions } from "../system/import-module.ts";
 import type { Scope } from "./scope.ts";
 
 /** Gives the default export. */
@@ -10,6 +10,7 @@ export async function importUserModule(
   options?: ImportOptions,
 ): Promise<unknown> {
   await scope.options.beforeUserCode?.();
+  const { importModule } = await import("../system/import-module.ts");
   return await importModule(path, { version: scope.options.moduleVersion, ...options });
 }
 

@@ -6,12 +6,12 @@ const { existsSync } = require("node:fs");
 const { constants } = require("node:os");
 const { join } = require("node:path");
 const process = require("node:process");
+const { RUNTIME_FLAGS } = require("../scripts/runtime-flags.cjs");
 
 const root = join(__dirname, "..");
 const deno = require("deno/install_api.cjs").runInstall();
 const env = { ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
-const run = ["run", "--allow-all", "--quiet"];
-const fromSource = [...run, "--config", join(root, "deno.json")];
+const fromSource = ["run", "--allow-all", "--quiet", "--config", join(root, "deno.json")];
 const bundled = join(root, ".cache", "bundle", "main.js");
 
 // The bundle starts several times faster. Where it cannot be written, the source runs.
@@ -20,7 +20,7 @@ if (!existsSync(bundled) && !existsSync(join(root, ".git"))) {
   spawnSync(deno, build, { env, stdio: "ignore" });
 }
 const program = existsSync(bundled)
-  ? [...run, "--no-config", "--no-lock", "--unstable-no-legacy-abort", bundled]
+  ? ["run", "--quiet", ...RUNTIME_FLAGS, bundled]
   : [...fromSource, join(root, "main.ts")];
 const args = [...program, ...process.argv.slice(2)];
 

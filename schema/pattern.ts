@@ -4,6 +4,7 @@
  */
 import type { RE2JS } from "re2js";
 import { isObject } from "../protocol/json.ts";
+import { runWithin } from "../system/time-limit.ts";
 
 export const MAX_BACKTRACKING_MS = 2000;
 /** RE2's cost for each character grows with the size of the pattern. */
@@ -22,7 +23,6 @@ interface Compiled {
 
 const compiled = new Map<string, Compiled>();
 let re2: typeof RE2JS | undefined;
-let runLimited: ((job: () => unknown) => unknown) | undefined;
 let isLimited = false;
 
 /** Patterns written for Python or Go often hold escapes that Unicode mode forbids. */
@@ -58,21 +58,11 @@ function linearOf(source: string): RE2JS | undefined {
   return own.linear ?? undefined;
 }
 
-/** Without the limit, a search that backtracks for ever would not even heed Ctrl-C. */
 function withTimeLimit<T>(job: () => T): T {
   if (isLimited) return job();
-  if (!runLimited) {
-    const { createContext, Script } = process.getBuiltinModule("node:vm");
-    const [script, context] = [new Script("job()"), createContext()];
-    runLimited = (job) =>
-      script.runInContext(Object.assign(context, { job }), { timeout: MAX_BACKTRACKING_MS });
-  }
   isLimited = true;
   try {
-    return runLimited(job) as T;
-  } catch (error) {
-    const isTimeout = (error as { code?: string }).code === "ERR_SCRIPT_EXECUTION_TIMEOUT";
-    throw isTimeout ? new PatternTimeout() : error;
+    return runWithin(MAX_BACKTRACKING_MS, job, () => new PatternTimeout());
   } finally {
     isLimited = false;
   }

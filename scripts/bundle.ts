@@ -15,10 +15,14 @@ const lazy = (name: string): string => import.meta.resolve(`./lazy/${name}.ts`);
 
 /** Node's modules take Deno 5 to 15 ms to load, and a command rarely calls them. */
 function importMap(chunks: Chunks, common: string[]): object {
-  const light = { "node:path": lazy("path"), "node:url": lazy("url"), "node:util": lazy("util") };
+  const light = { "node:url": lazy("url"), "node:util": lazy("util") };
   const helpers = [...chunks.keys()].find((name) => chunks.get(name)!.includes("var __require = "));
   return {
-    imports: { [COMMANDER]: "./commander.js", [PAGE_FILES]: "./page-files.js" },
+    imports: {
+      [COMMANDER]: "./commander.js",
+      [PAGE_FILES]: "./page-files.js",
+      "node:path": "./path.js",
+    },
     scopes: {
       ...Object.fromEntries(common.map((name) => [`./${name}`, light])),
       [`./${helpers}`]: { "node:module": lazy("module") },
@@ -71,6 +75,19 @@ async function withFirstLoadGathered(
   }
 }
 
+/** One import of a Node module, anywhere in what every command loads, would slow them all. */
+function refuseSlowStart(chunks: Chunks): void {
+  const importsOf = (name: string): string[] =>
+    [...chunks.get(name)!.matchAll(/\b(?:from|import)"(?:\.\/)?([\w:/.-]+)"/g)].map(([, to]) =>
+      to!
+    );
+  const loaded = new Set(["main.js"]);
+  for (const name of loaded) {
+    if (name.startsWith("node:")) throw new Error(`Every command would load ${name}.`);
+    importsOf(name).forEach((other) => loaded.add(other));
+  }
+}
+
 /** The module that takes the place of `ui/build-page.ts`, with the pages built already. */
 async function writePages(folder: string): Promise<void> {
   const loaders = await Promise.all(PAGES.map(async (page) => {
@@ -98,13 +115,16 @@ export async function bundle(folder: string): Promise<void> {
     const common = smallChunksOf(chunks, "call");
     writeChunks(draft, withChunksGathered(chunks, common));
     await denoBundle(import.meta.resolve("./events.js"), "--output", `${draft}/events.js`);
+    await denoBundle(import.meta.resolve("./path.js"), "--output", `${draft}/path.js`);
     await denoBundle(import.meta.resolve(COMMANDER), "--output", `${draft}/commander.js`);
     await writePages(draft);
     const map = pathToFileURL(`${draft}/imports.json`);
     await Deno.writeTextFile(map, JSON.stringify(importMap(chunks, common)));
     const flags = ["--no-config", `--import-map=${map}`, "--minify"];
     await denoBundle(`${draft}/main.js`, ...flags, ...splitInto, folder);
-    writeChunks(folder, withLateImports(readChunks(folder)));
+    const built = readChunks(folder);
+    refuseSlowStart(built);
+    writeChunks(folder, withLateImports(built));
   } finally {
     await Deno.remove(draft, { recursive: true });
   }

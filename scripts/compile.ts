@@ -3,7 +3,7 @@ import { messageOf } from "../failure.ts";
 import { bundle } from "./bundle.ts";
 import { ROOT, run } from "./run.ts";
 import { writeSelfUnpacking } from "./self-unpacking.ts";
-import { RUNTIME_FLAGS } from "./runtime-flags.ts";
+import { RUNTIME_FLAGS } from "./runtime-flags.cjs";
 
 const name = Deno.build.os === "windows" ? "mcplab.exe" : "mcplab";
 const work = await Deno.makeTempDir({ prefix: "mcplab-build-" });

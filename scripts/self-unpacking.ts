@@ -1,7 +1,7 @@
 /** An executable made of a shell script and a tar archive of Deno and the bundle. */
 import { createHash } from "node:crypto";
 import { run } from "./run.ts";
-import { RUNTIME_FLAGS } from "./runtime-flags.ts";
+import { RUNTIME_FLAGS } from "./runtime-flags.cjs";
 
 /** The archive starts here, so that the script can name its place before it is written. */
 const HEADER_BYTES = 4096;

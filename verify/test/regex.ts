@@ -1,10 +1,8 @@
-import { createContext, Script } from "node:vm";
+import { runWithin } from "../../system/time-limit.ts";
 import { type Path, StepFailure } from "./result.ts";
 
 export const MAX_SEARCH_MS = 2000;
 const QUICK_STEPS = 1e8;
-
-let sandbox: { script: Script; context: { search?: () => unknown } } | undefined;
 
 /** JavaScript's syntax, with flags in front as other languages write them: `(?i)word`. */
 export function regexOf(written: string): RegExp {
@@ -23,20 +21,12 @@ function isSurelyQuick(source: string, text: string): boolean {
   return source.length * ways <= QUICK_STEPS;
 }
 
-/** Under a time limit, since a search that backtracks for ever would not even heed Ctrl-C. */
 export function search(written: string, text: string, at: Path): RegExpExecArray | null {
   const regex = regexOf(written);
   if (isSurelyQuick(regex.source, text)) return regex.exec(text);
-  const { script, context } = sandbox ??= {
-    script: new Script("search()"),
-    context: createContext(),
-  };
-  context.search = () => regex.exec(text);
-  try {
-    return script.runInContext(context, { timeout: MAX_SEARCH_MS });
-  } catch {
-    throw new StepFailure(at, `The regular expression took more than ${MAX_SEARCH_MS / 1000} s.`, {
+  const tooSlow = (): Error =>
+    new StepFailure(at, `The regular expression took more than ${MAX_SEARCH_MS / 1000} s.`, {
       hint: "Avoid a repetition within a repetition, such as (a+)+.",
     });
-  }
+  return runWithin(MAX_SEARCH_MS, () => regex.exec(text), tooSlow);
 }
