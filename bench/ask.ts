@@ -5,8 +5,8 @@ import { python, sdkServer } from "./peers.ts";
 import { listening, mcplab, timed } from "./programs.ts";
 import { printTimes } from "./table.ts";
 
-const ROUNDS = 5;
-export const QUESTION = "How far can you count?";
+const ROUNDS = 3;
+const QUESTION = "How far can you count?";
 
 /** Adds 1 to the last result, `calls` times. Only an agent that made each call gets the answer. */
 export const counting = (calls: number): Step => ({ results }) => {
@@ -27,8 +27,7 @@ export default async function ask(): Promise<void> {
     "Pydantic AI 2.85": timed(await python("agent.py", QUESTION, server.url, model.url), answer),
   };
   printTimes(
-    "One question that takes two tool calls, whole process. The model answers at once, over " +
-      "streamed Chat Completions, and the server is the TypeScript SDK's over HTTP.",
+    "`ask` answers a question that takes two tool calls over HTTP, with a model that replies at once.",
     await interleaved(trials, { rounds: ROUNDS }),
   );
 }

@@ -1,13 +1,12 @@
 /** `inspect` and `call` beside the other command-line clients, on the reference servers. */
 import assert from "node:assert/strict";
 import { compareWithFloor } from "./floor.ts";
-import { interleaved, QUICK, type Sample, type Trial } from "./measure.ts";
+import { interleaved, type Sample, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
-import { FOLDER, listening, mcplab, onStdio, timed, timedOnStdio } from "./programs.ts";
-import { figure, printTable, ratio, timeAndMemory } from "./table.ts";
+import { FOLDER, listening, mcplab, onStdio, timed } from "./programs.ts";
+import { beside, figure, printTable } from "./table.ts";
 
 const ROUNDS = 5;
-const ALONE = "The server alone";
 
 /** A URL, or a command line. */
 type Target = string | string[];
@@ -47,51 +46,40 @@ async function toolsOf(server: string[]): Promise<string[]> {
   return tools.map(({ name }: { name: string }) => name);
 }
 
-/** The bare exchange with a stdio server, up to its exit. */
-const alone = (server: string[], call?: Call): Trial =>
-  timedOnStdio(
-    server,
-    ({ request }) =>
-      call
-        ? request("tools/call", { name: call.name, arguments: { [call.key]: call.value } })
-        : request("tools/list"),
-    { toExit: true },
-  );
-
-interface Setting {
-  server: string[];
-  url?: string;
-  call: Call;
-  /** Compare what each client adds to the server's own time. */
-  net?: true;
+/** It has no command that only lists or calls, so it lints the tools, or runs a test of one call. */
+async function mcpAssert(target: Target, tools: string[], call?: Call): Promise<Trial> {
+  const program = await peers.mcpAssert();
+  if (!call) {
+    const lint = [...program, "lint", "--json", "--transport", "http", "--server", `${target}`];
+    return timed(lint, `"tools": ${tools.length},`);
+  }
+  const test = {
+    name: call.name,
+    server: typeof target === "string"
+      ? { transport: "http", url: target }
+      : { command: target[0], args: target.slice(1) },
+    assert: {
+      tool: call.name,
+      args: { [call.key]: call.value },
+      expect: { contains: [call.answer] },
+    },
+  };
+  const file = `${FOLDER}/${call.name}.yaml`;
+  Deno.writeTextFileSync(file, JSON.stringify(test));
+  return timed([...program, "run", "--suite", file], "1 assertions, 1 passed");
 }
 
-async function compare(caption: string, { server, url, call, net }: Setting): Promise<void> {
-  const names = await toolsOf(server);
-  const listsAll = (out: string): boolean => names.every((name) => out.includes(name));
-  const columns: Record<string, Sample>[] = [];
-  for (const work of [undefined, call]) {
-    const trials = Object.entries(await commandsFor(url ?? server, work))
-      .map(([client, command]) => [client, timed(command, work?.answer ?? listsAll)]);
-    if (net) trials.push([ALONE, alone(server, work)]);
-    // The first table's first round fills every cache.
-    const warmUps = url && !work && !QUICK ? 1 : 0;
-    columns.push(await interleaved(Object.fromEntries(trials), { rounds: ROUNDS, warmUps }));
-  }
-  const cells = (samples: Record<string, Sample>, client: string): string[] => {
-    const added = (name: string): number => samples[name]!.value - (samples[ALONE]?.value ?? 0);
-    return [
-      timeAndMemory(samples[client]!),
-      ...net ? [figure(added(client), " ms")] : [],
-      ratio(added(client) / added("mcplab")),
-    ];
-  };
-  const against = [...net ? ["Added"] : [], "mcplab is faster by"];
-  printTable(
-    caption,
-    ["Client", "List the tools", ...against, "Call one", ...against],
-    Object.keys(columns[0]!).map((client) => [client, ...columns.flatMap((c) => cells(c, client))]),
-  );
+async function compare(
+  target: Target,
+  tools: string[],
+  call?: Call,
+): Promise<Record<string, Sample>> {
+  const listsAll = (out: string): boolean => tools.every((name) => out.includes(name));
+  const trials = Object.entries(await commandsFor(target, call))
+    .map(([client, command]) => [client, timed(command, call?.answer ?? listsAll)]);
+  trials.splice(1, 0, ["mcp-assert 0.12", await mcpAssert(target, tools, call)]);
+  // The first column's first round fills every cache.
+  return await interleaved(Object.fromEntries(trials), { rounds: ROUNDS, warmUps: call ? 0 : 1 });
 }
 
 /** Inspector would take Node's flags for its own, so a stdio server is started without them. */
@@ -99,27 +87,30 @@ const bare = (command: string[]): string[] => [command[0]!, command.at(-1)!];
 
 export default async function clients(): Promise<void> {
   const everything = await peers.everything();
-  const echo = { name: "echo", key: "message", value: "hello", answer: "Echo: hello" };
   await using http = await listening([...everything, "streamableHttp"]);
-  await compare(
-    "One command on `server-everything` over HTTP: time and peak memory of the whole process.",
-    { server: everything, url: http.url, call: echo },
-  );
-  await compareWithFloor(http.url);
+  const tools = await toolsOf(everything);
+  const echo = { name: "echo", key: "message", value: "hello", answer: "Echo: hello" };
   const [value, answer] = [`${FOLDER}/note.txt`, "The text of a note."];
   Deno.writeTextFileSync(value, answer);
-  await compare(
-    "On `server-filesystem` over stdio. The ratio is of the time added to the server's own start, " +
-      "reply and exit. The peak is that of the largest process, which may be the server.",
-    {
-      server: [...bare(await peers.filesystem()), FOLDER],
-      call: { name: "read_text_file", key: "path", value, answer },
-      net: true,
-    },
+  const read = { name: "read_text_file", key: "path", value, answer };
+  const columns = [
+    await compare(http.url, tools),
+    await compare(http.url, tools, echo),
+    await compare([...bare(await peers.filesystem()), FOLDER], [], read),
+  ];
+  printTable(
+    "Each client runs as a whole process, without `npx`. The server is `server-everything` over " +
+      "HTTP, and `server-filesystem` over stdio, where its start counts too. mcp-assert has no " +
+      "such commands, so it lints the tools and runs a test of one call.",
+    ["Client", "List tools, HTTP", "Call, HTTP", "Call, stdio", "Memory, HTTP"],
+    Object.entries(columns[1]!).map(([client, { mb }]) => [
+      client,
+      ...columns.map((samples) => {
+        const { value } = samples[client]!;
+        return beside(figure(value, " ms"), value / samples.mcplab!.value);
+      }),
+      figure(mb, " MB"),
+    ]),
   );
-  await compare(
-    "On `server-everything` over stdio. It lingers after its stdin closes, and a client may wait " +
-      "or end it, so the ratio is of whole times.",
-    { server: bare(everything), call: echo },
-  );
+  await compareWithFloor(http.url);
 }

@@ -1,4 +1,4 @@
-/** The example servers on generated data of a large company's size, and a tenth of it. */
+/** The example servers on generated data of a large company's size. */
 import assert from "node:assert/strict";
 import { scratch } from "../tests/support/process.ts";
 import { interleaved, quantile, QUICK, type Sample, times } from "./measure.ts";
@@ -82,21 +82,19 @@ export default async function data(): Promise<void> {
   const kinds = [["users", 100_000, inventory], ["articles", 10_000, helpCentre]] as const;
   const rows = [];
   for (const [noun, large, generate] of kinds) {
-    const idle = await measure(generate(10));
-    for (const size of QUICK ? [large / 10] : [large / 10, large]) {
-      const { value, mb, latencies } = await measure(generate(size));
-      rows.push([
-        `${figure(size)} ${noun}`,
-        ...[value, value - idle.value].map((ms) => figure(ms, " ms")),
-        ...[0.5, 0.95].map((share) => figure(quantile(latencies, share), " ms", 2)),
-        ...[mb, mb - idle.mb].map((mb) => figure(mb, " MB")),
-      ]);
-    }
+    const size = QUICK ? large / 10 : large;
+    const { value, mb, latencies } = await measure(generate(size));
+    rows.push([
+      `${figure(size)} ${noun}`,
+      figure(value, " ms"),
+      ...[0.5, 0.95].map((share) => figure(quantile(latencies, share), " ms", 2)),
+      figure(mb, " MB"),
+    ]);
   }
   printTable(
-    "The example servers over stdio. Each user has a device, and an article has 400 words. " +
-      "Load and added memory are net of the same server on ten records.",
-    ["Data", "Ready", "Load", "Call, median", "Call, p95", "Peak memory", "Added memory"],
+    "The example servers load generated data and answer over stdio. Each user has a device, and " +
+      "an article has 400 words.",
+    ["Data", "Ready", "Call, median", "Call, p95", "Memory"],
     rows,
   );
 }

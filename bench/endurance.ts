@@ -2,19 +2,19 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { QUICK, times } from "./measure.ts";
-import { listening, mcplab, type Running, serverModule } from "./programs.ts";
+import { listening, mcplab, serverModule } from "./programs.ts";
 import { legacy, modern, type Post, post, type Wire } from "./requests.ts";
 import { figure, printTable } from "./table.ts";
 
 const CONNECTIONS = 64;
-const [CALLS, SESSIONS, LEAVERS] = QUICK ? [20_000, 1500, 100] : [1_000_000, 10_000, 2000];
+const [CALLS, SESSIONS, LEAVERS] = QUICK ? [20_000, 1500, 100] : [300_000, 10_000, 2000];
 /** Held open all at once, so it stays under the usual limit of 1,024 descriptors. */
 const STALLERS = QUICK ? 50 : 500;
 const LOOP_SECONDS = 300;
 /** The server gives a body 30 s. */
 const STALL_SECONDS = 40;
 
-type Server = Running & { url: string };
+type Job = (n: number, client: Deno.HttpClient) => Promise<unknown>;
 
 /** Does `count` jobs on all the connections. The first failure stops them, and so does time. */
 async function inParallel(
@@ -61,36 +61,18 @@ async function exchange(
   if (!isRight) throw new Error(`${kind} ${id} of ${tag} got ${JSON.stringify(messages)}`);
 }
 
-async function mixedLoad({ url, memory, descriptors }: Server): Promise<void> {
+async function mixedLoad(url: string): Promise<void> {
   using clients = new DisposableStack();
   const callers = await Promise.all(times(CONNECTIONS, async (n) => {
     const client = clients.use(Deno.createHttpClient({ poolMaxIdlePerHost: 1 }));
     return { client, wire: n % 2 ? modern : await legacy(url, client), id: 0 };
   }));
-  const rows: string[][] = [];
-  const began = performance.now();
-  let done = 0;
-  const sample = (): unknown =>
-    rows.push([
-      figure(done),
-      figure((performance.now() - began) / 1000, " s"),
-      ...[memory("VmRSS"), memory("VmHWM")].map((mb) => figure(mb, " MB")),
-      figure(descriptors()),
-    ]);
-  sample();
   await inParallel(CALLS, async (n, number) => {
     const caller = callers[number]!;
     // 37 is prime to 100, so the kinds are shuffled and keep their shares.
     const call = { kind: MIX[n * 37 % 100]!, id: ++caller.id, tag: `caller-${number}-call-${n}` };
     await exchange((request) => post(url, request, caller.client), caller.wire, call);
-    if (++done % (CALLS / 10) === 0) sample();
   });
-  printTable(
-    `Mixed requests on ${CONNECTIONS} connections, half of them in 2025-era sessions: plain, ` +
-      "delayed, streamed and refused calls, lists and reads. Every reply was its caller's own.",
-    ["Replies checked", "Time", "Memory", "Peak so far", "Descriptors"],
-    rows,
-  );
 }
 
 /** Sends a request on a connection of its own, but for the last `withheld` bytes. */
@@ -113,7 +95,9 @@ async function leaveAfter(status: number, connection: Deno.Conn): Promise<void> 
   assert.match(new TextDecoder().decode(bytes), new RegExp(`^HTTP/1.1 ${status}`));
 }
 
-async function leavers({ url, memory, descriptors }: Server): Promise<void> {
+export default async function endurance(): Promise<void> {
+  await using server = await listening(mcplab("serve", serverModule("echo"), "--port", "0"));
+  const { url, memory, descriptors } = server;
   const wait = modern(1, "tools/call", { name: "wait", _meta: { progressToken: 1 } });
   const listen = modern(1, "subscriptions/listen", { notifications: { toolsListChanged: true } });
   const vanish = async (request: Post): Promise<void> =>
@@ -123,15 +107,14 @@ async function leavers({ url, memory, descriptors }: Server): Promise<void> {
   const note = async (label: string): Promise<void> => {
     await sleep(1000);
     using client = Deno.createHttpClient({});
-    const sizes = [memory("VmRSS"), memory("VmHWM")].map((mb) => figure(mb, " MB"));
-    rows.push([label, ...sizes, figure(descriptors())]);
+    rows.push([label, figure(memory("VmRSS"), " MB"), figure(descriptors())]);
     const { result } = await post(url, modern(1, "tools/call", { name: "waiting" }), client);
     assert.equal(result.structuredContent.waiting, 0, `${label}: calls outlived their callers.`);
   };
   const suffer = async (
     count: number,
     label: string,
-    job: (n: number, client: Deno.HttpClient) => Promise<unknown>,
+    job: Job,
   ): Promise<void> => {
     // Closed before the count, or its idle connections would pass for the server's leak.
     const client = Deno.createHttpClient({});
@@ -139,28 +122,30 @@ async function leavers({ url, memory, descriptors }: Server): Promise<void> {
     await note(`${figure(count)} ${label}`);
   };
 
-  await note("Before");
-  await suffer(LEAVERS, "clients vanish in a streamed call", () => vanish(wait));
-  await suffer(LEAVERS, "clients vanish from a subscription", () => vanish(listen));
-  await suffer(LEAVERS, "clients vanish from a session's stream", async (_, client) => {
-    await vanish({ ...(await legacy(url, client))(1, "ping"), body: "" });
-  });
-  await suffer(LEAVERS, "clients vanish in a body", async (n) => (await unfinished(n)).close());
-  await suffer(SESSIONS, "sessions are abandoned after a request", async (n, client) => {
+  await note("The start");
+  await mixedLoad(url);
+  await note(`${figure(CALLS)} mixed requests on ${CONNECTIONS} connections`);
+  const departures: Job[] = [
+    () => vanish(wait),
+    () => vanish(listen),
+    async (_, client) => vanish({ ...(await legacy(url, client))(1, "ping"), body: "" }),
+    async (n) => (await unfinished(n)).close(),
+  ];
+  await suffer(
+    LEAVERS * departures.length,
+    "clients vanish from a call, a stream or a body",
+    (n, client) => departures[Math.floor(n / LEAVERS)]!(n, client),
+  );
+  await suffer(SESSIONS, "sessions are abandoned", async (n, client) => {
     const call = { kind: n % 4 ? "echo" : "read", id: 1, tag: `session-${n}` };
     await exchange((request) => post(url, request, client), await legacy(url, client), call);
   });
   await Promise.all(times(STALLERS, async (n) => leaveAfter(408, await unfinished(n))));
-  await note(`${STALLERS} bodies stall until the server refuses them, 30 s later`);
+  await note(`${STALLERS} bodies stall until the server refuses them`);
   printTable(
-    "The same process, a second after each of these. Each time it answered, with no call left running.",
-    ["What happened", "Memory", "Peak so far", "Descriptors"],
+    "One `serve` process goes through each of these in turn. Every reply must be its caller's " +
+      "own, and no call may outlive its caller.",
+    ["After", "Memory held", "Descriptors"],
     rows,
   );
-}
-
-export default async function endurance(): Promise<void> {
-  await using server = await listening(mcplab("serve", serverModule("echo"), "--port", "0"));
-  await mixedLoad(server);
-  await leavers(server);
 }

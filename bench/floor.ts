@@ -1,6 +1,6 @@
 /** `inspect` and `call` beside two bare `fetch` calls, which no client in Deno can beat. */
 import { MODERN_VERSION } from "../protocol/versions.ts";
-import { RUNTIME_FLAGS } from "../scripts/runtime-flags.ts";
+import { RUNTIME_FLAGS } from "../scripts/runtime-flags.cjs";
 import { ROOT } from "../tests/support/process.ts";
 import { interleaved } from "./measure.ts";
 import { listening, mcplab, serverModule, timed } from "./programs.ts";
@@ -21,7 +21,7 @@ interface Server {
   answer: RegExp;
 }
 
-async function rowsFor(server: Server): Promise<string[][]> {
+async function rowFor(server: Server): Promise<string[]> {
   const { url, handshake, wire, tool, args, answer } = server;
   const bare = (request: Post): string[] => [
     ...[...DENO, `${ROOT}bench/peers/two-fetches.mjs`, url],
@@ -35,17 +35,17 @@ async function rowsFor(server: Server): Promise<string[][]> {
     "call": timed(mcplab("call", tool, ...pairs, "--url", url), isAnswer),
     "call floor": timed(bare(wire(1, "tools/call", { name: tool, arguments: args })), isAnswer),
   }, { rounds: ROUNDS, warmUps: 2 });
-  return ["inspect", "call"].map((command) => {
+  const cells = ["inspect", "call"].map((command) => {
     const [ours, floor] = [samples[command]!.value, samples[`${command} floor`]!.value];
-    const times = [figure(ours, " ms"), figure(floor, " ms"), figure(ours / floor, "×", 2)];
-    return [`\`${command}\`, ${server.name}`, ...times];
+    return `${figure(ours, " ms")}, ${figure(ours / floor, "×", 2)} the floor`;
   });
+  return [server.name, ...cells];
 }
 
 export async function compareWithFloor(everythingUrl: string): Promise<void> {
   await using served = await listening(mcplab("serve", serverModule("add"), "--port", "0"));
   const rows = [
-    ...await rowsFor({
+    await rowFor({
       name: `\`serve\` (${MODERN_VERSION})`,
       url: served.url,
       handshake: modern(0, "server/discover"),
@@ -54,7 +54,7 @@ export async function compareWithFloor(everythingUrl: string): Promise<void> {
       args: { a: 40, b: 2 },
       answer: /"sum": ?42/,
     }),
-    ...await rowsFor({
+    await rowFor({
       name: `\`server-everything\` (${LEGACY_REVISION})`,
       url: everythingUrl,
       handshake: wireWith({})(0, "initialize", OPENING),
@@ -65,9 +65,10 @@ export async function compareWithFloor(everythingUrl: string): Promise<void> {
     }),
   ];
   printTable(
-    "Over HTTP, beside the floor: a Deno script that makes two bare `fetch` calls to the same " +
-      "server, the handshake and the request.",
-    ["Command and server", "mcplab", "Floor", "Times the floor"],
+    "The floor is a Deno script that sends only the handshake and the request. mcplab also lists " +
+      "the tools before a call. With a server from before 2026, it first tries the newest " +
+      "revision, and ends its session afterwards.",
+    ["Server", "`inspect`", "`call`"],
     rows,
   );
 }

@@ -1,21 +1,12 @@
 /** How time and memory grow: on the least input, a large one, and one ten times as large. */
-import { interleaved, QUICK, type Trial } from "./measure.ts";
-import { figure, printTable, ratio, timeAndMemory } from "./table.ts";
+import { conversations, recordings, results, tools } from "./growth/commands.ts";
+import { catalogs, suites } from "./growth/verify.ts";
+import { interleaved, QUICK, type Trials } from "./measure.ts";
+import { figure, printTable } from "./table.ts";
 
 const ROUNDS = 3;
 
-/** Prepares an input of one size, and gives the trials on it. */
-export type Trials = (
-  size: number,
-  running: AsyncDisposableStack,
-) => Record<string, Trial> | Promise<Record<string, Trial>>;
-
-export async function printGrowth(
-  caption: string,
-  unit: string,
-  largest: number,
-  prepare: Trials,
-): Promise<void> {
+async function rowsFor(largest: number, unit: string, prepare: Trials): Promise<string[][]> {
   const sizes = QUICK ? [1, largest / 100, largest / 10] : [1, largest / 10, largest];
   await using running = new AsyncDisposableStack();
   const columns = [];
@@ -26,10 +17,23 @@ export async function printGrowth(
     const samples = Object.values(
       await interleaved(Object.fromEntries(trials), { rounds: ROUNDS, warmUps: 0 }),
     );
-    rows.push([name, ...samples.map(timeAndMemory), ratio(samples[2]!.value / samples[1]!.value)]);
+    const times = samples.map(({ value }) => figure(value, " ms"));
+    rows.push([name, figure(sizes[2]!, ` ${unit}`), ...times, figure(samples[2]!.mb, " MB")]);
   }
-  const headings = sizes.map((size) =>
-    `${figure(size)} ${size > 1 ? unit : unit.replace(/s$/, "")}`
+  return rows;
+}
+
+export default async function growth(): Promise<void> {
+  printTable(
+    "Each command runs on the least input, on a tenth of a large input, and on all of it.",
+    ["Command", "Large input", "Least", "A tenth", "All", "Memory"],
+    [
+      ...await rowsFor(5000, "tools", tools),
+      ...await rowsFor(10_000, "tools", catalogs),
+      ...await rowsFor(10_000, "steps", suites),
+      ...await rowsFor(20_000, "kB of result", results),
+      ...await rowsFor(100_000, "kB recorded", recordings),
+      ...await rowsFor(200, "model turns", conversations),
+    ],
   );
-  printTable(caption, ["Command", ...headings, "Growth for 10× the input"], rows);
 }

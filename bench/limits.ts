@@ -1,8 +1,8 @@
 /** Input beyond each limit of size, count or nesting, given to a process whose memory is capped. */
 import { httpServer, stdioServer } from "../tests/support/scripted-server.ts";
-import { interleaved, type Trial } from "./measure.ts";
+import { interleaved, type Sample, type Trial } from "./measure.ts";
 import { FOLDER, mcplab, timed } from "./programs.ts";
-import { printTable, timeAndMemory } from "./table.ts";
+import { figure, print } from "./table.ts";
 
 /** Of private writable memory, of which Deno reserves about 550 MB before it runs anything. */
 const CAP_MB = 1280;
@@ -123,10 +123,14 @@ export default async function limits(): Promise<void> {
       "test",
       file("bomb.mcp.yaml", ["x: &n0 x", ...aliases].join("\n")),
     ),
-  }, { rounds: 3, warmUps: 0 });
-  printTable(
-    `Each is refused with its limit named, in a process capped at ${CAP_MB} MB.`,
-    ["Input", "Time, peak memory"],
-    Object.entries(samples).map(([input, sample]) => [input, timeAndMemory(sample)]),
+  }, { rounds: 1, warmUps: 0 });
+  const most = (field: keyof Sample): number =>
+    Math.max(...Object.values(samples).map((sample) => sample[field]));
+  print(
+    `mcplab gets ${Object.keys(samples).length} inputs beyond its [limits](limits.md), such as a ` +
+      "reply without end, a file of 1 GB and a million levels of nesting. It refuses each and " +
+      `names the limit, in at most ${figure(most("value"), " ms")} and ${
+        figure(most("mb"), " MB")
+      }.`,
   );
 }

@@ -5,7 +5,7 @@ import { interleaved, QUICK, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
 import { FOLDER, listening, mcplab, runWhole, serverModule } from "./programs.ts";
 import { modern } from "./requests.ts";
-import { figure, printTable, ratio } from "./table.ts";
+import { beside, figure, print, printTable } from "./table.ts";
 import { CONNECTIONS, underWrk } from "./wrk.ts";
 
 const ROUNDS = { rounds: 3, warmUps: 0 };
@@ -58,13 +58,13 @@ export default async function load(): Promise<void> {
     "mcplab, a test file": ours(quick.url, [FILE], "legacy"),
   }, ROUNDS);
   printTable(
-    `Right calls a second, ${CONNECTIONS} at once on one session with \`mcplab serve\`.`,
-    ["Generator", "Calls a second", "Peak memory", "Time for each call"],
+    `Each generator makes ${CONNECTIONS} calls at once on one session with \`mcplab serve\`, in 2025-11-25, ` +
+      `for ${SECONDS} s after a warm-up. The test file has three steps, with saved values and expectations.`,
+    ["Generator", "Calls a second", "Memory"],
     Object.entries(rates).map(([name, { value, mb }]) => [
       name,
-      figure(value),
+      beside(figure(value), name.startsWith("mcplab") ? 1 : rates.mcplab!.value / value),
       figure(mb, " MB"),
-      ratio(rates.mcplab!.value / value),
     ]),
   );
 
@@ -73,13 +73,8 @@ export default async function load(): Promise<void> {
     wrk: underWrk(slow, modern, "tools/call"),
     mcplab: ours(slow.url, CALL, "modern"),
   }, ROUNDS);
-  printTable(
-    "The same on a server that takes 25 ms for a call.",
-    ["Generator", "Calls a second", "Of wrk's rate"],
-    Object.entries(agreeing).map(([name, { value }]) => [
-      name,
-      figure(value),
-      figure(100 * value / agreeing.wrk!.value, "%"),
-    ]),
+  const share = figure(100 * agreeing.mcplab!.value / agreeing.wrk!.value, "%");
+  print(
+    `On a server that takes 25 ms for a call, \`load\` measures ${share} of the rate that wrk does.`,
   );
 }

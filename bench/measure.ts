@@ -13,6 +13,12 @@ export interface Sample {
 
 export type Trial = () => Promise<Sample>;
 
+/** Prepares an input of one size, and gives the trials on it. */
+export type Trials = (
+  size: number,
+  running: AsyncDisposableStack,
+) => Record<string, Trial> | Promise<Record<string, Trial>>;
+
 export const times = <T>(count: number, make: (index: number) => T): T[] =>
   Array.from({ length: count }, (_, index) => make(index));
 
@@ -21,8 +27,12 @@ export const quantile = (values: number[], share: number): number =>
 
 export const median = (values: number[]): number => quantile(values, 0.5);
 
+let failures = 0;
+export const failureCount = (): number => failures;
+
 export function reportFailure(subject: string, error: unknown): void {
   console.error(`${subject} failed: ${messageOf(error).slice(0, 1500)}`);
+  failures++;
   Deno.exitCode = 1;
 }
 

@@ -1,7 +1,14 @@
 /** The command lines of the programs that mcplab is measured beside. Each installs on first use. */
 import { dirname } from "node:path";
 import { PEERS } from "../tests/interop/peers.ts";
-import { goProgram, npmBin, npmCommand, pythonWith } from "../tests/interop/toolchains.ts";
+import {
+  goProgram,
+  npmBin,
+  npmCommand,
+  pythonWith,
+  run,
+  rustProgram,
+} from "../tests/interop/toolchains.ts";
 import { ROOT, scratch } from "../tests/support/process.ts";
 
 const SOURCES = `${ROOT}bench/peers`;
@@ -38,13 +45,18 @@ export const go = async (
   library: "sdk" | "mcp-go",
 ): Promise<string[]> => [await goProgram(`${SOURCES}/go`), library];
 
+export const rust = async (): Promise<string[]> => [await rustProgram(`${SOURCES}/rust`)];
+
+/** The Go executable in its maker's wheel, without the Python script that starts it. */
+export async function mcpAssert(): Promise<string[]> {
+  const find = "import mcp_assert; print(mcp_assert.__path__[0])";
+  return [`${(await run([await interpreter(), "-c", find])).trim()}/bin/mcp-assert`];
+}
+
 /** The server on the TypeScript SDK, in a project of its own. */
-export async function sdkServer(mode: "http" | "deno" | "stdio"): Promise<string[]> {
+export async function sdkServer(mode: "http" | "stdio"): Promise<string[]> {
   const source = Deno.readTextFileSync(`${SOURCES}/sdk.mjs`);
   const project = scratch({ "sdk.mjs": source, "package.json": "{}" });
   Deno.symlinkSync(dirname(await npmBin(...SDK)), `${project}/node_modules`);
-  const runtime = mode === "deno"
-    ? ["env", "-u", "DENO_NO_PACKAGE_JSON", Deno.execPath(), "run", "-A"]
-    : (await inspector()).slice(0, 1);
-  return [...runtime, `${project}/sdk.mjs`, mode];
+  return [(await inspector())[0]!, `${project}/sdk.mjs`, mode];
 }

@@ -1,12 +1,12 @@
 /** What the proxy adds to a call, its memory over many, and its rate on a port. */
 import assert from "node:assert/strict";
 import { CONNECTIONS, underWrk } from "./wrk.ts";
-import { interleaved, median, quantile, QUICK, times } from "./measure.ts";
-import { FOLDER, listening, mcplab, onStdio, serverModule, type StdioServer } from "./programs.ts";
+import { interleaved, median, QUICK, times } from "./measure.ts";
+import { listening, mcplab, onStdio, serverModule, type StdioServer } from "./programs.ts";
 import { modern } from "./requests.ts";
 import { figure, printTable } from "./table.ts";
 
-const [ROUNDS, CALLS] = QUICK ? [2, 5000] : [20, 200_000];
+const [ROUNDS, CALLS] = QUICK ? [2, 5000] : [20, 100_000];
 const CALLS_A_ROUND = 250;
 const AT_ONCE = 50;
 
@@ -17,33 +17,30 @@ async function call({ request }: StdioServer): Promise<number> {
   return performance.now() - began;
 }
 
-async function onPort(): Promise<void> {
+async function onPort(): Promise<string[][]> {
   const serve = mcplab("serve", serverModule("add"), "--quiet");
   await using direct = await listening([...serve, "--port", "0"]);
   await using toHttp = await listening(mcplab("proxy", "--port", "0", "--url", direct.url));
   await using toStdio = await listening(mcplab("proxy", "--port", "0", "--", ...serve, "--stdio"));
   const samples = await interleaved({
-    "No proxy": underWrk(direct, modern, "tools/call"),
-    "`proxy`, HTTP to HTTP": underWrk(toHttp, modern, "tools/call"),
-    "`proxy`, HTTP to stdio": underWrk(toStdio, modern, "tools/call"),
-  }, { rounds: 5, warmUps: QUICK ? 0 : 2 });
-  printTable(
-    `Right replies to \`tools/call\` on ${CONNECTIONS} connections. The server, the proxy and wrk ` +
-      "share the cores.",
-    ["Way", "Calls a second", "Peak memory"],
-    Object.entries(samples).map(([way, { value, mb }]) => [way, figure(value), figure(mb, " MB")]),
-  );
+    "HTTP, no proxy": underWrk(direct, modern, "tools/call"),
+    "HTTP to HTTP": underWrk(toHttp, modern, "tools/call"),
+    "HTTP to stdio": underWrk(toStdio, modern, "tools/call"),
+  }, { rounds: 3, warmUps: QUICK ? 0 : 2 });
+  return Object.entries(samples).map((
+    [way, { value, mb }],
+  ) => [way, `${figure(value)} a second`, figure(mb, " MB")]);
 }
 
-async function onStreams(): Promise<void> {
+async function onStreams(): Promise<string[][]> {
   const server = mcplab("serve", "assets", "--stdio", "--quiet");
   await using direct = await onStdio(server);
   await using plain = await onStdio(mcplab("proxy", "--", ...server));
   await using recording = await onStdio(mcplab("proxy", "--record", "run.jsonl", "--", ...server));
   const ways = Object.entries({
-    "No proxy": direct,
-    "`proxy`": plain,
-    "`proxy --record`": recording,
+    "stdio, no proxy": direct,
+    "stdio to stdio": plain,
+    "The same with `--record`": recording,
   })
     .map(([name, host]) => ({ name, host, latencies: [] as number[] }));
   // The ways take turns, and the first round warms up.
@@ -55,35 +52,23 @@ async function onStreams(): Promise<void> {
       }
     }
   }
-  printTable(
-    `${figure(ROUNDS * CALLS_A_ROUND)} calls over stdio, one at a time.`,
-    ["Way", "Median", "p99", "Added"],
-    ways.map(({ name, latencies }) => [
-      name,
-      ...[
-        median(latencies),
-        quantile(latencies, 0.99),
-        median(latencies) - median(ways[0]!.latencies),
-      ]
-        .map((ms) => figure(ms, " ms", 3)),
-    ]),
-  );
-
-  const rows = [];
-  for (let done = 0; done < CALLS;) {
+  for (let done = 0; done < CALLS; done += AT_ONCE) {
     await Promise.all(times(AT_ONCE, () => call(recording)));
-    if ((done += AT_ONCE) % (CALLS / 5) !== 0) continue;
-    const sizes = [recording.memory("VmRSS"), Deno.statSync(`${FOLDER}/run.jsonl`).size / 2 ** 20];
-    rows.push([figure(done), ...sizes.map((mb) => figure(mb, " MB"))]);
   }
-  printTable(
-    `\`proxy --record\`, ${AT_ONCE} calls at once.`,
-    ["Calls", "Memory", "Recording"],
-    rows,
-  );
+  return ways.map(({ name, host, latencies }) => [
+    name,
+    figure(median(latencies), " ms each", 2),
+    figure(host.memory("VmHWM"), " MB"),
+  ]);
 }
 
 export default async function proxy(): Promise<void> {
-  await onStreams();
-  await onPort();
+  printTable(
+    `Calls go through \`proxy\` one at a time over stdio, and from wrk on ${CONNECTIONS} ` +
+      `connections over HTTP. The memory with \`--record\` is read after ${
+        figure(CALLS)
+      } more calls.`,
+    ["Way", "Calls", "Memory"],
+    [...await onStreams(), ...await onPort()],
+  );
 }

@@ -2,9 +2,9 @@
 import { interleaved, QUICK, type Trial } from "./measure.ts";
 import * as peers from "./peers.ts";
 import { FOLDER, mcplab, runWhole, serverModule, timed } from "./programs.ts";
-import { printTable, printTimes, ratio, timeAndMemory } from "./table.ts";
+import { figure, printTimes } from "./table.ts";
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 const MANY = QUICK ? 200 : 5000;
 const CONFIG = `${FOLDER}/sessions.json`;
 const [TOOL, ANSWER] = ["look_up_1", "hello in 1"];
@@ -45,7 +45,7 @@ export default async function sessions(): Promise<void> {
       call: [...mcpc, "@one", "tools-call", TOOL, "key:=hello"],
       close: [...mcpc, "close", "@one"],
     },
-    "many": ours("many"),
+    [`mcplab, with ${figure(MANY)} tools`]: ours("many"),
   };
   await using opened = new AsyncDisposableStack();
   const trials: Record<string, Trial> = {};
@@ -54,15 +54,8 @@ export default async function sessions(): Promise<void> {
     opened.defer(async () => void await runWhole(close));
     trials[name] = timed(call, ANSWER);
   }
-  const { many, ...samples } = await interleaved(trials, { rounds: ROUNDS });
-  printTimes("One call on an open session to a stdio server: the whole process.", samples);
-  printTable(
-    "The same call by mcplab, as the catalog grows.",
-    ["Tools", "Time, peak memory", "Times as long"],
-    ([[1, samples.mcplab!], [MANY, many!]] as const).map(([tools, sample]) => [
-      tools.toLocaleString("en"),
-      timeAndMemory(sample),
-      ratio(sample.value / samples.mcplab!.value),
-    ]),
+  printTimes(
+    "A whole process calls one tool on a session that is already open to a stdio server.",
+    await interleaved(trials, { rounds: ROUNDS }),
   );
 }

@@ -2,33 +2,24 @@
 import assert from "node:assert/strict";
 import { interleaved, type Trial } from "./measure.ts";
 import { sdkServer } from "./peers.ts";
-import { mcplab, onStdio, serverModule } from "./programs.ts";
+import { mcplab, serverModule, timedOnStdio } from "./programs.ts";
 import { printTimes } from "./table.ts";
 
-const ROUNDS = 15;
+const ROUNDS = 9;
 
-/** The call that proves the server is timed only if `toResult`. */
-const started = (command: string[], toResult: boolean): Trial => async () => {
-  const began = performance.now();
-  await using server = await onStdio(command);
-  const greeted = performance.now();
-  const result = await server.request("tools/call", { name: "add", arguments: { a: 40, b: 2 } });
-  assert.deepEqual(result.structuredContent, { sum: 42 });
-  return { value: (toResult ? performance.now() : greeted) - began, mb: server.memory("VmHWM") };
-};
+const started = (command: string[]): Trial =>
+  timedOnStdio(command, async ({ request }) => {
+    const result = await request("tools/call", { name: "add", arguments: { a: 40, b: 2 } });
+    assert.deepEqual(result.structuredContent, { sum: 42 });
+  });
 
 export default async function start(): Promise<void> {
-  const [ours, theirs] = [
-    mcplab("serve", serverModule("add"), "--stdio"),
-    await sdkServer("stdio"),
-  ];
-  for (const toResult of [false, true]) {
-    const trials = {
-      "mcplab": started(ours, toResult),
-      "TypeScript SDK 2.6, Node": started(theirs, toResult),
-    };
-    const reply = toResult ? "the result of its first call" : "its reply to `initialize`";
-    const samples = await interleaved(trials, { rounds: ROUNDS });
-    printTimes(`From the start of a stdio server with one tool to ${reply}.`, samples);
-  }
+  const trials = {
+    "mcplab": started(mcplab("serve", serverModule("add"), "--stdio")),
+    "TypeScript SDK 2.6": started(await sdkServer("stdio")),
+  };
+  printTimes(
+    "A stdio server with one tool is timed from its start to the result of its first call.",
+    await interleaved(trials, { rounds: ROUNDS }),
+  );
 }

@@ -9,7 +9,7 @@ import { memoryOf } from "./programs.ts";
 import { figure, printTable } from "./table.ts";
 import { metricsOf } from "./workbench/screen.ts";
 
-const SIZES = QUICK ? [2000] : [1000, 100_000, 400_000, 800_000];
+const SIZES = QUICK ? [2000] : [100_000, 400_000];
 const [CALLS_PER_TICK, TICK_MS] = [5, 20];
 const [FRAMES, PIXELS_PER_FRAME] = [240, 100];
 const SEARCHES = 5;
@@ -63,7 +63,7 @@ function search(page: Page, word: string): Promise<number> {
   }, word);
 }
 
-export default async function timeline(sizes: number[] = SIZES): Promise<void> {
+export default async function timeline(): Promise<void> {
   await using running = new AsyncDisposableStack();
   running.defer(closeBrowser);
   const path = `${scratch()}/run.jsonl`;
@@ -75,7 +75,7 @@ export default async function timeline(sizes: number[] = SIZES): Promise<void> {
   const session = await page.context().newCDPSession(page);
   await session.send("Performance.enable", { timeDomain: "threadTicks" });
   const rows = [];
-  for (const size of sizes) {
+  for (const size of SIZES) {
     append(Math.max(1, size / 2 - calls));
     await page.locator(".filters > input").fill("");
     await page.locator(".step", { hasText: `order-${calls - 1}.` }).waitFor({ timeout: 120_000 });
@@ -100,8 +100,10 @@ export default async function timeline(sizes: number[] = SIZES): Promise<void> {
     ]);
   }
   printTable(
-    `A followed recording that grows by ${2 * CALLS_PER_TICK * 1000 / TICK_MS} events a second, ` +
-      `while Chromium scrolls ${PIXELS_PER_FRAME} px in each of ${FRAMES} frames and then searches.`,
+    `The timeline follows a recording that grows by ${
+      2 * CALLS_PER_TICK * 1000 / TICK_MS
+    } events a second, ` +
+      `while Chromium scrolls ${PIXELS_PER_FRAME} px a frame and then searches for one step.`,
     [
       "Events so far",
       "Frame: median, p95",

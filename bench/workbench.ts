@@ -1,6 +1,5 @@
 /** `mcplab ui` beside Inspector's web page, and by itself at larger sizes. */
 import { launchChromium } from "../tests/browser/chromium.ts";
-import { QUICK } from "./measure.ts";
 import timeline from "./timeline.ts";
 import { printComparison } from "./workbench/comparison.ts";
 import { printSizes } from "./workbench/sizes.ts";
@@ -14,5 +13,5 @@ export default async function workbench(): Promise<void> {
     await printComparison(browser);
     await printSizes(browser);
   }
-  await timeline([QUICK ? 2000 : 100_000]);
+  await timeline();
 }

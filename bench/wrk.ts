@@ -18,17 +18,7 @@ const WORK = {
     result: { structuredContent: { sum: 42 } },
     pattern: '"structuredContent":{"sum":42}',
   },
-  "tools/list": {
-    params: {},
-    result: { tools: [{ name: "add", outputSchema: { required: ["sum"] } }] },
-    pattern: '"name":"add"',
-  },
   "resources/read": {
-    params: { uri: "sum://answer" },
-    result: { contents: [SAID] },
-    pattern: SAID_PATTERN,
-  },
-  "resources/read of a template": {
     params: { uri: "sum://of/40/2" },
     result: { contents: [SAID] },
     pattern: SAID_PATTERN,
@@ -40,12 +30,12 @@ const WORK = {
   },
 };
 
+export type Method = keyof typeof WORK;
 export type Server = Running & { url: string };
 let firstId = 0;
 
-export function underWrk(server: Server, wire: Wire, work: keyof typeof WORK): Trial {
-  const { params, result, pattern } = WORK[work];
-  const method = work.replace(/ .*/, "");
+export function underWrk(server: Server, wire: Wire, method: Method): Trial {
+  const { params, result, pattern } = WORK[method];
   const { headers, body } = wire("ID", method, params);
   return async () => {
     // It also waits for the requests that the round before left behind.

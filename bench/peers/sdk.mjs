@@ -1,4 +1,4 @@
-// The tool of servers/add.ts on the TypeScript SDK, wired as its docs show: http, deno or stdio.
+// The tool of servers/add.ts on the TypeScript SDK, wired as its docs show: http or stdio.
 // deno-lint-ignore-file explicit-function-return-type
 import process from "node:process";
 import * as sdk from "@modelcontextprotocol/server";
@@ -25,15 +25,6 @@ const announce = ({ port }) => console.error(`http://127.0.0.1:${port}/mcp`);
 if (process.argv[2] === "stdio") {
   const { serveStdio } = await import("@modelcontextprotocol/server/stdio");
   serveStdio(factory);
-} else if (process.argv[2] === "deno") {
-  const handler = sdk.createMcpHandler(factory);
-  const [hosts, origins] = [sdk.localhostAllowedHostnames(), sdk.localhostAllowedOrigins()];
-  Deno.serve(
-    { hostname: "127.0.0.1", port: 0, onListen: announce },
-    (request) =>
-      sdk.hostHeaderValidationResponse(request, hosts) ??
-        sdk.originValidationResponse(request, origins) ?? handler.fetch(request),
-  );
 } else {
   const { createServer } = await import("node:http");
   const node = await import("@modelcontextprotocol/node");

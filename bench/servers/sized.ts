@@ -45,15 +45,6 @@ const sized: ServerModule = ({ tool, z }) => {
         }),
       }),
     ],
-    setup(server, { ResourceTemplate }): void {
-      const template = new ResourceTemplate("log://{kb}", { list: undefined });
-      server.registerResource("log", template, {}, (uri, { kb }) => (
-        { contents: [{ uri: uri.href, text: textOf(Number(kb)) }] }
-      ));
-      server.registerPrompt("log", { argsSchema: z.object({ kb: z.string() }) }, ({ kb }) => (
-        { messages: [{ role: "user", content: { type: "text", text: textOf(Number(kb)) } }] }
-      ));
-    },
   };
 };
 export default sized;

@@ -1,10 +1,9 @@
-/** The sum of `add.ts` as resources and a prompt. */
+/** The sum of `add.ts` as a resource and a prompt. */
 import type { ServerModule } from "../../server/definition.ts";
 
 const sum: ServerModule = ({ resource, prompt, z }) => ({
   name: "sum",
   resources: [
-    resource({ uri: "sum://answer", read: () => "The sum is 42." }),
     resource({
       uri: "sum://of/{a}/{b}",
       input: z.object({ a: z.number(), b: z.number() }),

@@ -6,7 +6,7 @@ import { type FrontEnd, inspectorPage, WORKBENCH } from "./front-ends.ts";
 import { TooSlow } from "./screen.ts";
 import { meanOf, Visit } from "./visit.ts";
 
-const [ROUNDS, TOOLS, KB, LARGE_KB] = QUICK ? [1, 200, 10, 50] : [5, 2000, 100, 5000];
+const [ROUNDS, TOOLS, KB, LARGE_KB] = QUICK ? [1, 200, 10, 50] : [3, 2000, 100, 5000];
 const FROZEN_MS = 15_000;
 
 /** Each row's words and unit. */
@@ -79,7 +79,8 @@ export async function printComparison(browser: Browser): Promise<void> {
     return [words, ...cells, ratio(values[1]! / values[0]!)];
   });
   printTable(
-    "Both pages in Chromium, on the same stdio server. CPU is that of the page's main thread.",
+    "Chromium, without a GPU, shows each page on the same stdio server. A step ends when the right " +
+      "text is painted. CPU is that of the page's main thread, until the page and the program are quiet.",
     ["Work", ...fronts.map(({ name }) => name), "mcplab is better by"],
     rows,
   );

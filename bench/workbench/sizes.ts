@@ -53,7 +53,7 @@ export async function printSizes(browser: Browser): Promise<void> {
   }
   for (const kb of KILOBYTES) bySize.push(await medianCall(visit, kb));
   printTable(
-    "mcplab alone: the time until it shows, and the CPU of the page and the program together.",
+    "For mcplab alone, each cell has the time until it shows, and the CPU time of the page and the program.",
     ["Work and sizes", "Least", "Large", "Ten times that", "Growth of the CPU"],
     [
       ...rows,

@@ -71,14 +71,21 @@ export async function pythonWith(requirements: string) {
   return join(venv, "bin", "python");
 }
 
+/** The folder that the command `build` has filled from the files of `source`. */
+async function built(name: string, source: string, build: (folder: string) => string[]) {
+  const files = [...Deno.readDirSync(source)].map(({ name }) => join(source, name)).sort();
+  const texts = files.map((file) => Deno.readTextFileSync(file));
+  return await cached(name, texts, (folder) => run(build(folder), { cwd: source }));
+}
+
 /** The executable built from the Go module in `source`. */
 export async function goProgram(source: string) {
-  const files = [...Deno.readDirSync(source)].map(({ name }) => join(source, name)).sort();
-  const folder = await cached(
-    "go",
-    files.map((file) => Deno.readTextFileSync(file)),
-    (folder) =>
-      run(["go", "build", "-buildvcs=false", "-o", join(folder, "main")], { cwd: source }),
-  );
-  return join(folder, "main");
+  const build = (folder: string) => ["go", "build", "-buildvcs=false", "-o", join(folder, "main")];
+  return join(await built("go", source, build), "main");
+}
+
+/** The executable `main` of the Cargo package in `source`. */
+export async function rustProgram(source: string) {
+  const build = (to: string) => ["cargo", "build", "--release", "--locked", "--target-dir", to];
+  return join(await built("rust", source, build), "release", "main");
 }

@@ -1,9 +1,8 @@
 /** `check` and `diff` on generated catalogs that a stdio server lists, and `test` on long files. */
-import { scratch } from "../tests/support/process.ts";
-import { soundProcess } from "../tests/verify/check-setup.ts";
-import { printGrowth, type Trials } from "./growth.ts";
-import { times } from "./measure.ts";
-import { mcplab, timed } from "./programs.ts";
+import { scratch } from "../../tests/support/process.ts";
+import { soundProcess } from "../../tests/verify/check-setup.ts";
+import { times, type Trials } from "../measure.ts";
+import { mcplab, timed } from "../programs.ts";
 
 const STEPS_PER_TEST = 10;
 
@@ -49,18 +48,20 @@ function tool(n: number, version: number): object {
   };
 }
 
-const catalogs: Trials = (count) => {
+export const catalogs: Trials = (count) => {
   const [old, now] = [1, 2].map((version) => ({ tools: times(count, (n) => tool(n, version)) }));
-  const folder = scratch({ "old.json": JSON.stringify(old), "new.json": JSON.stringify(now) });
+  const folder = scratch({ "old.json": JSON.stringify(old) });
   const server = ["--", ...soundProcess({ "tools/list": now! })];
   const findsAll = (out: string): boolean =>
     out.split('"openai-schema"').length - 1 === Math.ceil(count / 10);
-  const diff = (...other: string[]): string[] => mcplab("diff", `${folder}/old.json`, ...other);
   const changes = `\n${count} breaking, ${count} notable, 0 safe`;
   return {
     "`check`": timed(mcplab("check", "--json", ...server), findsAll),
-    "`diff`, two files": timed(diff(`${folder}/new.json`), changes, 1),
-    "`diff`, a file and a server": timed(diff(...server), changes, 1),
+    "`diff`, all changed": timed(
+      mcplab("diff", "--all", `${folder}/old.json`, ...server),
+      changes,
+      1,
+    ),
   };
 };
 
@@ -82,15 +83,8 @@ function suiteOf(count: number): string {
   return `server: { command: ${JSON.stringify(command)} }\ntests:${tests.join("")}\n`;
 }
 
-const suites: Trials = (count) => {
+export const suites: Trials = (steps) => {
+  const count = Math.ceil(steps / STEPS_PER_TEST);
   const folder = scratch({ "steps.mcp.yaml": suiteOf(count) });
-  return Object.fromEntries(["modern", "legacy"].map((era) => [
-    `\`test --protocol ${era}\``,
-    timed(mcplab("test", folder, "--protocol", era), `\n${count} passed, 0 failed`),
-  ]));
+  return { "`test`": timed(mcplab("test", folder), `\n${count} passed, 0 failed`) };
 };
-
-export default async function verify(): Promise<void> {
-  await printGrowth("A catalog in which every tool has changed.", "tools", 10_000, catalogs);
-  await printGrowth(`Tests of ${STEPS_PER_TEST} calls each, over stdio.`, "tests", 1000, suites);
-}
