@@ -1,5 +1,4 @@
 // Node's own module as an npm package, which is bundled and so need not be loaded. It lacks Windows.
-// deno-lint-ignore-file explicit-function-return-type
 import posix from "path-browserify";
 
 // The package would ask `process` for the working folder, and that is slow to load too.
