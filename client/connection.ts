@@ -127,16 +127,15 @@ export class Connection {
         const about = carrier ?? this.#pending.get(metaOf(part)[SUBSCRIPTION_KEY]);
         this.#listener.onNotification(rpc.method, rpc.params, about?.operation);
       } else if (rpc.kind !== "invalid") this.#receiveReply(rpc, candidates);
-      else {
-        const isReply = isObject(part) && !("method" in part);
-        const pending = isReply && this.#pending.get(part.id);
-        if (pending) pending.settle(new InvalidReply(pending.method, rpc.problem));
-        else {this.#invalid(
-            `${rpc.problem}: ${quote(JSON.stringify(part))}`,
-            isReply ? candidates() : [],
-          );}
-      }
+      else this.#receiveInvalid(part, rpc.problem, candidates);
     }
+  }
+
+  #receiveInvalid(part: unknown, problem: string, candidates: () => Pending[]): void {
+    const isReply = isObject(part) && !("method" in part);
+    const pending = isReply && this.#pending.get(part.id);
+    if (pending) return pending.settle(new InvalidReply(pending.method, problem));
+    this.#invalid(`${problem}: ${quote(JSON.stringify(part))}`, isReply ? candidates() : []);
   }
 
   #receiveText(text: string, candidates: () => Pending[]): void {
@@ -155,7 +154,10 @@ export class Connection {
       settle(rpc.kind === "result" ? rpc.result : new RpcFailure(method, rpc.error));
     const error = id === null && rpc.kind === "error" ? rpc.error : undefined;
     const pending = this.#pending.forReply(id);
-    const wasSent = typeof id === "number" ? id < this.#nextId : asText(id).startsWith("probe:");
+    const written = asText(id);
+    const wasSent = /^\d+$/.test(written)
+      ? Number(written) < this.#nextId
+      : written.startsWith("probe:");
     if (pending) settle(pending);
     else if (this.#hasNotified && error?.code === ErrorCode.methodNotFound) {
       this.#invalid(`it answers a notification, with ${quote(error.message)}`);

@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { textOf } from "../../client/content.ts";
 import { subscribe } from "../../client/subscription.ts";
 import { abortable } from "../../system/timers.ts";
-import { eventStream, httpServer } from "../support/scripted-server.ts";
+import { eventStream, httpServer, stdioServer } from "../support/scripted-server.ts";
 import { connect } from "./connect.ts";
 
 const rpc = (fields: object) => ({ jsonrpc: "2.0", ...fields });
@@ -45,4 +45,16 @@ Deno.test("a subscription hears of its resource and of its parts, and of no othe
   const own = ["note://1", "note://1/title", "note://1#top", "note://1?v=2"];
   assert.deepEqual(await heard("note://1", [...own, "note://10", "note://1.bak"]), own);
   assert.deepEqual(await heard("file:///a/", ["file:///a/b", "file:///ab"]), ["file:///a/b"]);
+});
+
+Deno.test("a late reply to a cancelled request is ignored, also with its id as a string", async () => {
+  await using client = await connect(stdioServer({
+    "tools/call": "() => {}",
+    "notifications/cancelled":
+      "(m, io) => io.send({ jsonrpc: '2.0', id: String(m.params.requestId), result: {} })",
+    ping: "async (_, io) => (await io.sleep(0), {})",
+  }));
+  await assert.rejects(client.request("tools/call", { name: "echo" }, { timeoutMs: 1 }));
+  await client.request("ping");
+  assert.equal(client.said(), "");
 });
