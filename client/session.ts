@@ -1,6 +1,6 @@
 import { Failure } from "../failure.ts";
 import { headerMarkProblem } from "../protocol/headers.ts";
-import { asText, isObject, type JsonObject } from "../protocol/json.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
 import { CAPABILITIES_KEY, LOG_LEVEL_KEY, ONLY_KEY } from "../protocol/meta.ts";
 import { CALL_METHODS, LISTINGS } from "../protocol/methods.ts";
 import { offersSkills } from "../protocol/skills.ts";
@@ -21,12 +21,13 @@ import type { Connector, Fault } from "../transport/transport.ts";
 import type { Catalog, Listings, ToolInfo } from "./catalog.ts";
 import { Connection } from "./connection.ts";
 import { contentProblems } from "./content.ts";
-import { RpcFailure, TimeoutFailure } from "./failures.ts";
+import { RpcFailure } from "./failures.ts";
 import { HOW_TO_SAMPLE } from "./handlers.ts";
 import { type Handshake, handshake, type ProtocolChoice } from "./handshake.ts";
 import { InputRequests } from "./input-requests.ts";
 import { listOffered, withList } from "./listing.ts";
-import { DEFAULT_TIMEOUT_MS, Operation, type RequestOptions } from "./operation.ts";
+import { Operation, type RequestOptions } from "./operation.ts";
+import { Operations } from "./operations.ts";
 import type { SkillServer, SkillVerifier } from "./skills.ts";
 import type { Tasks } from "./tasks.ts";
 
@@ -64,22 +65,20 @@ export class Session implements Handshake, AsyncDisposable {
   readonly #target: Target;
   readonly #options: SessionOptions;
   readonly #inputs: InputRequests;
-  /** By progress token. */
-  readonly #operations = new Map<string, Operation>();
-  /** The sign-ins that are under way. */
-  readonly #pauses = new Set<Promise<unknown>>();
+  readonly #operations: Operations;
   #connection!: Connection;
-  #defaults: RequestOptions = {};
   #skills: SkillVerifier | undefined;
   #tasks: Promise<Tasks> | undefined;
-  #tokens = 0;
-  #waits = 0;
   #closing: Promise<void> | undefined;
 
   private constructor(target: Target, options: SessionOptions) {
     this.label = target.label;
     this.#target = target;
     this.#options = options;
+    this.#operations = new Operations(
+      options,
+      () => this.#connection.transport.process?.lastStderr,
+    );
     this.#inputs = new InputRequests(
       options.handlers ?? [],
       (message) => this.#fault({ rule: "invalid-result", subject: "elicitation", message }),
@@ -128,8 +127,7 @@ export class Session implements Handshake, AsyncDisposable {
 
   /** For callers that take turns: until it is disposed of, every request has these options too. */
   useDefaults(options: RequestOptions): Disposable {
-    this.#defaults = options;
-    return { [Symbol.dispose]: () => this.#defaults = {} };
+    return this.#operations.useDefaults(options);
   }
 
   /** The result as the server sent it. A JSON-RPC error is thrown as an `RpcFailure`. */
@@ -139,7 +137,7 @@ export class Session implements Handshake, AsyncDisposable {
     options: RequestOptions = {},
   ): Promise<JsonObject> {
     const what = method === "tools/call" ? `the call of ${params.name}` : method;
-    return this.#run(what, options, (operation, progressToken) => {
+    return this.#operations.run(what, options, (operation, progressToken) => {
       const { logLevel = "info" } = this.#options;
       const _meta = {
         progressToken,
@@ -251,8 +249,10 @@ export class Session implements Handshake, AsyncDisposable {
         whenEnded: this.whenEnded,
         request: (...args) => this.request(...args),
         answer: (requests, options) =>
-          this.#run("", options, (operation) => this.#inputs.responsesTo(requests, operation)),
-        wait: (work, options) => this.#run("", { ...options, timeoutMs: Infinity }, work),
+          this.#operations.wait(options, (operation) =>
+            this.#inputs.responsesTo(requests, operation)),
+        wait: (work, options) =>
+          this.#operations.wait({ ...options, timeoutMs: Infinity }, work),
         onTask: (task, { onTask = this.#options.onTask }) => onTask?.(task),
       })
     );
@@ -302,7 +302,7 @@ export class Session implements Handshake, AsyncDisposable {
     if (extensions) capabilities.extensions = { ...capabilities.extensions, ...extensions };
     const connection = this.#connect(connect);
     let handshaking: Operation | undefined;
-    const found = await this.#run("the handshake", {}, (operation) =>
+    const found = await this.#operations.run("the handshake", {}, (operation) =>
       handshake({
         ...this.#options,
         connection,
@@ -315,10 +315,13 @@ export class Session implements Handshake, AsyncDisposable {
           return this.#connect(connect);
         },
         within: (timeoutMs, work) =>
-          this.#run("", { timeoutMs }, () => work).catch(() => undefined),
+          this.#operations.wait({ timeoutMs }, () => work).catch(() => undefined),
         // The handshake with a lasting session says nothing about its server.
-        note: (text) =>
-          this.#target.kind === "session" || trace.emit({ type: "note", server: this.label, text }),
+        note: (text) => {
+          if (this.#target.kind !== "session") {
+            trace.emit({ type: "note", server: this.label, text });
+          }
+        },
       }));
     Object.assign(this, found);
     // A probe that got no reply must not be taken for a request that waits.
@@ -346,50 +349,21 @@ export class Session implements Handshake, AsyncDisposable {
         for (const listener of this.stderrListeners) listener(line);
       },
       onRequest: (request, candidates) => this.#inputs.answer(connection, request, candidates),
-      onNotification: (method, params, about) => {
-        const token = method === "notifications/progress" ? asText(params.progressToken) : "";
-        const progressing = this.#operations.get(token);
-        progressing?.resetTimer();
-        // A subscription that has begun may stay silent for as long as it likes.
-        if (method === "notifications/subscriptions/acknowledged") about?.pauseTimer();
-        if (method === "notifications/cancelled") this.#inputs.withdraw(params.requestId);
-        for (const listener of this.listeners) listener(method, params);
-        const { onNotification = this.#options.onNotification } = (progressing ?? about)?.options ??
-          {};
-        onNotification?.(method, params);
-      },
-      pauseTimeout: (waiting) => {
-        for (const operation of this.#operations.values()) operation.pauseTimer(waiting);
-        this.#pauses.add(waiting);
-        return waiting.finally(() => this.#pauses.delete(waiting));
-      },
+      onNotification: (...args) => this.#hear(...args),
+      pauseTimeout: (waiting) => this.#operations.pauseTimers(waiting),
     });
     return this.#connection = connection;
   }
 
-  #run<T>(
-    what: string,
-    options: RequestOptions,
-    work: (operation: Operation, token: number) => Promise<T>,
-  ): Promise<T> {
-    const timeoutMs = options.timeoutMs ?? this.#defaults.timeoutMs ?? this.#options.timeoutMs ??
-      DEFAULT_TIMEOUT_MS;
-    const stderr = (): string[] | undefined => this.#connection.transport.process?.lastStderr;
-    const operation = new Operation(
-      { handlers: this.#defaults.handlers, ...options, timeoutMs },
-      () => new TimeoutFailure(what, timeoutMs, stderr()),
-    );
-    // A wait has no name. How many there are depends on timing, which must not show in the tokens.
-    const token = what ? ++this.#tokens : --this.#waits;
-    this.#operations.set(String(token), operation);
-    for (const pause of this.#pauses) operation.pauseTimer(pause);
-    return operation.run(this.#signalsOf(options), () => work(operation, token))
-      .finally(() => this.#operations.delete(String(token)));
-  }
-
-  #signalsOf({ signal }: RequestOptions): AbortSignal[] {
-    return signal === null
-      ? []
-      : [this.#options.signal, this.#defaults.signal, signal].flatMap((one) => one ?? []);
+  #hear(method: string, params: JsonObject, about?: Operation): void {
+    const isProgress = method === "notifications/progress";
+    const progressing = isProgress ? this.#operations.withToken(params.progressToken) : undefined;
+    progressing?.resetTimer();
+    // A subscription that has begun may stay silent for as long as it likes.
+    if (method === "notifications/subscriptions/acknowledged") about?.pauseTimer();
+    if (method === "notifications/cancelled") this.#inputs.withdraw(params.requestId);
+    for (const listener of this.listeners) listener(method, params);
+    const own = (progressing ?? about)?.options.onNotification;
+    (own ?? this.#options.onNotification)?.(method, params);
   }
 }
