@@ -1,6 +1,7 @@
 import { Failure } from "../failure.ts";
 import { Dotenv } from "../system/dotenv.ts";
 import { isFile } from "../system/file-info.ts";
+import { parsePort } from "../system/urls.ts";
 import type { ProjectChoice } from "./server-spec.ts";
 
 export interface Endpoint {
@@ -67,7 +68,7 @@ export class Settings {
   /** Where `serve` listens, and where the other commands look for it. */
   endpoint(given: { host?: string; port?: string; path?: string } = {}): Endpoint {
     const port = given.port ?? this.get("MCP_PORT") ?? "8080";
-    if (!/^\d+$/.test(port.trim()) || Number(port) > 65535) {
+    if (parsePort(port) === undefined) {
       const origin = given.port === undefined ? "MCP_PORT" : "--port";
       throw new Failure("usage", `${origin} is "${port}", which is not a port.`, {
         hint: "Give a whole number from 0 to 65535.",

@@ -12,6 +12,7 @@ import {
 import type { TokenFile } from "../client/oauth/token-file.ts";
 import { Session, type SessionOptions } from "../client/session.ts";
 import { Failure, usage } from "../failure.ts";
+import { onceEach } from "../system/once-each.ts";
 import { fileFailure } from "../system/text-file.ts";
 import type { Target } from "../transport/target.ts";
 import type { Fault } from "../transport/transport.ts";
@@ -137,7 +138,6 @@ export class Workspace extends Scope {
     const onNotification: NonNullable<SessionOptions["onNotification"]> = options.onNotification ??
       ((method, params) =>
         interaction.notification(method, trace.secrets.redactValue(params), server));
-    const advised = new Set<string>();
     return {
       trace,
       protocol,
@@ -156,7 +156,7 @@ export class Workspace extends Scope {
           ? [plannedSampling(this, label, sampling)]
           : [],
       ],
-      onAdvice: (text) => advised.size < advised.add(text).size && this.warn(text),
+      onAdvice: onceEach(this.warn),
       onFault: faultWarner((text) => this.warn(server ? `${server}: ${text}` : text)),
       onTask: (task) => onNotification("notifications/tasks", task),
       onNotification,

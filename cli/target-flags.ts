@@ -10,6 +10,7 @@ import type { ProtocolChoice } from "../client/handshake.ts";
 import type { OAuthSettings } from "../client/oauth/options.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
 import { LOG_LEVELS } from "../protocol/methods.ts";
+import { parsePort } from "../system/urls.ts";
 import { collect, positiveNumber } from "./invocation.ts";
 import { MODEL_TIMEOUT, type ModelFlags, withModelFlags } from "./model-flags.ts";
 import { type TraceFlags, withTraceFlags } from "./trace-flags.ts";
@@ -65,7 +66,8 @@ function seconds(text: string): number {
 }
 
 function port(text: string): number {
-  if (/^[1-9]\d*$/.test(text) && Number(text) <= 65535) return Number(text);
+  const number = parsePort(text);
+  if (number) return number;
   throw new InvalidArgumentError("It must be a port, from 1 to 65535.");
 }
 

@@ -1,4 +1,4 @@
-import { isObject, type JsonObject } from "../protocol/json.ts";
+import { isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
 import { frontmatterOf } from "../protocol/skills.ts";
 import { templateSchema } from "./uri-template.ts";
@@ -82,7 +82,7 @@ export function outputSchemaOf(tool: ToolInfo): JsonObject | undefined {
 
 /** A prompt's arguments as the schema that they amount to. */
 export function promptSchemaOf(prompt: PromptInfo): JsonObject {
-  const listed = Array.isArray(prompt.arguments) ? prompt.arguments.filter(isObject) : [];
+  const listed = objectsOf(prompt.arguments);
   return {
     type: "object",
     properties: Object.fromEntries(

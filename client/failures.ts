@@ -3,6 +3,7 @@ import type { RpcError } from "../protocol/jsonrpc.ts";
 import { cutBetweenWords } from "../trace/secrets.ts";
 import { SEE_TRACE } from "../transport/failures.ts";
 
+// For the front ends, which may not import a transport.
 export { SEE_TRACE };
 
 /** The server answered with a JSON-RPC error. */

@@ -2,6 +2,7 @@
 import { Failure, messageOf } from "../failure.ts";
 import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
 import { filesOf, fingerprintOf, folderOf, frontmatterOf, SKILL_FILE } from "../protocol/skills.ts";
+import { percentDecoded } from "../system/urls.ts";
 import { quote } from "../transport/failures.ts";
 import type { Fault } from "../transport/transport.ts";
 import type { SkillInfo } from "./catalog.ts";
@@ -19,12 +20,7 @@ const MAX_LOOKUPS = 8;
 
 /** The same for two spellings of one file's URI. */
 function keyOf(uri: unknown): string {
-  const href = (URL.parse(String(uri))?.href ?? String(uri)).split("#")[0]!;
-  try {
-    return decodeURIComponent(href);
-  } catch {
-    return href;
-  }
+  return percentDecoded((URL.parse(String(uri))?.href ?? String(uri)).split("#")[0]!);
 }
 
 function bytesOf({ text, blob }: JsonObject): Uint8Array<ArrayBuffer> | undefined {

@@ -1,12 +1,9 @@
-import { sleep } from "../system/timers.ts";
+import { untilQuiet } from "../system/timers.ts";
 import { stderrExcerpt } from "../trace/stderr-excerpt.ts";
 import type { Session } from "./session.ts";
 
 /** Of more lines than this, the middle is dropped before the excerpt is made. */
 const KEPT_LINES = 2000;
-/** stderr is a pipe of its own, so its lines can arrive after the reply. */
-const QUIET_MS = 25;
-const MAX_WAITS = 8;
 
 /** Gathers what a server writes on its stderr, from now until it is disposed of. */
 export class StderrDuring implements Disposable {
@@ -29,12 +26,9 @@ export class StderrDuring implements Disposable {
     return stderrExcerpt(this.#lines.toSpliced(KEPT_LINES / 2, 0, ...gap));
   }
 
-  /** Waits a moment for the lines that are still on their way. */
+  /** stderr is a pipe of its own, so this waits a moment for lines that come after the reply. */
   async lines(): Promise<string[]> {
-    for (let waits = 0, seen = -1; this.#session.mayHaveStderr && waits < MAX_WAITS; waits++) {
-      if (seen === (seen = this.#lines.length + this.#dropped)) break;
-      await sleep(QUIET_MS);
-    }
+    if (this.#session.mayHaveStderr) await untilQuiet(() => this.#lines.length + this.#dropped);
     return this.soFar();
   }
 

@@ -1,5 +1,5 @@
 /** The names and forms that the Skills extension fixes. */
-import { isObject, type JsonObject } from "./json.ts";
+import { isObject, type JsonObject, objectsOf } from "./json.ts";
 
 export const SKILLS_EXTENSION = "io.modelcontextprotocol/skills";
 export const SKILL_FILE = "SKILL.md";
@@ -14,7 +14,7 @@ export function frontmatterOf({ frontmatter }: JsonObject): JsonObject {
 
 /** A skill that is generated lists none. */
 export function filesOf({ resources }: JsonObject): JsonObject[] {
-  return Array.isArray(resources) ? resources.filter(isObject) : [];
+  return objectsOf(resources);
 }
 
 /** The URI of a skill's folder, with its last slash. */

@@ -14,7 +14,7 @@ import { isMultipleOf, shown } from "./keywords.ts";
 import { matches, PatternTimeout, withPatternsOf } from "./pattern.ts";
 import { type GivenUp, Rewriter, type Union } from "./rewrite.ts";
 import type { OnSkipped, Violation } from "./violation.ts";
-import { resolveRef, typeOf } from "./walk.ts";
+import { pointerKey, resolveRef, typeOf } from "./walk.ts";
 
 /** Of the wide unions that have nothing to tell their branches apart, for one value. */
 const MAX_BRANCH_TRIES = 500_000;
@@ -190,11 +190,7 @@ class Attempt {
     places.add(above.join("."));
     for (const error of errors) {
       const { keyword, schema, data, instancePath } = error;
-      const keys = above.concat(
-        instancePath.split("/").slice(1).map((key) =>
-          key.replaceAll("~1", "/").replaceAll("~0", "~")
-        ),
-      );
+      const keys = above.concat(instancePath.split("/").slice(1).map(pointerKey));
       if (keyword === "mcplab:part") {
         yield* this.violations(this.errorsOf((schema as unknown[])[0], data), keys, said);
       } else if (keyword === "mcplab:union") {

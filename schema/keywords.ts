@@ -7,7 +7,7 @@ type Form = [expected: string, holds: (value: unknown) => boolean];
 
 const isText = (value: unknown): value is string => typeof value === "string";
 const isNumber = (value: unknown): boolean => typeof value === "number" || isExactNumber(value);
-const isSchema = (value: unknown): boolean => isObject(value) || typeof value === "boolean";
+export const isSchema = (value: unknown): boolean => isObject(value) || typeof value === "boolean";
 const isTypeName = (value: unknown): boolean => isText(value) && TYPE_NAMES.includes(value);
 const isSchemaList = (value: unknown): boolean => Array.isArray(value) && value.every(isSchema);
 

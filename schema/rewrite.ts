@@ -4,7 +4,7 @@
  * `mcplab:skipped`, `mcplab:part` and `mcplab:union`.
  */
 import { isObject, type JsonObject } from "../protocol/json.ts";
-import { expectedOf, shown, TYPE_NAMES } from "./keywords.ts";
+import { expectedOf, isSchema, shown, TYPE_NAMES } from "./keywords.ts";
 import { backtracks, isPattern, MAX_BACKTRACKING_MS } from "./pattern.ts";
 import { mapSubschemas, resolveRef } from "./walk.ts";
 
@@ -35,7 +35,6 @@ export interface GivenUp {
   parts: Map<unknown, string>;
 }
 
-const isSchema = (value: unknown): boolean => isObject(value) || typeof value === "boolean";
 /** In a list, where Ajv does not look for ids. */
 const part = (schema: unknown): JsonObject => ({ "mcplab:part": [schema] });
 const skipped = (what: string): JsonObject => ({ "mcplab:skipped": what });

@@ -84,12 +84,17 @@ function findAnchor(root: unknown, ref: string): unknown {
   }).get(ref);
 }
 
+/** The key that one step of a JSON pointer stands for. */
+export function pointerKey(step: string): string {
+  return step.replaceAll("~1", "/").replaceAll("~0", "~");
+}
+
 /** The schema that `ref` names within `root`. Anything elsewhere is `undefined`, never fetched. */
 export function resolveRef(ref: string, root: unknown): unknown {
   if (ref !== "#" && !ref.startsWith("#/")) return findAnchor(root, ref);
   let node = root;
   for (const escaped of ref.split("/").slice(1)) {
-    const key = percentDecoded(escaped).replaceAll("~1", "/").replaceAll("~0", "~");
+    const key = pointerKey(percentDecoded(escaped));
     if (typeof node !== "object" || node === null || !Object.hasOwn(node, key)) return undefined;
     node = (node as JsonObject)[key];
   }

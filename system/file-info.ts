@@ -9,6 +9,15 @@ export function infoOf(path: string): Deno.FileInfo | undefined {
   }
 }
 
+/** The path with its links followed, or `undefined` if nothing is there. */
+export function realPath(path: string): string | undefined {
+  try {
+    return Deno.realPathSync(path);
+  } catch {
+    return undefined;
+  }
+}
+
 export function isFile(path: string): boolean {
   return infoOf(path)?.isFile === true;
 }

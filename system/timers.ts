@@ -1,5 +1,7 @@
 /** A timer fires at once for anything longer. */
 export const LONGEST_WAIT_MS = 2 ** 31 - 1;
+const QUIET_MS = 25;
+const MAX_QUIET_WAITS = 8;
 
 /**
  * The first `setTimeout` loads Node's timers, which takes a fifth of a short command's time. A
@@ -39,4 +41,12 @@ export function abortable<T>(work: Promise<T>, signal: AbortSignal | undefined):
 export function sleep(ms: number, signal?: AbortSignal): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>();
   return abortable(promise, signal).finally(after(ms, () => resolve()));
+}
+
+/** Waits until `count` stops growing, as that of stderr lines does soon after a reply. */
+export async function untilQuiet(count: () => number): Promise<void> {
+  for (let waits = 0, seen = -1; waits < MAX_QUIET_WAITS && seen < count(); waits++) {
+    seen = count();
+    await sleep(QUIET_MS);
+  }
 }

@@ -10,3 +10,8 @@ export function isLoopback(host: string): boolean {
 
 /** The same hosts, as `NO_PROXY` lists them. */
 export const LOOPBACK_HOSTS = "localhost,127.0.0.0/8,::1";
+
+/** The number that `text` gives, if that is a port or 0. */
+export function parsePort(text: string): number | undefined {
+  return /^\s*\d+\s*$/.test(text) && Number(text) <= 65535 ? Number(text) : undefined;
+}

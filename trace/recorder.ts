@@ -1,6 +1,6 @@
 import { join } from "node:path";
 import { Failure } from "../failure.ts";
-import { isFile } from "../system/file-info.ts";
+import { isFile, realPath } from "../system/file-info.ts";
 import { beginFile, checkWritable, isStream, writeWhole } from "../system/new-file.ts";
 import { fileFailure } from "../system/text-file.ts";
 import { VERSION } from "../version.ts";
@@ -11,14 +11,6 @@ export const RECORDING_FORMAT = "mcplab-recording";
 export const RECORDING_VERSION = 1;
 
 const inputs = new Set<string>();
-
-function realPath(path: string): string | undefined {
-  try {
-    return Deno.realPathSync(path);
-  } catch {
-    return undefined;
-  }
-}
 
 /** Marks a recording that this run replays, so that not even `overwrite` can destroy it. */
 export function protectRecording(path: string): void {

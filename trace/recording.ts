@@ -4,8 +4,10 @@ import { Failure, messageOf } from "../failure.ts";
 import { mayBeRespelt, parseVerbatim } from "../protocol/json-text.ts";
 import { isObject, type JsonObject, parseJson, tryParseJson } from "../protocol/json.ts";
 import { LineSplitter, MAX_MESSAGE_BYTES } from "../system/lines.ts";
+import { onceEach } from "../system/once-each.ts";
 import { fileFailure } from "../system/text-file.ts";
-import type { TraceEvent, UntimedEvent } from "./event.ts";
+import { EVENT_SCHEMAS } from "./event-schemas.ts";
+import type { TraceEvent } from "./event.ts";
 import { RECORDING_FORMAT, RECORDING_VERSION } from "./recorder.ts";
 
 export interface RecordingHeader {
@@ -25,91 +27,11 @@ export const CHUNK_BYTES = 256 * 1024;
 const MAX_LINE_LENGTH = 2 * MAX_MESSAGE_BYTES;
 const MAX_HEADER_LENGTH = 64 * 1024;
 
-const text = z.string();
-const count = z.int().nonnegative();
-const object = z.custom(isObject, "expected an object");
-const side = z.enum(["client", "server"]);
-const http = {
-  server: text,
-  exchange: count,
-  headers: z.record(text, text),
-  body: text.optional(),
-};
-const ofApp = { server: text, app: text, channel: text };
-const calls = z.array(z.object({ id: text, name: text, arguments: text }));
-const message = z.discriminatedUnion("role", [
-  z.object({ role: z.literal("user"), text }),
-  z.object({ role: z.literal("assistant"), text, calls }),
-  z.object({
-    role: z.literal("tool"),
-    callId: text,
-    name: text,
-    text,
-    images: z.array(z.object({ mimeType: text, data: text })).optional(),
-    isError: z.boolean(),
-  }),
-]);
-const tool = z.object({
-  name: text,
-  description: text,
-  inputSchema: object,
-  outputSchema: object.optional(),
-  readOnly: z.boolean(),
-});
-const signInStep = z.object({
-  name: text,
-  exchanges: z.array(z.object({ sent: text, received: text.optional() })),
-});
-
-const FIELDS: Record<UntimedEvent["type"], z.ZodRawShape> = {
-  "message": { server: text, from: side, message: z.unknown(), channel: text.optional() },
-  "http-request": { ...http, method: text, url: text },
-  "http-response": { ...http, status: count },
-  "http-error": { server: text, exchange: count, error: text },
-  "spawn": {
-    server: text,
-    command: z.array(text),
-    pid: count,
-    env: z.record(text, text).optional(),
-    cwd: text.optional(),
-  },
-  "stderr": { server: text, text },
-  "stray": { server: text, from: side, text },
-  "exit": { server: text, code: z.int().nullable(), signal: text.nullable() },
-  "note": {
-    server: text.optional(),
-    text,
-    step: signInStep.optional(),
-    ungrounded: z.object({ call: text, names: z.array(text) }).optional(),
-    upstream: z.object({ url: text, headers: http.headers }).optional(),
-  },
-  "model-request": {
-    provider: text,
-    offset: count,
-    messages: z.array(message),
-    system: text.optional(),
-    tools: z.array(tool).optional(),
-  },
-  "model-reply": {
-    provider: text,
-    text,
-    calls,
-    usage: z.object({ inputTokens: z.number(), outputTokens: z.number() }).optional(),
-    reason: text.optional(),
-    reasoning: text.optional(),
-  },
-  "model-error": { provider: text, error: text },
-  "app-message": { ...ofApp, from: z.enum(["app", "host"]), message: z.unknown() },
-  "app-problem": { ...ofApp, text, hint: text.optional(), declaration: text.optional() },
-};
-const SCHEMAS = new Map(
-  Object.entries(FIELDS).map(([type, fields]) => [type, z.object({ at: z.number(), ...fields })]),
-);
 const HEADER = z.object({
   format: z.literal(RECORDING_FORMAT),
   version: z.int().positive(),
-  mcplab: text.optional().catch(undefined),
-  started: text.optional().catch(undefined),
+  mcplab: z.string().optional().catch(undefined),
+  started: z.string().optional().catch(undefined),
 });
 
 interface Line {
@@ -219,7 +141,7 @@ function eventIn(path: string, line: Line, warn: (text: string) => void): TraceE
     const isHeader = HEADER.safeParse(value).success;
     throw damaged(path, line.number, isHeader ? "a second recording begins" : "it is no event");
   }
-  const schema = SCHEMAS.get(value.type);
+  const schema = EVENT_SCHEMAS.get(value.type);
   if (!schema) return warn(`${path} has events of an unknown type. They are left out.`);
   const issue = schema.safeParse(value).error?.issues[0];
   if (value.type === "message" && ("text" in value || mayBeRespelt(line.text))) {
@@ -268,15 +190,6 @@ export class GrowingRecording {
       }
     });
   }
-}
-
-/** Gives each warning once. */
-export function onceEach(onWarning: (text: string) => void): (text: string) => void {
-  const warned = new Set<string>();
-  return (text) => {
-    if (!warned.has(text)) onWarning(text);
-    warned.add(text);
-  };
 }
 
 /**

@@ -46,6 +46,10 @@ export function bodyText({ body }: HttpResponse): string {
   return decoder.decode(body);
 }
 
+export function isJsonType(headers: Headers): boolean {
+  return /^\s*application\/json/i.test(headers.get("content-type") ?? "");
+}
+
 export function isEventStream(headers: Headers): boolean {
   return /^\s*text\/event-stream/i.test(headers.get("content-type") ?? "");
 }

@@ -16,7 +16,7 @@ import { SessionSetup } from "../protocol/setup.ts";
 import { readEvents } from "../system/event-stream.ts";
 import { finishesWithin, sleep } from "../system/timers.ts";
 import { HttpFailure, InvalidReply, NetworkFailure, quote, SEE_LOG } from "./failures.ts";
-import { bodyText, type HttpChannel, type HttpResponse, isOk } from "./http.ts";
+import { bodyText, type HttpChannel, type HttpResponse, isJsonType, isOk } from "./http.ts";
 import { Post } from "./post.ts";
 import type { Receiver } from "./transport.ts";
 
@@ -120,7 +120,7 @@ export class StreamableHttp {
     const fault = (subject: string, message: string): void =>
       this.#receiver.onFault?.({ rule: "invalid-message", subject, message });
     const type = response.headers.get("content-type") ?? "no content type";
-    const isJson = /^\s*application\/json/i.test(type);
+    const isJson = isJsonType(response.headers);
     if (!isOk(response)) {
       const failure = new HttpFailure(this.#channel.url, response);
       const isRpc = partsOf(body.value).some((part) => "jsonrpc" in part);

@@ -2,11 +2,12 @@
 import { basename, dirname, join, resolve } from "node:path";
 import { Failure, messageOf, usage } from "../../failure.ts";
 import { infoOf } from "../../system/file-info.ts";
+import { onceEach } from "../../system/once-each.ts";
 import { fileFailure } from "../../system/text-file.ts";
 import { sleep } from "../../system/timers.ts";
 import { FileWatcher } from "../../system/watch.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { CHUNK_BYTES, GrowingRecording, onceEach } from "../../trace/recording.ts";
+import { CHUNK_BYTES, GrowingRecording } from "../../trace/recording.ts";
 
 /** Of a folder with more, those that changed last are read. */
 export const MAX_FOLLOWED = 200;

@@ -2,6 +2,7 @@ import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
 import { untilStopped } from "../../app/draining.ts";
 import { namesServer, type ServerSpec } from "../../app/server-spec.ts";
 import { looksLikeUrl } from "../../app/typed-spec.ts";
+import { parsePort } from "../../system/urls.ts";
 import { openInBrowser } from "../browser.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { modelOptions, withModelFlags } from "../model-flags.ts";
@@ -12,7 +13,8 @@ import { connectOptions, serverSpecs } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
 
 function port(text: string): number {
-  if (/^\d+$/.test(text) && Number(text) <= 65535) return Number(text);
+  const number = parsePort(text);
+  if (number !== undefined) return number;
   throw new InvalidArgumentError("It must be a port, from 0 to 65535.");
 }
 

@@ -1,5 +1,6 @@
 /** A recording as a model. It repeats a reply only to the very conversation that led to it. */
 import { Failure } from "../../failure.ts";
+import { onceEach } from "../../system/once-each.ts";
 import type { Message, ModelReply, ToolSpec } from "../../trace/conversation.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { fitsRedacted } from "../../trace/redacted-match.ts";
@@ -82,8 +83,7 @@ export async function replayProvider(
   }
   const reached = new WeakMap<Message, { from: Point; to: Point }>();
   const agreed = new WeakMap<readonly ToolSpec[], ToolSpec[]>();
-  const noticed = new Set<string>();
-  const notice = (text: string): unknown => noticed.size < noticed.add(text).size && onNotice(text);
+  const notice = onceEach(onNotice);
 
   function departure({ what, details }: Difference): Failure {
     return new Failure("provider", `This run differs from ${path}: ${what}.`, {

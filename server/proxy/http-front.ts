@@ -3,6 +3,7 @@ import { ErrorCode, partsOf, type RequestId, wantsReply } from "../../protocol/j
 import { parseMessage, type RawMessage } from "../../protocol/message.ts";
 import { claimsModern, isInitialize, VERSION_KEY } from "../../protocol/meta.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
+import { isJsonType } from "../../transport/http.ts";
 import type { Connector } from "../../transport/transport.ts";
 import { refusal } from "../http/responses.ts";
 import { type HttpSession, type SessionLimits, Sessions } from "../http/sessions.ts";
@@ -50,14 +51,14 @@ export class HttpFront {
       return refusal(405, "Method not allowed.", { headers: { allow: "POST" } });
     }
     // A page can post other types without asking first.
-    if (method === "POST" && !/^\s*application\/json/i.test(headers.get("content-type") ?? "")) {
+    if (method === "POST" && !isJsonType(headers)) {
       return refusal(415, "The Content-Type must be application/json.");
     }
     if (isInitialize(value)) return this.#open(message);
     if (id === null) return this.#withoutSession(request, message);
     const session = this.#sessions.use(id);
     const relay = session && this.#bySession.get(session);
-    if (!relay) return refusal(404, "Session not found", { code: -32001 });
+    if (!relay) return refusal(404, "Session not found", { code: ErrorCode.sessionNotFound });
     if (method !== "DELETE") return method === "GET" ? relay.listen() : relay.post(message);
     this.#sessions.end(session);
     return new Response(null);

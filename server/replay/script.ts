@@ -2,6 +2,7 @@
 import { canonicalJson, type JsonObject } from "../../protocol/json.ts";
 import { ErrorCode } from "../../protocol/jsonrpc.ts";
 import { LISTINGS } from "../../protocol/methods.ts";
+import { onceEach } from "../../system/once-each.ts";
 import type { TracedRequest } from "../../trace/requests.ts";
 import { REDACTED } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
@@ -22,8 +23,7 @@ export class Script {
 
   /** Takes the servers of each recording. What several recordings name alike is one thing. */
   constructor(recordings: RecordedServer[][], warn: (text: string) => void = () => {}) {
-    const warned = new Set<string>();
-    this.#warn = (text) => void (warned.size < warned.add(text).size && warn(text));
+    this.#warn = onceEach(warn);
     const servers = this.#servers = recordings.flatMap(keptApart);
     const isOne = new Set(servers.map(({ info }) => canonicalJson(info))).size === 1;
     this.info = isOne ? servers[0]!.info : { name: "mcplab", version: VERSION };

@@ -1,12 +1,10 @@
 /** What happens during one step, kept in case it fails. */
-import { sleep } from "../../system/timers.ts";
+import { untilQuiet } from "../../system/timers.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 
 /** The first events hold the step's request, and the last ones its end. */
 const WIRE_EVENTS = { first: 10, last: 30 };
 const STDERR_LINES = { first: 5000, last: 5000 };
-const QUIET_MS = 10;
-const MAX_WAITS = 20;
 
 /** HTTP that works says nothing that its messages do not. */
 function isTelling(event: TraceEvent): boolean {
@@ -28,10 +26,7 @@ export class StepLog {
   }
 
   /** What a server logs about a fault can come just after its reply. */
-  async settled(): Promise<void> {
-    for (let waits = 0, seen = -1; waits < MAX_WAITS && seen < this.stderr.length; waits++) {
-      seen = this.stderr.length;
-      await sleep(QUIET_MS);
-    }
+  settled(): Promise<void> {
+    return untilQuiet(() => this.stderr.length);
   }
 }
