@@ -1,6 +1,6 @@
 /** Finds the ids in a call that nobody gave to the model. */
 import { asText, isObject, type JsonObject, objectsOf } from "../protocol/json.ts";
-import { type Shape, shapeOf } from "../schema/walk.ts";
+import { type Shape, shapeOf } from "../schema/shape.ts";
 import { unescaped } from "./result.ts";
 
 /** Anything longer is content. */

@@ -3,7 +3,7 @@ import type { JsonObject } from "../protocol/json.ts";
 import { signature, typeText } from "../report/signature.ts";
 import { oneLine } from "../report/text.ts";
 import type { Violation } from "../schema/violation.ts";
-import { shapeOf } from "../schema/walk.ts";
+import { shapeOf } from "../schema/shape.ts";
 
 const MOST_ADDITIONS = 8;
 const MOST_KEYS = 30;

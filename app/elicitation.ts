@@ -9,7 +9,7 @@ import type { Elicit, Elicitation } from "../client/handlers.ts";
 import { Failure } from "../failure.ts";
 import { parametersOf } from "../report/signature.ts";
 import { suggestion } from "../schema/nearest.ts";
-import { shapeOf } from "../schema/walk.ts";
+import { shapeOf } from "../schema/shape.ts";
 import type { Scope } from "./scope.ts";
 
 function unanswered(question: Elicitation): Failure {

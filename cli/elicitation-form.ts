@@ -9,7 +9,7 @@ import { escapeControls, oneLine } from "../report/text.ts";
 import { violationsOf } from "../schema/ajv.ts";
 import { coerce } from "../schema/coerce.ts";
 import { loadPatternEngine } from "../schema/pattern.ts";
-import { shapeOf } from "../schema/walk.ts";
+import { shapeOf } from "../schema/shape.ts";
 import { openInBrowser } from "./browser.ts";
 
 type PromptOptions = { output: typeof process.stderr; signal: AbortSignal };

@@ -4,7 +4,7 @@ import { type JsonObject, withDoubles } from "../protocol/json.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import type { OnSkipped } from "../schema/violation.ts";
-import { shapeOf } from "../schema/walk.ts";
+import { shapeOf } from "../schema/shape.ts";
 import type { Elicitation } from "./handlers.ts";
 
 /** Answers that were given before any question was asked. */

@@ -13,7 +13,7 @@ export function appUriOf(tool: JsonObject): string | undefined {
   return typeof uri === "string" ? uri : undefined;
 }
 
-/** Who may call a tool. A single word is taken for a list of one, so that a slip widens nothing. */
+/** Who may call a tool. A single word is taken for a list of one, so that a mistake widens nothing. */
 export function visibilityOf(tool: JsonObject): Audience[] {
   const listed = [uiMetaOf(tool).visibility ?? AUDIENCES].flat();
   return AUDIENCES.filter((audience) => listed.includes(audience));

@@ -6,9 +6,9 @@ import { templateSchema } from "./uri-template.ts";
 /** Items stay as the server sent them, so all but what names them may be missing or wrong. */
 export type ToolInfo = JsonObject & { name: string };
 export type PromptInfo = JsonObject & { name: string };
-export type ResourceInfo = JsonObject & { uri: string };
+type ResourceInfo = JsonObject & { uri: string };
 export type SkillInfo = JsonObject & { uri: string };
-export type TemplateInfo = JsonObject & { uriTemplate: string };
+type TemplateInfo = JsonObject & { uriTemplate: string };
 
 export interface Listings {
   tools: ToolInfo[];

@@ -15,7 +15,7 @@ import { type Pending, Unclaimed } from "./unclaimed.ts";
 /** How long a good reply may still take after one that cannot be used. */
 const GRACE_MS = 1000;
 
-export interface ConnectionListener extends Required<Omit<Receiver, "onMessage">> {
+interface ConnectionListener extends Required<Omit<Receiver, "onMessage">> {
   /** `candidates` are the requests that the server may be asking for. */
   onRequest(request: Rpc & { kind: "request" }, candidates: Pending[]): void;
   onNotification(method: string, params: JsonObject, about?: Operation): void;

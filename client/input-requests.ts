@@ -18,7 +18,7 @@ const POLL_MS = 250;
 /** How long the calls that did not ask get to finish, which shows the one that did. */
 const OTHERS_MS = 1000;
 /** The same, for an elicitation that has failed. The other calls may be queued behind it. */
-const BLAME_MS = 5000;
+const OTHERS_AFTER_FAILURE_MS = 5000;
 const NOT_FOUND = { code: ErrorCode.methodNotFound, message: "Method not found" };
 const UNOFFERED_SAMPLING = `The server asks for sampling, which was not offered. ${HOW_TO_SAMPLE}`;
 /** The code by which a client says that its user has declined to sample. */
@@ -120,7 +120,7 @@ export class InputRequests {
       if (!this.#open.get(id)) return;
       const message = messageOf(error);
       const takeBack = connection.unclaimed.add(candidates, (one) => one.operation.fail(error));
-      await finishesWithin(BLAME_MS, untilAtMost(0, candidates));
+      await finishesWithin(OTHERS_AFTER_FAILURE_MS, untilAtMost(0, candidates));
       if (takeBack() || candidates.length === 0) {
         this.#onUnclaimed(`${method} is cancelled. ${message}`);
       }

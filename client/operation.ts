@@ -57,7 +57,10 @@ export class Operation {
   pauseTimer(until?: Promise<unknown>): void {
     this.#pauses++;
     this.#cancelTimer();
-    until?.catch(() => {}).then(() => (this.#pauses--, this.resetTimer()));
+    until?.catch(() => {}).then(() => {
+      this.#pauses--;
+      this.resetTimer();
+    });
   }
 
   async run<T>(signals: AbortSignal[], work: () => Promise<T>): Promise<T> {

@@ -111,7 +111,7 @@ export class SkillVerifier {
 
   /** Throws if `contents` are a file of a skill, and not what the skill lists. */
   async verify(server: SkillServer, uri: string, contents: unknown[]): Promise<void> {
-    // The skill may have changed since it was listed, so only a new listing can condemn a file.
+    // The skill may have changed since it was listed, so only a new listing can show that a file is wrong.
     const held = this.#held && skillOf(this.#held, uri);
     if (held && !await problemOf(held, uri, contents)) return;
     const skills = this.#held && !held ? this.#held : this.#held = await this.#list(server);

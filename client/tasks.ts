@@ -18,7 +18,7 @@ const CANCEL_MS = 1000;
 const STATUSES = ["working", "input_required", "completed", "failed", "cancelled"];
 
 /** What it needs of its session. */
-export interface TaskSession {
+interface TaskSession {
   isModern: boolean;
   capabilities: JsonObject;
   listeners: Set<(method: string, params: JsonObject) => void>;
@@ -68,7 +68,9 @@ export class Tasks {
     const tasks = new Map<string, Task>();
     const cursors = new Set<unknown>();
     let cursor: unknown;
-    while (this.canList && !cursors.has(cursor) && cursors.add(cursor).size <= MAX_PAGES) {
+    // The last page leads back to the first, which has no cursor.
+    while (this.canList && !cursors.has(cursor) && cursors.size < MAX_PAGES) {
+      cursors.add(cursor);
       const page = await this.#session.request("tasks/list", { cursor }, options);
       for (const task of objectsOf(withList("tasks", "tasks/list", page).tasks).filter(isTask)) {
         tasks.set(task.taskId, task);
@@ -101,11 +103,11 @@ export class Tasks {
     }
   }
 
-  /** Waits for the end of a task, and answers what it asks. `isSeed` is for one that a call gave. */
+  /** Waits for the end of a task, and answers what it asks. `isFromCall` is for one that a call gave. */
   async resultOf(
     first: Task,
     options: RequestOptions,
-    isSeed: boolean = false,
+    isFromCall: boolean = false,
   ): Promise<JsonObject> {
     const { isModern } = this.#session;
     const { taskId } = checked("tools/call", first);
@@ -114,15 +116,15 @@ export class Tasks {
     const answered = new Set<string>();
     let collecting: Promise<JsonObject> | undefined;
     let shown = "";
-    for (let task = first;; task = await this.get(taskId, options), isSeed = false) {
-      if (shown !== (shown = JSON.stringify([task.status, task.statusMessage]))) {
-        this.#session.onTask(task, options);
-      }
-      // The seed has neither a result nor questions.
-      if (isSeed && isModern && task.status !== "working") continue;
+    for (let task = first;; task = await this.get(taskId, options), isFromCall = false) {
+      const status = JSON.stringify([task.status, task.statusMessage]);
+      if (status !== shown) this.#session.onTask(task, options);
+      shown = status;
+      // A call's result has neither the task's result nor its input requests.
+      if (isFromCall && isModern && task.status !== "working") continue;
       if (hasEnded(task)) return await this.outcomeOf(task, options, collecting);
       if (task.status === "input_required" && !isModern) {
-        // The questions come while this waits, which may be for as long as the task runs.
+        // The input requests come while this waits, which may be for as long as the task runs.
         const signal = AbortSignal.any([done.signal, options.signal ?? []].flat());
         collecting ??= this.#collect(taskId, { ...options, signal, timeoutMs: Infinity });
       } else if (task.status === "input_required" && await this.#update(task, answered, options)) {
@@ -159,10 +161,11 @@ export class Tasks {
     return collecting;
   }
 
-  /** A task repeats a question until its answer has taken effect. Says whether any was new. */
+  /** A task repeats an input request until its answer has taken effect. Says whether any was new. */
   async #update(task: Task, answered: Set<string>, options: RequestOptions): Promise<boolean> {
     const asked = Object.entries(isObject(task.inputRequests) ? task.inputRequests : {});
-    const open = asked.filter(([key]) => answered.size < answered.add(key).size);
+    const open = asked.filter(([key]) => !answered.has(key));
+    for (const [key] of open) answered.add(key);
     if (answered.size > MAX_INPUT_ROUNDS) {
       const message =
         `The task still wants input after mcplab's limit of ${MAX_INPUT_ROUNDS} input requests.`;
@@ -182,8 +185,9 @@ export class Tasks {
   ): Promise<JsonObject | void> {
     const { promise, resolve, reject } = Promise.withResolvers<JsonObject | void>();
     const wake = (): void => resolve();
-    const listener = (method: string, { taskId }: JsonObject): unknown =>
-      method.startsWith("notifications/tasks") && taskId === task.taskId && wake();
+    const listener = (method: string, { taskId }: JsonObject): void => {
+      if (method.startsWith("notifications/tasks") && taskId === task.taskId) wake();
+    };
     const stopTimer = after(pollMs(task), wake);
     this.#session.listeners.add(listener);
     this.#sleepers.add(wake);

@@ -18,9 +18,11 @@ const isWaiting = ({ isSettled }: Pending): boolean => !isSettled;
 /** Resolves when no more than `count` of the requests still wait. */
 export function untilAtMost(count: number, requests: Pending[]): Promise<void> {
   const { promise, resolve } = Promise.withResolvers<void>();
-  const look = (): unknown => requests.filter(isWaiting).length <= count && resolve();
-  for (const { reply } of requests) reply.then(look, look);
-  look();
+  const check = (): void => {
+    if (requests.filter(isWaiting).length <= count) resolve();
+  };
+  for (const { reply } of requests) reply.then(check, check);
+  check();
   return promise;
 }
 

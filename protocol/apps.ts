@@ -1,6 +1,6 @@
 /** The names and forms that the MCP Apps extension fixes. */
 
-export const APPS_EXTENSION = "io.modelcontextprotocol/ui";
+const APPS_EXTENSION = "io.modelcontextprotocol/ui";
 export const APP_SCHEME = "ui://";
 export const APP_MIME_TYPE = "text/html;profile=mcp-app";
 /** What a client declares among its `extensions`. A server may hide its apps from any other client. */

@@ -47,7 +47,8 @@ export function headerMarkProblem(inputSchema: unknown): string | undefined {
     if (type !== "string" && type !== "integer" && type !== "boolean") {
       return `${mark} is on ${path.join(".")}, which is not a string, an integer or a boolean`;
     }
-    if (seen.size === seen.add(name.toLowerCase()).size) return `${mark} is used twice`;
+    if (seen.has(name.toLowerCase())) return `${mark} is used twice`;
+    seen.add(name.toLowerCase());
   }
 }
 

@@ -54,6 +54,9 @@ export function mayBeRespelt(json: string): boolean {
 /** Parses valid `json` to a value that is only for writing again, with `19.90` and its key order. */
 export function parseVerbatim(json: string): unknown {
   const open: [key: string, value: unknown][][] = [[["", undefined]]];
+  const begin = (): void => {
+    open.push([]);
+  };
   const add = (value: unknown): void => {
     const entries = open.at(-1)!;
     const last = entries.at(-1);
@@ -61,9 +64,9 @@ export function parseVerbatim(json: string): unknown {
     else entries.push(["", value]);
   };
   visit(json, {
-    onObjectBegin: () => void open.push([]),
-    onArrayBegin: () => void open.push([]),
-    onObjectProperty: (key) => void open.at(-1)!.push([key, undefined]),
+    onObjectBegin: begin,
+    onArrayBegin: begin,
+    onObjectProperty: (key) => open.at(-1)!.push([key, undefined]),
     onObjectEnd: () => add(orderedObject(open.pop()!)),
     onArrayEnd: () => add(open.pop()!.map(([, value]) => value)),
     onLiteralValue(value, offset, length): void {

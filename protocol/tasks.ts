@@ -2,7 +2,7 @@
 import { isObject, type JsonObject } from "./json.ts";
 import { RESERVED_PREFIX } from "./meta.ts";
 
-export const TASKS_EXTENSION = `${RESERVED_PREFIX}tasks`;
+const TASKS_EXTENSION = `${RESERVED_PREFIX}tasks`;
 /** Before 2026-07-28, it ties a request or a result to its task. */
 export const RELATED_TASK_KEY = `${RESERVED_PREFIX}related-task`;
 

@@ -14,7 +14,7 @@ import {
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { LISTINGS } from "../protocol/methods.ts";
 import { filesOf, folderOf } from "../protocol/skills.ts";
-import { shapeOf } from "../schema/walk.ts";
+import { shapeOf } from "../schema/shape.ts";
 import { type Field, fieldsOf } from "./fields.ts";
 import { prettyJson } from "./json.ts";
 import { type TextStyle, textStyle } from "./text-style.ts";

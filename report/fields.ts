@@ -1,5 +1,5 @@
 /** The fields of a schema, with those of its objects and of the objects in its lists. */
-import { type Shape, shapeOf } from "../schema/walk.ts";
+import { type Shape, shapeOf } from "../schema/shape.ts";
 import { type Parameter, parametersOf } from "./signature.ts";
 
 const DEEPEST = 8;

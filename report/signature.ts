@@ -1,4 +1,4 @@
-import { type Shape, shapeOf } from "../schema/walk.ts";
+import { type Shape, shapeOf } from "../schema/shape.ts";
 import { oneLine } from "./text.ts";
 
 export const SHOWN_VALUES = 6;

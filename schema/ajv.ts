@@ -95,7 +95,8 @@ class CompiledSchema {
   readonly #indexes = new Map<unknown[], BranchIndex<unknown>>();
 
   constructor(root: JsonObject, givenUp: GivenUp) {
-    [this.root, this.#rewriter] = [root, new Rewriter(root, givenUp)];
+    this.root = root;
+    this.#rewriter = new Rewriter(root, givenUp);
   }
 
   validatorOf(part: unknown): ValidateFunction {

@@ -6,7 +6,8 @@ import {
   parseJson,
   tryParseJson,
 } from "../protocol/json.ts";
-import { type Shape, shapeOf, typeOf } from "./walk.ts";
+import { type Shape, shapeOf } from "./shape.ts";
+import { typeOf } from "./walk.ts";
 
 /** A key with text that the schema will type, or with a value that is typed already. */
 export type Assignment = { key: string; text: string } | { key: string; value: unknown };

@@ -20,7 +20,7 @@ export function editDistance(a: string, b: string): number {
   return previous[b.length]!;
 }
 
-/** The name that `typed` is probably a slip for. */
+/** The name that `typed` is probably a misspelling of. */
 export function suggestion(typed: string, names: Iterable<string>): string | undefined {
   const plain = (name: string): string =>
     name.slice(0, MAX_COMPARED).toLowerCase().replace(/[-_ .]/g, "");

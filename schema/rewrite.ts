@@ -64,7 +64,8 @@ export class Rewriter {
   #loosened: Set<unknown> | undefined;
 
   constructor(root: JsonObject, givenUp: GivenUp) {
-    [this.#root, this.#givenUp] = [root, givenUp];
+    this.#root = root;
+    this.#givenUp = givenUp;
   }
 
   #patternProblem(source: string): string | undefined {

@@ -94,9 +94,9 @@ function sample(
     .find((value) => value !== undefined && value !== null);
   if (depth > 0 && offered !== undefined && (style === "least" || style === "full")) return offered;
   if (own.values) return [...own.values.values()].at(style === "edge" ? -1 : 0);
-  const isLavish = style !== "least" && depth < OPTIONAL_DEPTH;
+  const hasOptionalKeys = style !== "least" && depth < OPTIONAL_DEPTH;
   if (own.type === "object") {
-    const keys = [...isLavish ? own.keys : own.required];
+    const keys = [...hasOptionalKeys ? own.keys : own.required];
     return Object.fromEntries(keys.map((key) => [key, child(key)]));
   }
   if (own.type === "array") {

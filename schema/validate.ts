@@ -3,7 +3,7 @@ import { suggestion } from "./nearest.ts";
 import { isPattern, loadPatternEngine, matches, PatternTimeout } from "./pattern.ts";
 import { isPlainlyValid } from "./plainly-valid.ts";
 import type { OnSkipped, Violation } from "./violation.ts";
-import { type Shape, shapeOf } from "./walk.ts";
+import { type Shape, shapeOf } from "./shape.ts";
 
 const SHOWN = 8;
 

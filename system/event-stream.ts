@@ -39,7 +39,7 @@ export async function readEvents(
 ): Promise<void> {
   const reader = stream.getReader();
   const feed = eventParser(listener);
-  const cancel = (): void => void reader.cancel().catch(() => {});
+  const cancel = (): Promise<void> => reader.cancel().catch(() => {});
   signal.addEventListener("abort", cancel);
   try {
     while (!signal.aborted) {

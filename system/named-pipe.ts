@@ -13,7 +13,7 @@ function duplexOf(socket: Socket): Duplex {
     // An error also ends the chunks, which is where it is handled.
     chunks: socket.on("error", () => {}),
     write: (bytes) => new Promise((resolve) => socket.write(bytes, () => resolve())),
-    close: () => void socket.destroy(),
+    close: () => socket.destroy(),
   };
 }
 

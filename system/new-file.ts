@@ -12,7 +12,7 @@ export interface FileOptions {
 }
 
 type Piece = string | Uint8Array;
-export type FileContent = Piece | Iterable<Piece>;
+type FileContent = Piece | Iterable<Piece>;
 
 const MAX_LINKS = 40;
 /** Where `/dev/stdout` and `>(command)` lead. */

@@ -7,7 +7,7 @@ export interface SheetFile {
   text: string;
 }
 
-export interface Sheet {
+interface Sheet {
   /** The header's cells, as the caller names them or else in snake_case; "" where there is none. */
   columns: string[];
   /** The same cells as they are written. */

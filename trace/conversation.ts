@@ -24,7 +24,7 @@ export interface Usage {
   outputTokens: number;
 }
 
-export interface UserMessage {
+interface UserMessage {
   role: "user";
   text: string;
   /** Only a server's sampling request has them. `data` is base64. */

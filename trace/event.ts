@@ -19,7 +19,7 @@ export interface MessageEvent extends OnServer {
   channel?: string;
 }
 
-export interface HttpRequestEvent extends OnServer {
+interface HttpRequestEvent extends OnServer {
   type: "http-request";
   exchange: number;
   method: string;
@@ -29,7 +29,7 @@ export interface HttpRequestEvent extends OnServer {
   body?: string;
 }
 
-export interface HttpResponseEvent extends OnServer {
+interface HttpResponseEvent extends OnServer {
   type: "http-response";
   exchange: number;
   status: number;
@@ -38,13 +38,13 @@ export interface HttpResponseEvent extends OnServer {
 }
 
 /** An exchange that got no response, or whose response broke off. */
-export interface HttpErrorEvent extends OnServer {
+interface HttpErrorEvent extends OnServer {
   type: "http-error";
   exchange: number;
   error: string;
 }
 
-export interface SpawnEvent extends OnServer {
+interface SpawnEvent extends OnServer {
   type: "spawn";
   command: string[];
   pid: number;
@@ -53,19 +53,19 @@ export interface SpawnEvent extends OnServer {
   cwd?: string;
 }
 
-export interface StderrEvent extends OnServer {
+interface StderrEvent extends OnServer {
   type: "stderr";
   text: string;
 }
 
 /** Bytes that are not JSON where only messages belong. */
-export interface StrayEvent extends OnServer {
+interface StrayEvent extends OnServer {
   type: "stray";
   from: Side;
   text: string;
 }
 
-export interface ExitEvent extends OnServer {
+interface ExitEvent extends OnServer {
   type: "exit";
   code: number | null;
   signal: string | null;
@@ -114,12 +114,12 @@ export interface ModelRequestEvent {
   tools?: ToolSpec[];
 }
 
-export interface ModelReplyEvent extends ModelReply {
+interface ModelReplyEvent extends ModelReply {
   type: "model-reply";
   provider: string;
 }
 
-export interface ModelErrorEvent {
+interface ModelErrorEvent {
   type: "model-error";
   provider: string;
   error: string;
@@ -147,7 +147,7 @@ export interface AppProblem {
   declaration?: string;
 }
 
-export interface AppProblemEvent extends OfApp, AppProblem {
+interface AppProblemEvent extends OfApp, AppProblem {
   type: "app-problem";
 }
 

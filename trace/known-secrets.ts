@@ -57,8 +57,10 @@ export class KnownSecrets {
   learn(value: string): void {
     if (value.length < 6 || value.length > 8192 || value.includes(REDACTED)) return;
     if (this.#values.has(value) || this.#words.has(value)) return;
-    if (isOrdinary(value)) this.#words.add(value), this.#learned.add(value);
-    else for (const form of this.#addForms(value)) this.#learned.add(form);
+    if (isOrdinary(value)) {
+      this.#words.add(value);
+      this.#learned.add(value);
+    } else for (const form of this.#addForms(value)) this.#learned.add(form);
     for (const oldest of this.#learned) {
       if (this.#learned.size <= MAX_LEARNED) break;
       for (const from of [this.#learned, this.#values, this.#words]) from.delete(oldest);

@@ -47,7 +47,7 @@ export function eventJson(event: TraceEvent): string {
   return `${JSON.stringify(rest).slice(0, -1)},"message":${text}}`;
 }
 
-export interface RecorderOptions {
+interface RecorderOptions {
   overwrite: boolean;
   /** A write failed. The run goes on unrecorded. */
   onFailure(failure: Failure): void;

@@ -10,7 +10,7 @@ import { EVENT_SCHEMAS } from "./event-schemas.ts";
 import type { TraceEvent } from "./event.ts";
 import { RECORDING_FORMAT, RECORDING_VERSION } from "./recorder.ts";
 
-export interface RecordingHeader {
+interface RecordingHeader {
   version: number;
   /** The release that wrote it. */
   mcplab?: string;

@@ -37,16 +37,16 @@ export interface TracedRequest {
 /** A request that gets one of these errors has not run. */
 const REFUSAL_CODES: number[] = [ErrorCode.headerMismatch, ErrorCode.unsupportedVersion];
 
-type MessageEvent = Extract<TraceEvent, { type: "message" }>;
+type TimedMessage = Extract<TraceEvent, { type: "message" }>;
 
 /** What is open on one channel of one server, by JSON-RPC id. */
-interface Scope {
+interface OpenOnChannel {
   requests: PendingRequests<TracedRequest>;
   questions: PendingRequests<InputRequest>;
 }
 
 /** A 2026-era call between two rounds, or a task, with its questions by the server's keys. */
-interface Pause {
+interface OpenCall {
   traced: TracedRequest;
   asked: Map<string, InputRequest>;
 }
@@ -57,7 +57,7 @@ function roundKey(server: string, method: string, params: JsonObject, state: unk
 }
 
 /** A task repeats its open questions at each poll. */
-function noteQuestions({ traced, asked }: Pause, inputRequests: unknown): void {
+function noteQuestions({ traced, asked }: OpenCall, inputRequests: unknown): void {
   for (const [name, request] of Object.entries(isObject(inputRequests) ? inputRequests : {})) {
     if (!isObject(request) || typeof request.method !== "string" || asked.has(name)) continue;
     const { method, params } = request;
@@ -67,7 +67,7 @@ function noteQuestions({ traced, asked }: Pause, inputRequests: unknown): void {
   }
 }
 
-function noteAnswers(pause: Pause | undefined, inputResponses: unknown): void {
+function noteAnswers(pause: OpenCall | undefined, inputResponses: unknown): void {
   for (const [name, question] of pause?.asked ?? []) {
     const answer = isObject(inputResponses) ? inputResponses[name] : undefined;
     if (isObject(answer)) question.answer = answer;
@@ -76,10 +76,10 @@ function noteAnswers(pause: Pause | undefined, inputResponses: unknown): void {
 
 /** Takes a trace event by event, and holds only what is still open. */
 export class RequestPairer {
-  readonly #scopes = new Map<string, Scope>();
-  readonly #pauses = new Map<string, Pause[]>();
+  readonly #scopes = new Map<string, OpenOnChannel>();
+  readonly #pauses = new Map<string, OpenCall[]>();
   /** The calls whose tasks have no outcome yet, by server and task id. */
-  readonly #tasks = new Map<string, Pause>();
+  readonly #tasks = new Map<string, OpenCall>();
 
   /** Returns the request that `event` begins, if any. Later events fill it in. */
   add(event: TraceEvent): TracedRequest | undefined {
@@ -88,17 +88,17 @@ export class RequestPairer {
     const scope = this.#scopes.get(key) ??
       { requests: new PendingRequests(), questions: new PendingRequests() };
     const rpc = classify(event.message);
-    const begun = event.from === "client"
-      ? this.#fromClient(scope, event, rpc)
-      : void this.#fromServer(scope, event, rpc);
+    let begun: TracedRequest | undefined;
+    if (event.from === "client") begun = this.#fromClient(scope, event, rpc);
+    else this.#fromServer(scope, event, rpc);
     if (scope.requests.size > 0 || event.channel === undefined) this.#scopes.set(key, scope);
     else this.#scopes.delete(key);
     return begun;
   }
 
   #fromClient(
-    scope: Scope,
-    { server, channel, at }: MessageEvent,
+    scope: OpenOnChannel,
+    { server, channel, at }: TimedMessage,
     rpc: Rpc,
   ): TracedRequest | undefined {
     if (rpc.kind === "request") {
@@ -119,7 +119,7 @@ export class RequestPairer {
     return undefined;
   }
 
-  #fromServer(scope: Scope, { server, at }: MessageEvent, rpc: Rpc): void {
+  #fromServer(scope: OpenOnChannel, { server, at }: TimedMessage, rpc: Rpc): void {
     if (rpc.kind === "request" && rpc.method !== "ping") return this.#ask(scope, server, rpc);
     if (rpc.kind !== "result" && rpc.kind !== "error") return;
     const traced = scope.requests.takeReply(rpc.id);
@@ -135,7 +135,7 @@ export class RequestPairer {
     if (traced.method.startsWith("tasks/")) this.#followTask(traced);
   }
 
-  #taskOf({ server, params }: Pick<TracedRequest, "server" | "params">): Pause | undefined {
+  #taskOf({ server, params }: Pick<TracedRequest, "server" | "params">): OpenCall | undefined {
     return this.#tasks.get(`${server}\n${params.taskId}`);
   }
 
@@ -173,7 +173,11 @@ export class RequestPairer {
   }
 
   /** A 2025-era question does not name its call. It goes to the oldest one that waits for none. */
-  #ask(scope: Scope, server: string, { id, method, params }: Rpc & { kind: "request" }): void {
+  #ask(
+    scope: OpenOnChannel,
+    server: string,
+    { id, method, params }: Rpc & { kind: "request" },
+  ): void {
     const calls = [...scope.requests.values()].filter((open) => CALL_METHODS.includes(open.method));
     const related = metaOf({ params })[RELATED_TASK_KEY];
     const ofTask = isObject(related) ? this.#taskOf({ server, params: related }) : undefined;

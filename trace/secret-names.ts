@@ -6,7 +6,7 @@
  * - `possible`: a secret if the user gave it to reach a server, or if it looks like one.
  * - `public`: no secret even if it looks random, as under `commit` or `nextPageToken`.
  */
-export type NameKind = "credential" | "token" | "possible" | "public" | "neutral";
+type NameKind = "credential" | "token" | "possible" | "public" | "neutral";
 
 /** These are matched against a name in lower case, with `_` between its words. */
 const CREDENTIAL =

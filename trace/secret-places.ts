@@ -111,7 +111,9 @@ export function secretsInText(text: string): Span[] {
   if (!NEEDED.some((character) => text.includes(character))) return spans;
   for (let found; (found = NAME_END.exec(text));) {
     const span = valueAfter(text, found);
-    if (span) NAME_END.lastIndex = span.end, spans.push(span);
+    if (!span) continue;
+    NAME_END.lastIndex = span.end;
+    spans.push(span);
   }
   for (let found; (found = MARKED_KEY.exec(text));) {
     spans.push({ start: found.index, end: MARKED_KEY.lastIndex });

@@ -5,7 +5,7 @@ import { Secrets } from "./secrets.ts";
 
 type MessageOrigin = Pick<MessageEvent, "server" | "from" | "channel">;
 
-export type TraceReader = (event: TraceEvent) => void;
+type TraceReader = (event: TraceEvent) => void;
 
 /** The one stream of everything that happens in a run. Readers only ever see it redacted. */
 export class Trace {
@@ -26,7 +26,7 @@ export class Trace {
   /** Returns the function that ends the subscription. */
   subscribe(reader: TraceReader): () => void {
     this.#readers.add(reader);
-    return () => void this.#readers.delete(reader);
+    return () => this.#readers.delete(reader);
   }
 
   nextExchange(): number {

@@ -4,7 +4,7 @@ import { closedFailure } from "./failures.ts";
 import type { Connector } from "./transport.ts";
 
 /** A server in this process, for one connection. It answers through the function that it is given. */
-export type MemoryServer = (send: (message: RawMessage) => void) => (message: RawMessage) => void;
+type MemoryServer = (send: (message: RawMessage) => void) => (message: RawMessage) => void;
 
 export function inMemory(server: MemoryServer): Connector {
   return (receiver) => {

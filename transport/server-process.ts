@@ -61,7 +61,7 @@ export class ServerProcess {
   readonly #child: Deno.ChildProcess;
   readonly #stdin: WritableStreamDefaultWriter<Uint8Array>;
   readonly #lastStderr: string[] = [];
-  readonly #killAtExit = (): void => void this.#signal("SIGKILL");
+  readonly #killAtExit = (): boolean => this.#signal("SIGKILL");
   #stopping: Promise<void> | undefined;
 
   constructor(

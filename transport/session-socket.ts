@@ -39,7 +39,7 @@ export function openSessionSocket(
   const end = Promise.withResolvers<Failure>();
   let isTraced = false;
 
-  function obey(control: HolderControl): void {
+  function onControl(control: HolderControl): void {
     if (control.mcplab === "event") trace.emit(control.event);
     else if (control.mcplab === "secrets") {
       control.values.forEach((value) => trace.secrets.add(value));
@@ -52,7 +52,7 @@ export function openSessionSocket(
 
   const socket = LineSocket.connect(target.address, (line) => {
     const message = parseMessage(line);
-    if (isControl(message.value)) return obey(message.value as HolderControl);
+    if (isControl(message.value)) return onControl(message.value as HolderControl);
     for (const { id } of partsOf(message.value).filter(isReply)) waiting.remove(id)?.resolve();
     receiver.onMessage(message);
   });
@@ -64,7 +64,8 @@ export function openSessionSocket(
     ended: end.promise,
     send({ text, value }): Promise<void> {
       if (isTraced !== trace.active) {
-        control({ mcplab: "trace", isActive: isTraced = trace.active });
+        isTraced = trace.active;
+        control({ mcplab: "trace", isActive: isTraced });
       }
       socket.write(asLine(text));
       const sent = Promise.withResolvers<void>();
@@ -73,6 +74,9 @@ export function openSessionSocket(
       else sent.resolve();
       return sent.promise;
     },
-    close: () => (socket.close(), socket.closed),
+    close(): Promise<void> {
+      socket.close();
+      return socket.closed;
+    },
   };
 }

@@ -66,7 +66,7 @@ export function openStdio(target: StdioTarget, trace: Trace, receiver: Receiver)
       const method = partsOf(value)[0]?.method;
       if (method && sentMethods.size < MAX_REMEMBERED_METHODS) sentMethods.add(method);
       // Not awaited: a server that has stopped reading must meet the timeout, not block the client.
-      void process.write(`${asLine(text)}\n`);
+      process.write(`${asLine(text)}\n`);
       return Promise.resolve();
     },
     close: () => process.stop().then(cancelPause),

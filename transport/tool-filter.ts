@@ -7,10 +7,8 @@ import type { ToolFilter } from "./target.ts";
 import type { Connector } from "./transport.ts";
 
 export function filteringTools(connect: Connector, filter: ToolFilter, label: string): Connector {
-  const [only, except] = [
-    filter.only && new Set<unknown>(filter.only),
-    new Set<unknown>(filter.except),
-  ];
+  const only = filter.only && new Set<unknown>(filter.only);
+  const except = new Set<unknown>(filter.except);
   const isOn = (name: unknown): boolean => !except.has(name) && (only?.has(name) ?? true);
   return (receiver) => {
     /** The ids of the lists that are yet to be answered. */

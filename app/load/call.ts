@@ -3,7 +3,7 @@ import { inputSchemaOf, type ToolInfo } from "../../client/catalog.ts";
 import { Failure, usage } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import type { OnSkipped } from "../../schema/violation.ts";
-import { shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import { sleep } from "../../system/timers.ts";
 import type { Target } from "../../transport/target.ts";
 import { callScenario } from "../../verify/load/call-scenario.ts";

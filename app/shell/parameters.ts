@@ -6,7 +6,7 @@ import type { Session } from "../../client/session.ts";
 import { templateSchema } from "../../client/uri-template.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { typeText } from "../../report/signature.ts";
-import { type Shape, shapeOf } from "../../schema/walk.ts";
+import { type Shape, shapeOf } from "../../schema/shape.ts";
 import { kindOfName } from "../../trace/secret-names.ts";
 import type { CompletionRequest } from "../completions.ts";
 

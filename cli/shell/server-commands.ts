@@ -3,7 +3,7 @@ import { Command, type OptionValues } from "@commander-js/extra-typings";
 import { missingInputs, parametersFor } from "../../app/shell/parameters.ts";
 import { usage } from "../../failure.ts";
 import { assign } from "../../schema/coerce.ts";
-import { shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import { readArguments, valueText } from "../arguments.ts";
 import type { Invocation } from "../invocation.ts";
 import { withTargetFlags } from "../target-flags.ts";

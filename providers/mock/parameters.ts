@@ -1,5 +1,5 @@
 /** Works out from its name, type and description what kind of value each parameter wants. */
-import { type Shape, shapeOf } from "../../schema/walk.ts";
+import { type Shape, shapeOf } from "../../schema/shape.ts";
 import { isObject } from "../../protocol/json.ts";
 import { tokenize } from "./tokens.ts";
 import { stem, stemSet, stemsOf, termsOf, wordsOf } from "./words.ts";

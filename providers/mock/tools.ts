@@ -1,5 +1,5 @@
 /** What can be told about a tool from its name, description and schemas. */
-import { shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import type { ToolSpec } from "../../trace/conversation.ts";
 import { type Parameter, parametersOf } from "./parameters.ts";
 import { hintsIn, type Vocabulary } from "./request.ts";

@@ -1,6 +1,7 @@
 /** Ollama drops `$ref` and `allOf`, which leaves `{}` of a parameter. So both are written out. */
 import { isObject, type JsonObject, objectsOf } from "../../protocol/json.ts";
-import { mapSubschemas, resolveRef, shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
+import { mapSubschemas, resolveRef } from "../../schema/walk.ts";
 import { objectOf } from "./dialect.ts";
 
 /** References within references can double a schema at each level. */

@@ -1,7 +1,8 @@
 /** Adapts a copy of a tool's schema to what the APIs accept. The original still judges the call. */
 import { isObject, type JsonObject, objectsOf, withDoubles } from "../../protocol/json.ts";
 import { lacksItems, lacksProperties, REFUSED_AT_THE_ROOT } from "../../schema/openai.ts";
-import { mapSubschemas, shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
+import { mapSubschemas } from "../../schema/walk.ts";
 import type { ToolSpec } from "../../trace/conversation.ts";
 import { type Extra, objectOf } from "./dialect.ts";
 import { inlined } from "./references.ts";

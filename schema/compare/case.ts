@@ -44,7 +44,7 @@ export interface Case {
 }
 
 /** Keywords that say nothing about a value. */
-export const IDLE =
+export const IGNORED_KEYWORD =
   /^(?:title|examples?|\$(?:schema|id|anchor|comment|defs)|definitions|discriminator)$/;
 
 export const BOUND_NAMES: Record<string, [string, string]> = {
@@ -89,7 +89,8 @@ const NEIGHBOURS = new Set([...OPAQUE.values()].flatMap(([, neighbours = []]) =>
 
 /** Whether a keyword is a remark to the reader, such as a description or a default. */
 export function isRemark(keyword: string): boolean {
-  return ![UNDERSTOOD, OPAQUE, NEIGHBOURS].some((set) => set.has(keyword)) && !IDLE.test(keyword);
+  return ![UNDERSTOOD, OPAQUE, NEIGHBOURS].some((set) => set.has(keyword)) &&
+    !IGNORED_KEYWORD.test(keyword);
 }
 
 export function valuesIn(schema: JsonObject): unknown[] | undefined {

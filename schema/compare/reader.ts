@@ -2,7 +2,15 @@
 import { canonicalJson, isObject, type JsonObject } from "../../protocol/json.ts";
 import { expectedOf, TYPE_NAMES } from "../keywords.ts";
 import { mapSubschemas, resolveRef } from "../walk.ts";
-import { type Case, CaseIndex, caseOf, childrenAt, IDLE, tagsClash, valuesIn } from "./case.ts";
+import {
+  type Case,
+  CaseIndex,
+  caseOf,
+  childrenAt,
+  IGNORED_KEYWORD,
+  tagsClash,
+  valuesIn,
+} from "./case.ts";
 
 const MAX_CASES = 5000;
 const MAX_STEPS = 500_000;
@@ -66,7 +74,7 @@ export class Reader {
     if (schema.$dynamicRef || schema.$recursiveRef) throw new RangeError("a dynamic reference");
     if (above.includes(schema)) return { $up: above.length - above.indexOf(schema) };
     const inline = (child: unknown): unknown => this.#inlined(child, [...above, schema]);
-    const kept = Object.entries(schema).filter(([keyword]) => !IDLE.test(keyword));
+    const kept = Object.entries(schema).filter(([keyword]) => !IGNORED_KEYWORD.test(keyword));
     const target = this.#target(schema);
     if (target !== undefined && kept.length === 1) return inline(target);
     const copy = mapSubschemas(Object.fromEntries(kept), inline);

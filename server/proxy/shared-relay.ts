@@ -88,7 +88,10 @@ export class SharedRelay extends Relay {
       this.#headers.learnAll(call, async (request) => {
         const caller = new Caller([request.value as JsonObject]);
         let result: unknown;
-        caller.restore = (line, reply) => (result = reply.result, line);
+        caller.restore = (line, reply) => {
+          result = reply.result;
+          return line;
+        };
         await this.enter(caller, request);
         return result;
       }),

@@ -6,7 +6,7 @@ import { LISTINGS } from "../../protocol/methods.ts";
 import { revealed } from "../../schema/hidden-text.ts";
 import { someOf } from "../../schema/keywords.ts";
 import { MAX_TOOLS } from "../../schema/openai.ts";
-import { shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import { sleep } from "../../system/timers.ts";
 import type { Finding } from "../finding.ts";
 import { finding, MILD, NOTE } from "./rules.ts";

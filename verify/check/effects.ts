@@ -1,6 +1,6 @@
 /** What the words of a tool's definition say that it may change, whatever its mark says. */
 import { descriptionOf, type ToolInfo } from "../../client/catalog.ts";
-import type { Shape } from "../../schema/walk.ts";
+import type { Shape } from "../../schema/shape.ts";
 
 function anyOf(words: string, ending: string = ""): RegExp {
   return new RegExp(String.raw`\b(?:${words.trim().split(/\s+/).join("|")})${ending}\b`);

@@ -4,7 +4,7 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { loadPatternEngine } from "../../schema/pattern.ts";
 import { MISSING, sampleArguments, STYLES } from "../../schema/sample.ts";
 import { validate } from "../../schema/validate.ts";
-import { shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import { changingVerb, isChangingValue, Parameter } from "./effects.ts";
 import { RANDOM_LETTERS } from "./made-up-name.ts";
 

@@ -7,7 +7,8 @@ import { isPattern } from "../../schema/pattern.ts";
 import { isPlainlyValid } from "../../schema/plainly-valid.ts";
 import { describeViolations, validate } from "../../schema/validate.ts";
 import type { Violation } from "../../schema/violation.ts";
-import { mapSubschemas, resolveRef, shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
+import { mapSubschemas, resolveRef } from "../../schema/walk.ts";
 import type { Finding } from "../finding.ts";
 import { finding } from "./rules.ts";
 

@@ -1,6 +1,7 @@
 /** Compares what a server gave with a pattern: a subset of it, with `$` operators. */
 import { suggestion } from "../../schema/nearest.ts";
-import { type Shape, shapeOf, typeOf } from "../../schema/walk.ts";
+import { type Shape, shapeOf } from "../../schema/shape.ts";
+import { typeOf } from "../../schema/walk.ts";
 import { isExactNumber, isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { slipIn } from "./absent-field.ts";
 import { asText, asValue, isMapping, readUnquoted, UnquotedScalar } from "./unquoted.ts";

@@ -4,7 +4,7 @@ import type { Elicitation } from "../../client/handlers.ts";
 import { parseSampling, sampledResult, samplingText, textResult } from "../../client/sampling.ts";
 import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
-import { shapeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
 import { choices, many, type Step } from "./format.ts";
 import { fill, fillText, type Scope } from "./references.ts";
 import { type Path, StepFailure } from "./result.ts";

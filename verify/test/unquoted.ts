@@ -1,6 +1,7 @@
 /** Unquoted YAML values, whose type is settled only where it is known what they are for. */
 import { coerce } from "../../schema/coerce.ts";
-import { shapeOf, typeOf } from "../../schema/walk.ts";
+import { shapeOf } from "../../schema/shape.ts";
+import { typeOf } from "../../schema/walk.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { type Path, StepFailure } from "./result.ts";
 

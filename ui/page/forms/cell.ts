@@ -3,7 +3,7 @@ import { batch, signal } from "@preact/signals";
 import { messageOf } from "../../../failure.ts";
 import { isObject, parseJson } from "../../../protocol/json.ts";
 import { coerce } from "../../../schema/coerce.ts";
-import { shapeOf } from "../../../schema/walk.ts";
+import { shapeOf } from "../../../schema/shape.ts";
 
 /** Numbers and JSON stay as they were typed until they are read. */
 export type Content =

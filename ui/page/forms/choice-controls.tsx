@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { asText } from "../../../protocol/json.ts";
 import { oneLine } from "../../../report/text.ts";
-import type { Shape } from "../../../schema/walk.ts";
+import type { Shape } from "../../../schema/shape.ts";
 import { type Cell, UNSET, valueOf } from "./cell.ts";
 import { Combobox, type Suggestion } from "./combobox.tsx";
 import type { ControlProps } from "./control.ts";

@@ -1,6 +1,6 @@
 /** What the controls of a form share. */
 import { type Context, createContext } from "preact";
-import type { Shape } from "../../../schema/walk.ts";
+import type { Shape } from "../../../schema/shape.ts";
 import type { Cell } from "./cell.ts";
 import type { FormState } from "./form-state.ts";
 import type { Planner } from "./plan.ts";

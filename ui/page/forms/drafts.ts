@@ -1,6 +1,7 @@
 /** Keeps what was typed across a reload, in the tab's own storage and without secrets. */
 import { isObject, type JsonObject, tryParseJson } from "../../../protocol/json.ts";
-import { mapSubschemas, shapeOf } from "../../../schema/walk.ts";
+import { shapeOf } from "../../../schema/shape.ts";
+import { mapSubschemas } from "../../../schema/walk.ts";
 import { suggestsSecret } from "../../../trace/secret-names.ts";
 import { Cell, type Content, UNSET, valueOf } from "./cell.ts";
 

@@ -3,7 +3,7 @@ import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { asText } from "../../../protocol/json.ts";
 import { escapeControls, oneLine } from "../../../report/text.ts";
-import type { Shape } from "../../../schema/walk.ts";
+import type { Shape } from "../../../schema/shape.ts";
 import { valueLabel } from "./choice-controls.tsx";
 import type { Planner } from "./plan.ts";
 

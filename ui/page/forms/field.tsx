@@ -2,7 +2,7 @@
 import type { ComponentChildren, VNode } from "preact";
 import { useContext, useLayoutEffect, useRef } from "preact/hooks";
 import { oneLine } from "../../../report/text.ts";
-import type { Shape } from "../../../schema/walk.ts";
+import type { Shape } from "../../../schema/shape.ts";
 import { IconButton } from "../base/icon.tsx";
 import { type Cell, numberIn } from "./cell.ts";
 import { BooleanControl, Checkboxes, EnumControl, fitsCheckboxes } from "./choice-controls.tsx";

@@ -1,7 +1,7 @@
 /** Which control a schema gets, and which branch of a union a value belongs to. */
 import { asText, canonicalJson, isObject, type JsonObject } from "../../../protocol/json.ts";
 import { oneLine } from "../../../report/text.ts";
-import { branchesOf, type Shape, shapeOf, union } from "../../../schema/walk.ts";
+import { branchesOf, type Shape, shapeOf, union } from "../../../schema/shape.ts";
 import { type Cell, valueOf } from "./cell.ts";
 
 const CONTROLS = ["string", "number", "boolean", "array", "object"] as const;

@@ -1,7 +1,7 @@
 /** Adding, removing and showing the rows of a list or an object. */
 import type { VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
-import type { Shape } from "../../../schema/walk.ts";
+import type { Shape } from "../../../schema/shape.ts";
 import { Icon } from "../base/icon.tsx";
 import { Cell } from "./cell.ts";
 import { type ControlProps, FormContext } from "./control.ts";

@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useContext, useReducer, useRef } from "preact/hooks";
 import { oneLine } from "../../../report/text.ts";
-import type { Shape } from "../../../schema/walk.ts";
+import type { Shape } from "../../../schema/shape.ts";
 import { type Cell, type Content, contentOf, isBlank } from "./cell.ts";
 import { FormContext } from "./control.ts";
 import type { Plan, Variant } from "./plan.ts";
