@@ -108,6 +108,9 @@ export async function listenerOf(
   const endpoint = scope.settings.endpoint(options);
   const token = scope.settings.get("MCP_TOKEN")?.trim();
   const isPublic = !isLoopback(endpoint.host);
+  const hosts = allowed(scope, "host", options.allowHost);
+  // A reverse proxy brings other machines to a loopback address, under a name of its own.
+  const publicName = hosts.find((host) => !isLoopback(host));
   if (token !== undefined) {
     scope.trace.secrets.add(token);
     if (!/^[\x20-\x7e]+$/.test(token)) {
@@ -119,10 +122,11 @@ export async function listenerOf(
         },
       );
     }
-  } else if (isPublic && options.auth) {
+  } else if ((isPublic || publicName) && options.auth) {
+    const opening = isPublic ? `Listening on ${endpoint.host}` : `Accepting the host ${publicName}`;
     throw new Failure(
       "usage",
-      `Listening on ${endpoint.host} would let other machines in without a token.`,
+      `${opening} would let other machines in without a token.`,
       {
         hint: "Set MCP_TOKEN, or pass --no-auth if something else guards this server.",
       },
@@ -132,12 +136,12 @@ export async function listenerOf(
     scope.warn("MCP_TOKEN is set, so --no-auth has no effect.");
   }
   await checkOpening(scope, options, endpoint);
-  if (isPublic && scope.settings.isFromDotenv("MCP_TOKEN")) {
+  if ((isPublic || publicName) && scope.settings.isFromDotenv("MCP_TOKEN")) {
     scope.notice("MCP_TOKEN is from .env, so anyone who has that file can call this server.");
   }
   const guards: GuardOptions = {
     path: endpoint.path,
-    hosts: [endpoint.host.toLowerCase(), ...allowed(scope, "host", options.allowHost)],
+    hosts: [endpoint.host.toLowerCase(), ...hosts],
     anyAddress: isPublic,
     origins: allowed(scope, "origin", options.allowOrigin),
     token,

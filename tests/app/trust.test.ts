@@ -155,7 +155,9 @@ Deno.test(".env opens a server to others only with consent", async () => {
   const cases: [string, RegExp, Partial<ListenOptions>][] = [
     ["MCP_HOST=0.0.0.0\nMCP_TOKEN=known", /--host 0.0.0.0/, { host: "0.0.0.0" }],
     ["MCP_ALLOWED_ORIGINS=*", /--allow-origin '\*'/, { allowOrigin: ["*"] }],
-    ["MCP_ALLOWED_HOSTS=localhost,a.test", /add --allow-host a.test,/, { allowHost: ["a.test"] }],
+    ["MCP_ALLOWED_HOSTS=localhost,a.test\nMCP_TOKEN=known", /add --allow-host a.test,/, {
+      allowHost: ["a.test"],
+    }],
   ];
   for (const [dotenv, hint, flags] of cases) {
     await assert.rejects(check(dotenv), { ...NO_CONSENT, hint });
@@ -163,6 +165,21 @@ Deno.test(".env opens a server to others only with consent", async () => {
     await check(dotenv, {}, { MCP_TOKEN: "sesame" });
   }
   await check("MCP_HOST=::1\nMCP_PORT=9\nMCP_ALLOWED_ORIGINS=http://localhost:5173");
+});
+
+Deno.test("a host name for a reverse proxy needs a token, even on loopback", async () => {
+  const check = (given: Partial<ListenOptions>, shell = {}) => {
+    const options = { auth: true, drain: 1, maxSessions: 1, sessionIdle: 1, ...given };
+    return listenerOf(cloned({ "app/.env": "" }, shell).workspace(), options, () => {});
+  };
+  for (const host of ["a.test", "*"]) {
+    const allowHost = ["localhost", host];
+    await assert.rejects(check({ allowHost }), /Accepting the host .* without a token/);
+    await assert.rejects(check({}, { MCP_ALLOWED_HOSTS: host }), /without a token/);
+    await check({ allowHost }, { MCP_TOKEN: "sesame" });
+    await check({ allowHost, auth: false });
+  }
+  await check({ allowHost: ["localhost"] });
 });
 
 Deno.test("a test file answers for the files of its own project, and of no other", async () => {
