@@ -28,7 +28,7 @@ export function blockedProblem(
   origins: { host: string; sandbox: string },
 ): AppProblem | undefined {
   if (blocked === "eval" && !/\w/.test(sample.replace("function anonymous", ""))) return undefined;
-  if (blocked.endsWith("eval")) {
+  if (blocked === "eval" || blocked === "wasm-eval") {
     const what = blocked === "eval" ? "eval() or new Function()" : "WebAssembly";
     return { text: `The policy blocked ${what}.`, hint: NO_DECLARATION };
   }

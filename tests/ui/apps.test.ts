@@ -32,6 +32,7 @@ Deno.test("what was blocked comes with the declaration that would allow it, if t
     '"csp": { "connectDomains": ["wss://live.example:8443"] }',
   );
   assert.equal(declarationOf("script-src", "eval"), undefined);
+  assert.match(declarationOf("connect-src", "https://a.example/retrieval")!, /connectDomains/);
   assert.equal(declarationOf("img-src", "blob"), undefined);
   assert.equal(declarationOf("form-action", "https://a.example/"), undefined);
   assert.equal(declarationOf("connect-src", `${own.host}/api/state`), undefined);

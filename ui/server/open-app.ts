@@ -124,7 +124,7 @@ export class OpenApp {
     return reply ?? refusal("The request was cancelled.");
   }
 
-  /** Its questions are withdrawn. A call that has been sent goes on, since it may be saving work. */
+  /** Its requests for approval are withdrawn. A call that has been sent goes on, since it may be saving work. */
   close(): void {
     this.#closed.abort();
     this.#sandbox.remove(this.#url);
