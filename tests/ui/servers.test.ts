@@ -4,9 +4,11 @@ import { runsPackage } from "../../app/source-watch.ts";
 import { commandLabel } from "../../app/targets.ts";
 import { Calls } from "../../ui/server/calls.ts";
 import { Context } from "../../ui/server/context.ts";
+import { History } from "../../ui/server/history.ts";
 import { pageHint } from "../../ui/server/page-hints.ts";
 import { Servers } from "../../ui/server/servers.ts";
 import { Store } from "../../ui/server/store.ts";
+import { webApp } from "../../ui/server/web-app.ts";
 import { scratch } from "../support/process.ts";
 import { stdioServer } from "../support/scripted-server.ts";
 import { workspaceWith } from "../support/workspace.ts";
@@ -123,4 +125,26 @@ Deno.test("a page that stops reading the state leaves no listener behind", async
   assert.equal(getEventListeners(signal, "abort").length, 1);
   await changes.return(undefined);
   assert.equal(getEventListeners(signal, "abort").length, 0);
+});
+
+test("an argument that equals a given secret is shown redacted, and edited as it was typed", async () => {
+  await using ui = openParts();
+  const message = "sk-the-key-of-this-test-1234";
+  ui.context.workspace.trace.secrets.add(message);
+  const server = ui.servers.open({ name: "everything" });
+  await ui.until(() => server.catalog);
+  const calls = new Calls(ui.context, ui.servers);
+  const entry = calls.entryOf(server.view.id, "tools", "echo");
+  const { view } = calls.start(server, entry, { message }, false);
+  await ui.until(() => view.state !== "running");
+  const { actions } = new History(ui.context, ui.servers, calls);
+  const app = webApp(ui.context, { files: Promise.resolve({}), actions, secret: "s", ticket: "t" });
+  const headers = { authorization: "Bearer s", host: "127.0.0.1" };
+  const valueOf = async (name: string) => {
+    const body = JSON.stringify({ id: view.id });
+    return (await (await app.request(`/api/${name}`, { method: "POST", headers, body })).json())
+      .value;
+  };
+  assert.deepEqual(await valueOf("callArguments"), { message: "[redacted]" });
+  assert.deepEqual(await valueOf("typedArguments"), { message });
 });

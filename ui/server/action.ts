@@ -6,6 +6,8 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 export interface Action<Input = never, Output = unknown> {
   /** A `Response` is sent as it is, and must be redacted already. `signal` fires if the page leaves. */
   run(body: unknown, signal: AbortSignal): Promise<Output>;
+  /** Its output is only what a page has sent, and goes back with any secret in it. */
+  isUnredacted?: true;
   /** Never set. It carries the type to the page. */
   input?(input: Input): void;
 }

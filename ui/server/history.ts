@@ -28,9 +28,14 @@ export class History {
       const call = this.#calls.get(id);
       const { id: serverId, label } = this.#serverOf(call).view;
       const entry = this.#calls.entryOf(serverId, call.view.kind, call.view.name);
-      return { serverId, server: label, entry, values: call.details.arguments };
+      return { serverId, server: label, entry };
     }),
     callArguments: action({ id }, ({ id }) => this.#calls.get(id).details.arguments),
+    /** A form that was filled with redacted arguments would send them so. */
+    typedArguments: {
+      ...action({ id }, ({ id }) => this.#calls.get(id).details.arguments),
+      isUnredacted: true as const,
+    },
     callCommand: action({ id }, async ({ id }) => {
       const { repeatCommand } = await import("../../app/command-line.ts");
       const { entry, details, server, view } = this.#calls.get(id);

@@ -90,7 +90,8 @@ export function webApp(
         typeof body === "string" ? undefined : tryParseJson(body.text),
         req.raw.signal,
       );
-      return value instanceof Response ? value : json({ value });
+      if (value instanceof Response) return value;
+      return actions[name]!.isUnredacted ? Response.json({ value }) : json({ value });
     })
     .get("/", async (reply) => reply.html(indexPage((await files)["main.js"]!)))
     .get("/:file{[\\w.-]+\\.(?:js|css)}", async ({ req }) => {

@@ -64,7 +64,11 @@ export function CallActions({ call }: { call: CallView }): VNode {
   }
 
   async function edit(): Promise<void> {
-    openForm(await request("formOfCall", { id }));
+    const [form, values] = await Promise.all([
+      request("formOfCall", { id }),
+      request("typedArguments", { id }),
+    ]);
+    openForm({ ...form, values });
     go({ call: id }, "replace");
   }
 
