@@ -19,6 +19,7 @@ import type { ConnectOptions, Workspace } from "../workspace.ts";
 import { CallerTraces } from "./caller-traces.ts";
 import { Caller, type Held } from "./caller.ts";
 import { Claim, startTimeOf } from "./claim.ts";
+import { recordedSpec } from "./recorded-spec.ts";
 import { sessionPath, type SessionRecord } from "./store.ts";
 
 export interface SessionPlan {
@@ -199,6 +200,7 @@ export class Holder implements Held {
       label,
       protocolVersion,
       child,
+      spec: recordedSpec(this.#plan.spec, this.secrets),
       sampling: this.#plan.connect.sampling,
     };
     replaceFile(

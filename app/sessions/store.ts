@@ -3,6 +3,7 @@ import { Failure, usage } from "../../failure.ts";
 import { isObject, tryParseJson } from "../../protocol/json.ts";
 import type { SessionTarget } from "../../transport/target.ts";
 import type { Scope } from "../scope.ts";
+import type { ServerSpec } from "../server-spec.ts";
 import type { Settings } from "../settings.ts";
 
 /** It holds no secret. */
@@ -11,6 +12,8 @@ export interface SessionRecord {
   address: string;
   label: string;
   protocolVersion: string | null;
+  /** The server, as a test file would name it: redacted, and with whole paths. */
+  spec?: ServerSpec;
   /** The `SamplingPlan` that it was opened with. */
   sampling?: object;
   /** A stdio server's process, with its start time to tell it from a later one with the same id. */

@@ -10,6 +10,7 @@ import { escapeText } from "../../verify/test/references.ts";
 import { thisMachine } from "../configured-servers.ts";
 import { BUILT_IN_SERVERS, isModule, isRecording } from "../server-names.ts";
 import type { ServerOptions } from "../server-spec.ts";
+import { readRecord } from "../sessions/store.ts";
 import type { Settings } from "../settings.ts";
 import { commandLabel } from "../targets.ts";
 import type { TestOptions } from "./options.ts";
@@ -130,7 +131,9 @@ export function serversFor(
   to: Destination,
 ): unknown[] {
   const secrets = new Secrets();
-  const given = servers.flatMap((spec) => {
+  const given = servers.flatMap((one) => {
+    // A session is temporary, so the test names the server that it holds.
+    const spec = "session" in one ? readRecord(settings, one.session)?.spec ?? one : one;
     if ("url" in spec) return [atUrl(secrets.redactUrl(spec.url), {}, spec, to)];
     if ("session" in spec) return [];
     if (!("command" in spec)) return spec.name === undefined ? [] : [named(spec.name, spec, to)];

@@ -211,8 +211,10 @@ export class Shell {
     const { protocol, ...connect } = connectOptions(this.#flags);
     // `mcplab test` finds only files that end like this.
     const path = /\.\w+$/.test(file) ? file : `${file}.mcp.yaml`;
+    const { target } = this.#server.managed;
+    const spec = target?.kind === "session" ? { session: target.name } : this.#spec;
     const written = await this.#log.save(path, overwrite, {
-      servers: namesServer(this.#spec) ? [this.#spec] : undefined,
+      servers: namesServer(spec) ? [spec] : undefined,
       protocol,
       connect,
     });

@@ -1,9 +1,11 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { readRecord } from "../../app/sessions/store.ts";
+import { Settings } from "../../app/settings.ts";
 import { escapeWord, splitWords } from "../../app/shell/words.ts";
 import { quoteFor } from "../../report/text.ts";
 import { COUNTER, COUNTER_SERVER } from "../support/counter-server.ts";
-import { mcplab, scratch } from "../support/process.ts";
+import { mcplab, scratch, testEnv } from "../support/process.ts";
 import { HAS_PTY, KEYS, onTerminal } from "../support/pty.ts";
 
 const SHOP = `export default ({ tool, z }) => {
@@ -79,6 +81,25 @@ Deno.test("a piped script shares one server, saves a test, and stops at a failur
   assert.equal(stderr.match(/→.*tools\/call/g)?.length, 1);
   assert.equal(Deno.readTextFileSync(`${cwd}/run.mcp.yaml`).match(/call: count/g)?.length, 2);
   const rerun = await mcplab(["test"], { cwd });
+  assert.equal(rerun.code, 0, rerun.stdout);
+});
+
+Deno.test("a test that is saved from a session names the session's server, and no secret", async () => {
+  const cwd = scratch({ "counter.js": COUNTER_SERVER });
+  const [env, key] = [{ HOME: scratch() }, "sk-the-key-of-this-test-1234"];
+  await mcplab(["session", "open", "s", "-e", `API_KEY=${key}`, "--", ...COUNTER], { cwd, env });
+  try {
+    const stdin = `call count\nsave ${cwd}/run\n`;
+    const { code, stderr } = await mcplab(["shell", "--session", "s"], { cwd, env, stdin });
+    assert.equal(code, 0, stderr);
+    assert.doesNotMatch(stderr, /warning: The recording/);
+    const record = readRecord(new Settings(testEnv(env)), "s");
+    assert.ok(record && !JSON.stringify(record).includes(key));
+  } finally {
+    await mcplab(["session", "close", "s"], { env });
+  }
+  assert.match(Deno.readTextFileSync(`${cwd}/run.mcp.yaml`), /counter\.js[^]*\$\{env:API_KEY\}/);
+  const rerun = await mcplab(["test"], { cwd, env: { API_KEY: key } });
   assert.equal(rerun.code, 0, rerun.stdout);
 });
 
