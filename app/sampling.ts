@@ -3,6 +3,7 @@ import type { Sample } from "../client/handlers.ts";
 import { parseSampling, samplingText, textResult } from "../client/sampling.ts";
 import { Failure, usage } from "../failure.ts";
 import { type JsonObject, objectsOf } from "../protocol/json.ts";
+import type { Provider } from "../providers/provider.ts";
 import { oneLine } from "../report/text.ts";
 import type { ModelOptions } from "./providers.ts";
 import type { Scope } from "./scope.ts";
@@ -24,6 +25,8 @@ export const MAX_UNASKED_SAMPLES = 100;
 export function sampleFrom(scope: Scope, server: string, plan: SamplingPlan): Sample {
   let isAllowed = plan.isAllowed === true;
   let unasked = 0;
+  /** The workbench changes the plan's model. A provider that failed to load is tried again. */
+  let loaded: { options?: ModelOptions; provider: Promise<Provider> } | undefined;
   return async (params, signal): Promise<JsonObject> => {
     const request = parseSampling(params);
     if (plan.text !== undefined) return textResult(plan.text);
@@ -32,7 +35,8 @@ export function sampleFrom(scope: Scope, server: string, plan: SamplingPlan): Sa
       import("./providers.ts"),
       import("../agent/sampling.ts"),
     ]);
-    const { model: options = {} } = plan;
+    const given = plan.model;
+    const options = given ?? {};
     const { name, host, isMock } = labelOf(scope, options);
     const model = isMock ? "the offline mock" : host ? `${name} at ${host}` : name;
     if (!isAllowed || ++unasked > MAX_UNASKED_SAMPLES) {
@@ -44,9 +48,13 @@ export function sampleFrom(scope: Scope, server: string, plan: SamplingPlan): Sa
       if (answer === "no") throw new Failure("refused", "The user declined the sampling request.");
       [isAllowed, unasked] = [answer === "always", 0];
     }
-    const provider = options.provider ?? defaultProvider(scope.settings, options);
-    const load = await chooseProvider(scope, options, provider);
-    const result = await sampleModel(await load(), request, signal);
+    if (!loaded || loaded.options !== given) {
+      const chosen = options.provider ?? defaultProvider(scope.settings, options);
+      const provider = chooseProvider(scope, options, chosen).then((load) => load());
+      provider.catch(() => loaded = undefined);
+      loaded = { options: given, provider };
+    }
+    const result = await sampleModel(await loaded.provider, request, signal);
     const said = scope.redact(objectsOf([result.content].flat()).map(samplingText).join(" "));
     scope.notice(`${server} asked for sampling, and ${model} replied: ${oneLine(said, 300)}`);
     return result;

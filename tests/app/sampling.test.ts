@@ -207,3 +207,19 @@ Deno.test("a typed reply is recorded, and becomes a test", { ignore: !HAS_PTY },
     /samples:\s+(?:- |\[)Because/,
   );
 });
+
+Deno.test("one provider answers all the requests of a connection, until the model changes", async () => {
+  const folder = scratch({
+    "count.js": `export default () => {
+      let count = 0;
+      return { name: "count", reply: () => ({ text: String(++count) }) };
+    };`,
+  });
+  await using workspace = workspaceWith();
+  const plan = { model: { provider: `${folder}/count.js` }, isAllowed: true };
+  const { handle } = plannedSampling(workspace, "s", plan);
+  const next = async () => (await handle(HELLO, signal)).content;
+  assert.deepEqual([await next(), await next()], [text("1"), text("2")]);
+  plan.model = { ...plan.model };
+  assert.deepEqual(await next(), text("1"));
+});
