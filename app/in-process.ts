@@ -48,7 +48,11 @@ export async function hostInProcess(scope: Scope, name?: string): Promise<HttpTa
   const log = (...fault: Parameters<typeof faultText>): void =>
     scope.interaction.serverOutput(scope.redact(faultText(...fault)));
   const crashed = name !== undefined && isModule(name)
-    ? guardProcess(scope, (error) => log(undefined, "Background work", error))
+    ? guardProcess(
+      scope,
+      (error) => log(undefined, "Background work", error),
+      (await import("../system/import-module.ts")).moduleUrl(name),
+    )
     : undefined;
   const registry = await createRegistry(
     await loadSources(scope, name === undefined ? LAB : [name]),

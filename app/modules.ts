@@ -14,13 +14,28 @@ export async function importUserModule(
   return await importModule(path, { version: scope.options.moduleVersion, ...options });
 }
 
+type Exit = (code?: number | string | null) => never;
+
+/** They end in any order, as the workbench's servers do. */
+const guards: { url?: string; exit: Exit }[] = [];
+let realExits: [typeof Deno.exit, typeof process.exit];
+
+/** An exit is that of the module which is on the stack, or else of the one that came last. */
+const guardedExit: Exit = (code) => {
+  const { stack = "" } = new Error();
+  const caller = guards.findLast(({ url }) => url && stack.includes(url)) ?? guards.at(-1);
+  return caller ? caller.exit(code) : realExits[0](Number(code ?? 0));
+};
+
 /**
  * Until the scope ends, the signal fires with a `Failure` in place of an exit. It also fires for an
- * error that nothing caught, unless `onUncaught` takes that.
+ * error that nothing caught, unless `onUncaught` takes that. `url` is the module's, where there
+ * may be others.
  */
 export function guardProcess(
   scope: Pick<Scope, "signal" | "resources">,
   onUncaught?: (error: unknown) => void,
+  url?: string,
 ): AbortSignal {
   const crashed = new AbortController();
   const crash = (what: string): void =>
@@ -34,16 +49,20 @@ export function guardProcess(
     if (onUncaught) onUncaught(error);
     else crash(`threw an error that nothing caught: ${messageOf(error)}`);
   };
-  const [denoExit, nodeExit] = [Deno.exit, process.exit];
-  Deno.exit = process.exit = (code?: number | string | null): never => {
-    if (scope.signal.aborted) denoExit(Number(code ?? 0));
+  const exit: Exit = (code) => {
+    if (scope.signal.aborted) realExits[0](Number(code ?? 0));
     crash(`exited with status ${code ?? 0}.`);
     throw crashed.signal.reason;
   };
+  const guard = { url, exit };
+  if (guards.length === 0) realExits = [Deno.exit, process.exit];
+  guards.push(guard);
+  Deno.exit = process.exit = guardedExit;
   addEventListener("error", onError);
   addEventListener("unhandledrejection", onError);
   scope.resources.defer(() => {
-    [Deno.exit, process.exit] = [denoExit, nodeExit];
+    guards.splice(guards.indexOf(guard), 1);
+    if (guards.length === 0) [Deno.exit, process.exit] = realExits;
     removeEventListener("error", onError);
     removeEventListener("unhandledrejection", onError);
   });

@@ -167,3 +167,22 @@ Deno.test("a workspace does not keep the sessions that have been closed", async 
   collectGarbage();
   assert.deepEqual(sessions.map((one) => one.deref()?.label), [undefined, undefined, undefined]);
 });
+
+Deno.test("a module that exits ends its own server only, in whatever order servers close", async () => {
+  const module = `export default ({ tool }) => ({ name: "m", tools: [
+    tool({ name: "exit", description: "Exit.", run: () => process.exit(3) }),
+    tool({ name: "ping", description: "Reply.", run: () => "pong" }),
+  ] });`;
+  const folder = scratch({ "a.js": module, "b.js": module });
+  const { exit } = Deno;
+  const [first, second] = [workspaceWith(), workspaceWith()];
+  const a = await first.connect({ name: `${folder}/a.js` });
+  const b = await second.connect({ name: `${folder}/b.js` });
+  await assert.rejects(callTool(a, "exit"), /exited with status 3/);
+  assert.equal(textOf((await callTool(b, "ping")).result), "pong");
+  await first.resources.disposeAsync();
+  assert.notEqual(Deno.exit, exit);
+  await assert.rejects(callTool(b, "exit"), /exited with status 3/);
+  await second.resources.disposeAsync();
+  assert.equal(Deno.exit, exit);
+});
