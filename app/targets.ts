@@ -307,8 +307,11 @@ export async function resolveTargets(
   // One after another, because each may ask for an input.
   for (const spec of specs) targets.push(await resolveTarget(scope, spec, options));
   checkOptions(specs, targets);
-  return targets.map((target, index) => {
-    const twins = targets.slice(0, index).filter(({ label }) => label === target.label).length;
-    return twins === 0 ? target : { ...target, label: `${target.label}-${twins + 1}` };
+  const taken = new Set<string>();
+  return targets.map((target) => {
+    let { label } = target;
+    for (let count = 2; taken.has(label); count++) label = `${target.label}-${count}`;
+    taken.add(label);
+    return { ...target, label };
   });
 }

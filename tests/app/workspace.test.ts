@@ -4,7 +4,7 @@ import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
 import { startAgent } from "../../app/ask.ts";
 import { callTool } from "../../app/calls.ts";
-import { resolveTarget } from "../../app/targets.ts";
+import { resolveTarget, resolveTargets } from "../../app/targets.ts";
 import { loadSuites } from "../../app/tests/files.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { textOf } from "../../client/content.ts";
@@ -185,4 +185,11 @@ Deno.test("a module that exits ends its own server only, in whatever order serve
   await assert.rejects(callTool(b, "exit"), /exited with status 3/);
   await second.resources.disposeAsync();
   assert.equal(Deno.exit, exit);
+});
+
+Deno.test("servers that are used together never share a label", async () => {
+  await using workspace = workspaceWith();
+  const specs = ["db", "db", "db-2"].map((name) => ({ command: [name] }));
+  const labels = (await resolveTargets(workspace, specs)).map(({ label }) => label);
+  assert.deepEqual(labels, ["db", "db-2", "db-2-2"]);
 });
