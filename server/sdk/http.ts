@@ -64,8 +64,13 @@ export class SdkRoutes {
     if (opens) session.allowsBatches = allowsBatches(paramsOf(message).protocolVersion);
     if (isBatch && !session.allowsBatches) return relay(refuseBatch(), onEnd);
     session.streams++;
-    const transport = await (session.transport ??= this.#connect(session, !opens));
-    const response = await transport.respond(request, encoded);
+    const response = await (session.transport ??= this.#connect(session, !opens))
+      .then((transport) => transport.respond(request, encoded))
+      .catch((error) => {
+        // It would otherwise count as busy, and keep its place for ever.
+        this.#sessions.end(session);
+        throw error;
+      });
     if (opens && !response.ok) this.#sessions.end(session);
     for (const cancelled of response.ok ? partsOf(message).map(cancelledBy) : []) {
       if (cancelled !== undefined) session.calls.get(cancelled)?.cancel();

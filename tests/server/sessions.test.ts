@@ -84,3 +84,13 @@ for (const [era, way] of WAYS) {
     assert.deepEqual([...heard], [`subscriber ${uri}`]);
   });
 }
+
+Deno.test("a session whose setup throws gives up its place", async () => {
+  let isBroken = false;
+  const setup = () => assert.ok(!isBroken);
+  await using server = await hosting({ setup }, { maxSessions: 1 });
+  isBroken = true;
+  assert.equal((await server.send(legacy(INITIALIZE))).status, 500);
+  isBroken = false;
+  assert.equal(await statusOf(server, await server.session()), 200);
+});
