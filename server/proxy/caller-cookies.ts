@@ -11,7 +11,7 @@ const ABOUT_ONE_REQUEST = /^(?:mcp-.*|accept|content-type|traceparent|tracestate
 
 /** A 2026-era caller has no session, so only its own headers tell it from another. */
 function callerOf({ headers }: HttpRequest): string | undefined {
-  if (!("mcp-method" in headers)) return headers["mcp-session-id"];
+  if ("mcp-session-id" in headers || !("mcp-method" in headers)) return headers["mcp-session-id"];
   // No header can hold a line break, so no session id can pass for this.
   return `\n${
     JSON.stringify(Object.entries(headers).filter(([name]) => !ABOUT_ONE_REQUEST.test(name)))

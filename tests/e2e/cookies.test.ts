@@ -48,7 +48,9 @@ for (const [front, startHost] of Object.entries(HOSTS)) {
     const cwd = scratch();
     await using host = await startHost(["proxy", "--url", server.url, ...TRACED], { cwd });
     await host.open("legacy");
-    const { text } = await host.request(1, "tools/call", { name: "echo", arguments: {} });
+    const { text } = await host.request(1, "tools/call", { name: "echo", arguments: {} }, {
+      "mcp-method": "tools/call",
+    });
     assert.match(text, /"result"/);
     assert.equal(server.count("initialize"), 1);
     await host[Symbol.asyncDispose]();
