@@ -10,6 +10,7 @@ import {
   readConfiguration,
 } from "../client/config/servers.ts";
 import type { Machine } from "../client/config/sources.ts";
+import { realPath } from "../system/file-info.ts";
 import type { ToolFilter } from "../transport/target.ts";
 import { originsOf, type Taken } from "./entry-origins.ts";
 import type { Scope } from "./scope.ts";
@@ -22,11 +23,7 @@ import { targetAdvice } from "./target-advice.ts";
 function homeFolder({ shell }: Settings): string {
   const home = shell[Deno.build.os === "windows" ? "USERPROFILE" : "HOME"] ||
     process.getBuiltinModule("node:os").homedir();
-  try {
-    return Deno.realPathSync(home);
-  } catch {
-    return home;
-  }
+  return realPath(home) ?? home;
 }
 
 export function thisMachine(settings: Settings): Machine {

@@ -27,7 +27,9 @@ export function valuesFor(question: Elicitation, { fields }: PreparedAnswers): J
 }
 
 function defaultsOf(form: JsonObject): JsonObject {
-  const fields = [...shapeOf(form).properties].map(([key, field]) => [key, shapeOf(field).default]);
+  const fields = [...shapeOf(form).properties].map((
+    [key, field],
+  ) => [key, shapeOf(field, form).default]);
   return Object.fromEntries(fields.filter(([, value]) => value !== undefined));
 }
 
