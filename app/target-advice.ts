@@ -1,5 +1,6 @@
 /** The right way to name a server that was given in a wrong form. */
 import { shellWord } from "../report/text.ts";
+import { looksLikeUrl } from "../system/urls.ts";
 import { Secrets } from "../trace/secrets.ts";
 import { isModule, isRecording } from "./server-names.ts";
 
@@ -22,7 +23,7 @@ function commandAdvice(command: string[]): string {
 
 /** For words that stand where a name or an argument should. Gives nothing if they name no server. */
 export function targetAdvice([first = "", ...rest]: string[]): string | undefined {
-  if (/^https?:\/\/|^(?:localhost|127\.0\.0\.1):\d/.test(first)) {
+  if (looksLikeUrl(first)) {
     return "A server's address is given with --url.";
   }
   if (/^[\w.[\]-]+:?=|:\/\//.test(first)) return undefined;

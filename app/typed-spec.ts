@@ -1,6 +1,7 @@
 /** A server, its headers and its variables, as a person types them. */
 import { usage } from "../failure.ts";
 import { HEADER_NAME } from "../protocol/headers.ts";
+import { looksLikeUrl } from "../system/urls.ts";
 import { isServerSource } from "./server-names.ts";
 import type { ServerOptions, ServerSpec, Variables } from "./server-spec.ts";
 import { splitWords } from "./shell/words.ts";
@@ -36,10 +37,6 @@ export function parseVariables(words: string[]): ServerOptions["env"] {
   const variables = words.map(parseVariable);
   refuseTwice("-e", variables.map(([name]) => name));
   return Object.fromEntries(variables);
-}
-
-export function looksLikeUrl(text: string): boolean {
-  return /^(?:https?:\/\/|(?:localhost|127\.0\.0\.1):\d)/i.test(text);
 }
 
 /** A URL, a name that `--server` takes without a config file, or a command with its variables in front. */

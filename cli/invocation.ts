@@ -1,4 +1,4 @@
-import { type Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import type { Command } from "@commander-js/extra-typings";
 import { Settings } from "../app/settings.ts";
 import { type ConnectOptions, Workspace } from "../app/workspace.ts";
 import type { Session } from "../client/session.ts";
@@ -53,26 +53,6 @@ export interface Program {
   build(invocation: Invocation, only: string): Promise<Command>;
   /** Reports any failure, and gives the exit status. */
   run(invocation: Invocation, words: string[], build: () => Promise<Command>): Promise<number>;
-}
-
-/** For a flag that may be repeated. */
-export function collect(value: string, earlier: string[] | undefined): string[] {
-  return [...earlier ?? [], value];
-}
-
-export function positiveNumber(text: string): number {
-  const value = Number(text);
-  if (!(value > 0 && Number.isFinite(value))) {
-    throw new InvalidArgumentError("It must be a number above 0.");
-  }
-  return value;
-}
-
-export function positiveInteger(text: string): number {
-  if (!/^[1-9]\d*$/.test(text)) {
-    throw new InvalidArgumentError("It must be a whole number above 0.");
-  }
-  return Number(text);
 }
 
 /** The closing section of a command's `--help`. */

@@ -4,7 +4,8 @@ import { type Listener, listenerOf, type ListenOptions } from "../app/listening.
 import { escapeControls } from "../report/text.ts";
 import { DEFAULT_MAX_BODY_BYTES } from "../server/http/guards.ts";
 import { DEFAULT_SESSION_IDLE_SECONDS } from "../server/http/sessions.ts";
-import { collect, type Invocation, positiveInteger, positiveNumber } from "./invocation.ts";
+import { collect, positiveInteger, positiveNumber } from "./flag-values.ts";
+import type { Invocation } from "./invocation.ts";
 import { printJson, stderr } from "./output.ts";
 
 export type ListenFlags = ListenOptions & { json?: boolean };

@@ -1,7 +1,8 @@
 /** The values of `test --model`: a name, and perhaps settings of its own after commas. */
 import type { ModelEntry } from "../app/model-choice.ts";
 import { messageOf, usage } from "../failure.ts";
-import { APIS, temperatureOf } from "./model-flags.ts";
+import { atLeastZero } from "./flag-values.ts";
+import { APIS } from "./model-flags.ts";
 
 function apiOf(text: string): ModelEntry["api"] {
   const api = APIS.find((one) => one === text);
@@ -14,7 +15,7 @@ const SETTINGS = new Map<string, (value: string) => ModelEntry>([
   ["api-key-env", (apiKeyEnv) => ({ apiKeyEnv })],
   ["api", (text) => ({ api: apiOf(text) })],
   ["provider", (provider) => ({ provider })],
-  ["temperature", (text) => ({ temperature: temperatureOf(text) })],
+  ["temperature", (text) => ({ temperature: atLeastZero(text) })],
   ["label", (label) => ({ label })],
 ]);
 

@@ -1,10 +1,6 @@
-import {
-  type Command,
-  InvalidArgumentError,
-  Option,
-  type OptionValues,
-} from "@commander-js/extra-typings";
+import { type Command, Option, type OptionValues } from "@commander-js/extra-typings";
 import type { ModelOptions } from "../app/providers.ts";
+import { atLeastZero } from "./flag-values.ts";
 
 /** `timeout` is in seconds, and is one of the target flags. */
 export type ModelFlags = Omit<ModelOptions, "timeoutMs"> & { timeout?: number };
@@ -12,11 +8,6 @@ export type ModelFlags = Omit<ModelOptions, "timeoutMs"> & { timeout?: number };
 export const MODEL_TIMEOUT = "how long to wait for the server or the model";
 
 export const APIS = ["responses", "chat"] as const;
-
-export function temperatureOf(text: string): number {
-  if (/^(?:\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a number of 0 or more, such as 0.7.");
-}
 
 /** `model` takes the place of the usual `--model`. */
 export function withModelFlags<Args extends unknown[], Flags extends OptionValues>(
@@ -37,7 +28,7 @@ export function withModelFlags<Args extends unknown[], Flags extends OptionValue
     .option(
       "--temperature <number>",
       "the sampling temperature (default: the model's own)",
-      temperatureOf,
+      atLeastZero,
     )
     .optionsGroup("Options:") as unknown as Command<Args, Flags & ModelFlags>;
 }

@@ -1,17 +1,11 @@
 /** The flags that name a server and say how to talk to it. */
-import {
-  type Command,
-  InvalidArgumentError,
-  Option,
-  type OptionValues,
-} from "@commander-js/extra-typings";
+import { type Command, Option, type OptionValues } from "@commander-js/extra-typings";
 import type { TlsFiles } from "../app/server-spec.ts";
 import type { ProtocolChoice } from "../client/handshake.ts";
 import type { OAuthSettings } from "../client/oauth/options.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";
 import { LOG_LEVELS } from "../protocol/methods.ts";
-import { parsePort } from "../system/urls.ts";
-import { collect, positiveNumber } from "./invocation.ts";
+import { collect, JSON_FLAG, portFrom, positiveNumber } from "./flag-values.ts";
 import { MODEL_TIMEOUT, type ModelFlags, withModelFlags } from "./model-flags.ts";
 import { type TraceFlags, withTraceFlags } from "./trace-flags.ts";
 
@@ -65,12 +59,6 @@ function seconds(text: string): number {
   return text === "0" ? Infinity : positiveNumber(text);
 }
 
-function port(text: string): number {
-  const number = parsePort(text);
-  if (number) return number;
-  throw new InvalidArgumentError("It must be a port, from 1 to 65535.");
-}
-
 export function withTargetFlags<Args extends unknown[], Flags extends OptionValues>(
   command: Command<Args, Flags>,
   groups: FlagGroups = {},
@@ -88,7 +76,7 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
     value: string,
     earlier: Placed[] | undefined,
   ): Placed[] => [...earlier ?? [], { value, position: position++ }];
-  command.option("--json", "print one JSON value on stdout")
+  command.option(...JSON_FLAG)
     .optionsGroup(
       "Target (default: MCP_HOST, MCP_PORT and MCP_PATH, or the example servers):",
     )
@@ -175,7 +163,11 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
       .option("--client-key <file>", "that client's private key (PEM), in place of a secret")
       .option("--client-credentials", "sign in as that client, with no browser")
       .option("--client-metadata-url <url>", "the URL of your client ID metadata document")
-      .option("--callback-port <port>", "use the redirect URI http://localhost:PORT/callback", port)
+      .option(
+        "--callback-port <port>",
+        "use the redirect URI http://localhost:PORT/callback",
+        portFrom(1),
+      )
       .option(
         "--oauth-resource <uri|none>",
         "the resource indicator to send, in place of the server's",

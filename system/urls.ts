@@ -15,3 +15,8 @@ export const LOOPBACK_HOSTS = "localhost,127.0.0.0/8,::1";
 export function parsePort(text: string): number | undefined {
   return /^\s*\d+\s*$/.test(text) && Number(text) <= 65535 ? Number(text) : undefined;
 }
+
+/** A local address may be typed without its scheme. */
+export function looksLikeUrl(text: string): boolean {
+  return /^(?:https?:\/\/|(?:localhost|127\.0\.0\.1):\d)/i.test(text);
+}

@@ -4,13 +4,8 @@ import { DEFAULT_MAX_RESULT } from "../../agent/result.ts";
 import { startAgent } from "../../app/ask.ts";
 import { EXIT_CODES, Failure } from "../../failure.ts";
 import { type PrinterOptions, TurnPrinter } from "../ask/turn-printer.ts";
-import {
-  collect,
-  type CommandFactory,
-  examples,
-  type Invocation,
-  positiveInteger,
-} from "../invocation.ts";
+import { collect, positiveInteger } from "../flag-values.ts";
+import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { MODEL_TIMEOUT, modelOptions, withModelFlags } from "../model-flags.ts";
 import { stdout } from "../output.ts";
 import { withTargetFlags } from "../target-flags.ts";

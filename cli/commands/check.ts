@@ -5,7 +5,8 @@ import { wrap } from "../../report/text.ts";
 import { suggestion } from "../../schema/nearest.ts";
 import { isRule, type Rule, RULES } from "../../verify/check/rules.ts";
 import { SEVERITIES } from "../../verify/finding.ts";
-import { collect, type CommandFactory, examples } from "../invocation.ts";
+import { collect } from "../flag-values.ts";
+import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
 import {
   failingGrades,

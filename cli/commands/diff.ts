@@ -7,7 +7,8 @@ import { shellWord } from "../../report/text.ts";
 import { CHANGE_SEVERITIES } from "../../verify/diff/change.ts";
 import { sharedKinds } from "../../verify/diff/diff.ts";
 import { KINDS, readSnapshot, type Snapshot } from "../../verify/diff/snapshot.ts";
-import { collect, type CommandFactory, examples, type Invocation } from "../invocation.ts";
+import { collect } from "../flag-values.ts";
+import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
 import {
   failingGrades,

@@ -1,6 +1,7 @@
 import { Command } from "@commander-js/extra-typings";
 import { writeStarter } from "../../app/init.ts";
 import { escapeControls, shellWord } from "../../report/text.ts";
+import { JSON_FLAG } from "../flag-values.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { printJson, stdout } from "../output.ts";
 
@@ -8,7 +9,7 @@ const init: CommandFactory = () =>
   new Command("init")
     .description("Create a small server and its tests. No file is overwritten.")
     .argument("[folder]", "where to write the files. A missing folder is created", ".")
-    .option("--json", "print one JSON value on stdout")
+    .option(...JSON_FLAG)
     .addHelpText("after", examples("init", "init my-server"))
     .action((folder, flags) => {
       const { module, tests } = writeStarter(folder);

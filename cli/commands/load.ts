@@ -1,18 +1,8 @@
-import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { Command } from "@commander-js/extra-typings";
 import { readArguments, withArgumentFlags } from "../arguments.ts";
-import {
-  collect,
-  type CommandFactory,
-  examples,
-  positiveInteger,
-  positiveNumber,
-} from "../invocation.ts";
+import { atLeastZero, collect, positiveInteger, positiveNumber } from "../flag-values.ts";
+import { type CommandFactory, examples } from "../invocation.ts";
 import { withTargetFlags } from "../target-flags.ts";
-
-function atLeastZero(text: string): number {
-  if (/^(?:\d+\.?\d*|\.\d+)$/.test(text)) return Number(text);
-  throw new InvalidArgumentError("It must be a number, 0 or above.");
-}
 
 /** 1 and 1% are the same. */
 function percent(text: string): number {

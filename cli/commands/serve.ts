@@ -9,13 +9,8 @@ import {
   DEFAULT_TASK_SECONDS,
 } from "../../server/host.ts";
 import { DEFAULT_MAX_SESSIONS } from "../../server/http/sessions.ts";
-import {
-  type CommandFactory,
-  examples,
-  type Invocation,
-  positiveInteger,
-  positiveNumber,
-} from "../invocation.ts";
+import { positiveInteger, positiveNumber } from "../flag-values.ts";
+import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { listenerFor, withListenFlags } from "../listen-flags.ts";
 import { ServerLog } from "../server-log.ts";
 import { standardStreams } from "../standard-streams.ts";

@@ -9,6 +9,7 @@ import { BUILT_IN_SERVERS } from "../../app/server-names.ts";
 import { entryLines } from "../../client/config/entry-lines.ts";
 import { shortPath } from "../../client/config/sources.ts";
 import { oneLine } from "../../report/text.ts";
+import { JSON_FLAG } from "../flag-values.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
 
@@ -57,7 +58,7 @@ const servers: CommandFactory = ({ workspace: { settings } }) =>
       "List the servers that Claude, VS Code, Cursor, Codex and other hosts are set up with.",
     )
     .option("--config <file>", "read only this file")
-    .option("--json", "print one JSON value on stdout")
+    .option(...JSON_FLAG)
     .addHelpText(
       "after",
       examples("servers", "servers --config .vscode/mcp.json", "inspect --server NAME"),

@@ -11,7 +11,8 @@ import { sessionNames } from "../../app/sessions/store.ts";
 import { usage } from "../../failure.ts";
 import { oneLine } from "../../report/text.ts";
 import { isFile } from "../../system/file-info.ts";
-import { type CommandFactory, examples, type Invocation, positiveNumber } from "../invocation.ts";
+import { JSON_FLAG, positiveNumber } from "../flag-values.ts";
+import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
 import { selfCommand } from "../self-command.ts";
 import { standardStreams } from "../standard-streams.ts";
@@ -19,8 +20,6 @@ import { printTable } from "../table.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connectOptions, oneSpec } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
-
-const JSON_FLAG = ["--json", "print one JSON value on stdout"] as const;
 
 function printSessions(sessions: SessionStatus[]): void {
   printTable([

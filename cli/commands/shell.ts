@@ -1,5 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
-import { collect, type CommandFactory, examples, type Program } from "../invocation.ts";
+import { collect } from "../flag-values.ts";
+import { type CommandFactory, examples, type Program } from "../invocation.ts";
 import { MODEL_TIMEOUT, withModelFlags } from "../model-flags.ts";
 import { withTargetFlags } from "../target-flags.ts";
 

@@ -5,16 +5,11 @@ import type { TestOptions } from "../../app/tests/options.ts";
 import { Failure } from "../../failure.ts";
 import { isFile } from "../../system/file-info.ts";
 import { checkSpares, replaceFile } from "../../system/new-file.ts";
-import {
-  collect,
-  type CommandFactory,
-  examples,
-  type Invocation,
-  positiveInteger,
-} from "../invocation.ts";
+import { collect, positiveInteger } from "../flag-values.ts";
+import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
+import { modelEntries } from "../model-entries.ts";
 import { MODEL_TIMEOUT, type ModelFlags, modelOptions, withModelFlags } from "../model-flags.ts";
 import { notice, printJson, showFailure, stdout, warn } from "../output.ts";
-import { modelEntries } from "../model-entries.ts";
 import { withReportFlags } from "../report-flags.ts";
 import { type TargetFlags, withTargetFlags } from "../target-flags.ts";
 import { connectOptions, serverOptions, serverSpecs } from "../targets.ts";

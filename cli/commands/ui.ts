@@ -1,9 +1,9 @@
-import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { Command } from "@commander-js/extra-typings";
 import { untilStopped } from "../../app/draining.ts";
 import { namesServer, type ServerSpec } from "../../app/server-spec.ts";
-import { looksLikeUrl } from "../../app/typed-spec.ts";
-import { parsePort } from "../../system/urls.ts";
+import { looksLikeUrl } from "../../system/urls.ts";
 import { openInBrowser } from "../browser.ts";
+import { portFrom } from "../flag-values.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { modelOptions, withModelFlags } from "../model-flags.ts";
 import { notice, printJson, stderr } from "../output.ts";
@@ -11,12 +11,6 @@ import { selfCommand } from "../self-command.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connectOptions, serverSpecs } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
-
-function port(text: string): number {
-  const number = parsePort(text);
-  if (number !== undefined) return number;
-  throw new InvalidArgumentError("It must be a port, from 0 to 65535.");
-}
 
 const ui: CommandFactory = (invocation) =>
   withTargetFlags(
@@ -27,7 +21,7 @@ const ui: CommandFactory = (invocation) =>
         .option(
           "--port <number>",
           "the port to listen on; 0 picks a free one (default: 6280 if it is free)",
-          port,
+          portFrom(0),
         )
         .option("--no-open", "print the address, and open no browser")
         .option("--follow <path>", "show a recording, or a folder of them, as it grows"),

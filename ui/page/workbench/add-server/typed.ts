@@ -1,4 +1,5 @@
 import { signal } from "@preact/signals";
+import { looksLikeUrl } from "../../../../system/urls.ts";
 
 /** What was typed stays while the page is open. It is not stored, since it may hold secrets. */
 export const typed = signal({
@@ -27,5 +28,5 @@ export function bound(name: keyof Typed): { value: string; onInput(event: Event)
 /** Which fields apply. The process reads the text itself. */
 export function kindOf(line: string): "url" | "config" | "command" {
   if (/^\s*(?:[{[]|```|\/\/|"[^"\n]*"\s*:)/.test(line)) return "config";
-  return /^\s*(?:https?:\/\/|(?:localhost|127\.0\.0\.1):\d)/i.test(line) ? "url" : "command";
+  return looksLikeUrl(line.trimStart()) ? "url" : "command";
 }
