@@ -1,7 +1,7 @@
 import { RpcFailure } from "../client/failures.ts";
 import { Failure, messageOf } from "../failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
-import { suggestion } from "../schema/nearest.ts";
+import { didYouMean } from "../schema/nearest.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import type { ToolCall, ToolMessage } from "../trace/conversation.ts";
 import type { Approver } from "./approval.ts";
@@ -86,8 +86,7 @@ export class Dispatcher {
     };
     const tool = toolbox.get(call.name);
     if (!tool) {
-      const guess = suggestion(call.name, toolbox.keys());
-      const advice = guess ? ` Did you mean ${guess}?` : "";
+      const advice = didYouMean(call.name, toolbox.keys());
       return hindered("invalid", `there is no tool named "${call.name}".${advice}`);
     }
     const args = tryParseJson(call.arguments.trim() || "{}");

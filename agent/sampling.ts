@@ -1,5 +1,5 @@
 /** Puts a server's sampling request to a model. The server runs the tools that the model calls. */
-import { inputSchemaOf } from "../client/catalog.ts";
+import { inputSchemaOf, isReadOnly } from "../client/catalog.ts";
 import { sampledResult, type SamplingMessage, type SamplingRequest } from "../client/sampling.ts";
 import { Failure } from "../failure.ts";
 import { asText, isObject, type JsonObject, tryParseJson } from "../protocol/json.ts";
@@ -61,7 +61,7 @@ export async function sampleModel(
       name: names[index]!,
       description: asText(tool.description ?? ""),
       inputSchema: inputSchemaOf(tool),
-      readOnly: isObject(tool.annotations) && tool.annotations.readOnlyHint === true,
+      readOnly: isReadOnly(tool),
     })),
     maxTokens,
     mustCallTool: toolChoice === "required" && tools.length > 0,

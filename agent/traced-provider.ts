@@ -1,5 +1,6 @@
 import { Failure, messageOf } from "../failure.ts";
 import type { ModelRequest, Provider } from "../providers/provider.ts";
+import { abortable } from "../system/timers.ts";
 import type { Message, ModelReply } from "../trace/conversation.ts";
 import type { Trace } from "../trace/trace.ts";
 
@@ -7,27 +8,18 @@ import type { Trace } from "../trace/trace.ts";
 async function replyOrAbort(provider: Provider, request: ModelRequest): Promise<ModelReply> {
   const { signal, onText, onReasoning } = request;
   signal.throwIfAborted();
-  const aborted = Promise.withResolvers<never>();
-  const abort = (): void => aborted.reject(signal.reason);
-  signal.addEventListener("abort", abort);
-  try {
-    let hasReasoned = false;
-    const reply = await Promise.race([
-      provider.reply({
-        ...request,
-        onText: (delta) => signal.aborted ? undefined : onText(delta),
-        onReasoning(delta): void {
-          hasReasoned = true;
-          if (delta && !signal.aborted) onReasoning?.(delta);
-        },
-      }),
-      aborted.promise,
-    ]);
-    if (reply.reasoning && !hasReasoned) onReasoning?.(reply.reasoning);
-    return reply;
-  } finally {
-    signal.removeEventListener("abort", abort);
-  }
+  let hasReasoned = false;
+  const replying = provider.reply({
+    ...request,
+    onText: (delta) => signal.aborted ? undefined : onText(delta),
+    onReasoning(delta): void {
+      hasReasoned = true;
+      if (delta && !signal.aborted) onReasoning?.(delta);
+    },
+  });
+  const reply = await abortable(replying, signal);
+  if (reply.reasoning && !hasReasoned) onReasoning?.(reply.reasoning);
+  return reply;
 }
 
 /** Puts a provider's turns on the trace, each message once, and makes its errors `Failure`s. */

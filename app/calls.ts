@@ -8,15 +8,15 @@ import {
   promptSchemaOf,
   type ToolInfo,
 } from "../client/catalog.ts";
-import { outputProblem } from "../client/output-problem.ts";
 import type { RequestOptions } from "../client/operation.ts";
+import { outputProblem } from "../client/output-problem.ts";
 import type { Session } from "../client/session.ts";
 import { StderrDuring } from "../client/stderr-during.ts";
 import { Failure } from "../failure.ts";
 import type { JsonObject } from "../protocol/json.ts";
 import { createdTask } from "../protocol/tasks.ts";
 import { assign, type Assignment } from "../schema/coerce.ts";
-import { suggestion } from "../schema/nearest.ts";
+import { didYouMean } from "../schema/nearest.ts";
 import { describeViolations, validateTyped } from "../schema/validate.ts";
 import type { OnSkipped } from "../schema/violation.ts";
 import { argumentAdvice } from "./argument-advice.ts";
@@ -60,10 +60,9 @@ export async function argumentsFor(
 function pick<Item extends { name: string }>(noun: string, name: string, items: Item[]): Item {
   const found = items.find((item) => item.name === name);
   if (found) return found;
-  const guess = suggestion(name, items.map((item) => item.name));
   throw new Failure(
     "usage",
-    `The server has no ${noun} called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
+    `The server has no ${noun} called ${name}.${didYouMean(name, items.map((item) => item.name))}`,
     {
       hint: targetAdvice([name]) ?? "Run mcplab inspect to see what it offers.",
     },

@@ -6,15 +6,21 @@ import { type Machine, shortPath, userPaths } from "../client/config/sources.ts"
 import { standIn, withStandIns } from "../client/config/stand-ins.ts";
 import { writeEntry, type WrittenEntry } from "../client/config/writing.ts";
 import { usage } from "../failure.ts";
-import { suggestion } from "../schema/nearest.ts";
+import { didYouMean } from "../schema/nearest.ts";
 import { infoOf, isFile } from "../system/file-info.ts";
 import { Secrets } from "../trace/secrets.ts";
 import { isInherited } from "./child-environment.ts";
 import { chooseEntry, thisMachine } from "./configured-servers.ts";
 import { originsOf } from "./entry-origins.ts";
 import type { Scope } from "./scope.ts";
-import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
-import type { ServerSpec, Variables } from "./server-spec.ts";
+import { BUILT_IN_SERVERS } from "./server-names.ts";
+import {
+  entryNameOf,
+  isUsed,
+  needsCommand,
+  type ServerSpec,
+  type Variables,
+} from "./server-spec.ts";
 import { commandLabel, serverUrl, specFromSettings } from "./targets.ts";
 import { requireConsent } from "./trust.ts";
 
@@ -43,9 +49,8 @@ export function hostCalled(id: string): App {
     HOSTS[one].writes && [one, HOSTS[one].id].map(plain).includes(plain(id))
   );
   if (app) return app;
-  const guess = suggestion(id, HOST_IDS);
   throw usage(
-    `There is no host called ${id}.${guess ? ` Did you mean ${guess}?` : ""}`,
+    `There is no host called ${id}.${didYouMean(id, HOST_IDS)}`,
     `Give one of ${HOST_IDS.join(", ")}.`,
   );
 }
@@ -117,15 +122,8 @@ async function plainLaunch(
     return [name, { command, env: {}, cwd: "" }];
   }
   const { name, config } = spec;
-  if (name !== undefined && (config !== undefined || !isServerSource(name))) {
-    return [name, await configuredLaunch(scope, name, config, machine)];
-  }
-  if (config !== undefined) {
-    throw usage(
-      "--config needs --server NAME.",
-      `mcplab servers --config ${config} lists the names.`,
-    );
-  }
+  const entry = entryNameOf(spec);
+  if (entry !== undefined) return [entry, await configuredLaunch(scope, entry, config, machine)];
   const fromSettings = name === undefined && specFromSettings(scope, spec);
   if (fromSettings) return plainLaunch(scope, fromSettings, self, machine);
   const isFileName = name !== undefined && !BUILT_IN_SERVERS.includes(name);
@@ -138,8 +136,6 @@ async function plainLaunch(
 }
 
 function withOptions(scope: Scope, launch: Launch, spec: ServerSpec, { cwd }: Machine): Launch {
-  const isUsed = (values: object = {}): boolean =>
-    Object.values(values).some((one) => one !== undefined);
   const { clientId, clientSecret, scope: scopes, callbackPort, ...others } = spec.oauth ?? {};
   if (isUsed(others) || isUsed(spec.tls)) {
     scope.warn(
@@ -149,10 +145,7 @@ function withOptions(scope: Scope, launch: Launch, spec: ServerSpec, { cwd }: Ma
   const tools = spec.tools ?? launch.tools;
   if ("url" in launch) {
     if (isUsed(spec.env) || spec.cwd) {
-      throw usage(
-        "-e and --cwd are for a server that is started as a command.",
-        "Put the command after --.",
-      );
+      throw needsCommand();
     }
     const given = Object.entries({ clientId, clientSecret, scope: scopes, callbackPort }).filter((
       [, value],

@@ -8,7 +8,7 @@ import {
 import type { Elicit, Elicitation } from "../client/handlers.ts";
 import { Failure } from "../failure.ts";
 import { parametersOf } from "../report/signature.ts";
-import { suggestion } from "../schema/nearest.ts";
+import { didYouMean } from "../schema/nearest.ts";
 import { shapeOf } from "../schema/shape.ts";
 import type { Scope } from "./scope.ts";
 
@@ -41,11 +41,8 @@ export function elicitFrom(
     scope.resources.defer(() => {
       for (const { key } of asked.size > 0 ? prepared.fields : []) {
         if (asked.has(key)) continue;
-        const guess = suggestion(key, asked);
         scope.warn(
-          `${server} did not ask for ${key}, so it was not sent.${
-            guess ? ` Did you mean ${guess}?` : ""
-          }`,
+          `${server} did not ask for ${key}, so it was not sent.${didYouMean(key, asked)}`,
         );
       }
     });

@@ -1,3 +1,5 @@
+import { type Failure, usage } from "../failure.ts";
+import { isServerSource } from "./server-names.ts";
 import type { OAuthSettings } from "../client/oauth/options.ts";
 import type { ToolFilter } from "../transport/target.ts";
 
@@ -79,4 +81,26 @@ export type ServerSpec = UrlSpec | CommandSpec | NamedSpec | SessionSpec;
 export function namesServer(spec: ServerSpec): boolean {
   return "url" in spec || "command" in spec || "session" in spec ||
     (spec.name ?? spec.config) !== undefined;
+}
+
+/** Gives the name if it is that of a config entry. Throws for a config file with no name. */
+export function entryNameOf({ name, config }: NamedSpec): string | undefined {
+  if (name !== undefined) return config !== undefined || !isServerSource(name) ? name : undefined;
+  if (config === undefined) return undefined;
+  throw usage(
+    "--config needs --server NAME.",
+    `mcplab servers --config ${config} lists the names.`,
+  );
+}
+
+/** Whether one of a spec's options has any value. */
+export function isUsed(option: object | string | undefined): boolean {
+  return Object.values(option ?? {}).some((one) => one !== undefined);
+}
+
+export function needsCommand(): Failure {
+  return usage(
+    "-e and --cwd are for a server that is started as a command.",
+    "Put the command after --.",
+  );
 }

@@ -6,19 +6,26 @@ import { shellWord } from "../report/text.ts";
 import { isLoopback, percentDecoded } from "../system/urls.ts";
 import { isSetting, secretsInValue } from "../trace/given-secrets.ts";
 import { REDACTED } from "../trace/secrets.ts";
-import type { HttpTarget, SessionTarget, StdioTarget } from "../transport/target.ts";
+import {
+  type HttpTarget,
+  isRemote,
+  type SessionTarget,
+  type StdioTarget,
+} from "../transport/target.ts";
 import { oauthOptions, startOAuth } from "./authorization.ts";
 import { childEnvironment, isInherited } from "./child-environment.ts";
 import { networkOptions } from "./network.ts";
 import type { Scope } from "./scope.ts";
-import { isServerSource } from "./server-names.ts";
-import type {
-  CommandSpec,
-  NamedSpec,
-  Origins,
-  ServerSpec,
-  UrlSpec,
-  Variables,
+import {
+  type CommandSpec,
+  entryNameOf,
+  isUsed,
+  type NamedSpec,
+  needsCommand,
+  type Origins,
+  type ServerSpec,
+  type UrlSpec,
+  type Variables,
 } from "./server-spec.ts";
 import { sessionTarget } from "./sessions/store.ts";
 import { type Settings, urlOf } from "./settings.ts";
@@ -219,17 +226,10 @@ export async function resolveTarget(
   if ("url" in spec) return httpTarget(scope, spec, options);
   if ("command" in spec) return stdioTarget(scope, spec);
   if ("session" in spec) return sessionTarget(scope, spec.session);
-  const { name, config } = spec;
-  if (name !== undefined && (config !== undefined || !isServerSource(name))) {
-    return await configuredTarget(scope, { ...spec, name }, options);
-  }
+  const entry = entryNameOf(spec);
+  if (entry !== undefined) return await configuredTarget(scope, { ...spec, name: entry }, options);
+  const { name } = spec;
   if (name === undefined) {
-    if (config !== undefined) {
-      throw usage(
-        "--config needs --server NAME.",
-        `mcplab servers --config ${config} lists the names.`,
-      );
-    }
     const session = scope.settings.shell.MCPLAB_SESSION;
     if (session) return sessionTarget(scope, session);
     const fromSettings = specFromSettings(scope, spec);
@@ -242,10 +242,6 @@ export async function resolveTarget(
     );
   }
   return await (await import("./in-process.ts")).hostInProcess(scope, name);
-}
-
-function isUsed(value: object | string | undefined): boolean {
-  return Object.values(value ?? {}).some((one) => one !== undefined);
 }
 
 /** An option that none of the servers can use is a mistake. */
@@ -261,7 +257,7 @@ function checkOptions(specs: ServerSpec[], targets: ResolvedTarget[]): void {
       "Give them to mcplab session open, and leave them out here.",
     );
   }
-  const remote = targets.filter((target) => target.kind === "http" && !target.inProcess);
+  const remote = targets.filter(isRemote);
   if (remote.length === 0 && has("headers")) {
     throw usage(
       "-H is for a server at a URL.",
@@ -275,10 +271,7 @@ function checkOptions(specs: ServerSpec[], targets: ResolvedTarget[]): void {
     );
   }
   if ((has("env") || has("cwd")) && !targets.some(({ kind }) => kind === "stdio")) {
-    throw usage(
-      "-e and --cwd are for a server that is started as a command.",
-      "Put the command after --.",
-    );
+    throw needsCommand();
   }
   // A client's secret is for one server, and must not reach the others.
   const count =

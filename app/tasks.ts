@@ -6,7 +6,7 @@ import { Failure, usage } from "../failure.ts";
 import { isObject, type JsonObject } from "../protocol/json.ts";
 import { ErrorCode } from "../protocol/jsonrpc.ts";
 import { createdTask, hasEnded, hasTasksExtension, type Task } from "../protocol/tasks.ts";
-import type { Target } from "../transport/target.ts";
+import { isRemote, type Target } from "../transport/target.ts";
 import { callTool, type GivenArguments, type ToolCall } from "./calls.ts";
 import type { TaskIds } from "./task-ids.ts";
 
@@ -21,7 +21,7 @@ export function offersTasks(
 
 /** For a command whose connection ends with it. */
 export function requireLastingServer(target: Target): void {
-  if (target.kind === "session" || target.kind === "http" && !target.inProcess) return;
+  if (target.kind === "session" || isRemote(target)) return;
   throw usage(
     `The server ${target.label} stops when this command ends, so its tasks would be lost.`,
     "Keep it running with mcplab session open NAME TARGET, and use --session NAME. " +

@@ -35,3 +35,9 @@ export function suggestion(typed: string, names: Iterable<string>): string | und
   }
   return best ?? containing;
 }
+
+/** A sentence to add to a message, with its leading space, or nothing. */
+export function didYouMean(typed: string, names: Iterable<string>): string {
+  const guess = suggestion(typed, names);
+  return guess ? ` Did you mean ${guess}?` : "";
+}

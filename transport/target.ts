@@ -57,3 +57,8 @@ export interface SessionTarget {
 export type Target = HttpTarget | StdioTarget | SessionTarget;
 
 export const IN_PROCESS_URL = "http://localhost/mcp";
+
+/** Whether it is reached over the network. */
+export function isRemote(target: Target | undefined): boolean {
+  return target?.kind === "http" && !target.inProcess;
+}

@@ -11,6 +11,7 @@ import {
   type HolderControl,
   isControl,
 } from "../../transport/session-socket.ts";
+import { isRemote } from "../../transport/target.ts";
 import { VERSION } from "../../version.ts";
 import { untilStopped } from "../draining.ts";
 import { ManagedServer, type ServerState } from "../managed-server.ts";
@@ -151,14 +152,13 @@ export class Holder implements Held {
   async findTool(name: string): Promise<JsonObject | undefined> {
     if (!this.#tools || this.#tools.until < Date.now()) {
       const listing = this.session().then((session) => session.listTools());
-      const isRemote = this.#server.target?.kind === "http" && !this.#server.target.inProcess;
       this.#tools = {
         // After a failure the caller lists the tools by itself, and gets the cause.
         byName: listing.then(
           (tools) => new Map(tools.toReversed().map((tool) => [tool.name, tool])),
           () => new Map(),
         ),
-        until: Date.now() + (isRemote ? HTTP_TOOLS_MS : Infinity),
+        until: Date.now() + (isRemote(this.#server.target) ? HTTP_TOOLS_MS : Infinity),
       };
     }
     return (await this.#tools.byName).get(name);

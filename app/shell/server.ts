@@ -3,6 +3,7 @@ import { elicitationHandler } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import { abortable } from "../../system/timers.ts";
+import { isRemote } from "../../transport/target.ts";
 import { elicitFrom } from "../elicitation.ts";
 import { ManagedServer } from "../managed-server.ts";
 import type { ServerSpec } from "../server-spec.ts";
@@ -22,6 +23,10 @@ export class ShellServer {
   get failure(): Failure | undefined {
     const { failure } = this.managed;
     return failure && this.#withAdvice(failure);
+  }
+
+  get isRemote(): boolean {
+    return isRemote(this.managed.target);
   }
 
   /** Until `command` ends, every request has its Ctrl-C, its timeout and its answers. */

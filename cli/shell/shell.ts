@@ -7,7 +7,7 @@ import { ShellServer } from "../../app/shell/server.ts";
 import type { Session } from "../../client/session.ts";
 import { EXIT_CODES, usage } from "../../failure.ts";
 import { oneLine, shellWord } from "../../report/text.ts";
-import { suggestion } from "../../schema/nearest.ts";
+import { didYouMean } from "../../schema/nearest.ts";
 import { abortable } from "../../system/timers.ts";
 import { Invocation, type Program } from "../invocation.ts";
 import { HISTORY_LINES } from "../line-reader.ts";
@@ -144,9 +144,8 @@ export class Shell {
     const own = this.#ownCommands(invocation);
     const names = [...SERVER_COMMANDS, ...own.flatMap((one) => [one.name(), ...one.aliases()])];
     if (!names.includes(name)) {
-      const guess = suggestion(name, names);
       throw usage(
-        `The shell has no command ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
+        `The shell has no command ${name}.${didYouMean(name, names)}`,
         "A tool is run with: call TOOL key=value. help lists the commands.",
       );
     }
@@ -186,9 +185,7 @@ export class Shell {
             showTrace(trace, { full: defaults.traceFull === true });
           }
           await abortable(this.#server.restart(), signal);
-          const { target } = this.#server.managed;
-          const isRemote = target?.kind === "http" && !target.inProcess;
-          notice(isRemote ? "Reconnected." : "The server was restarted.");
+          notice(this.#server.isRemote ? "Reconnected." : "The server was restarted.");
         }),
       new Command("save").description("Write the calls since the server started as a test file.")
         .argument("<file>", "such as orders.mcp.yaml")

@@ -1,13 +1,13 @@
 /** Reads the config files, and finds the entry that a name stands for. */
 import { basename } from "node:path";
 import { Failure, usage } from "../../failure.ts";
-import { suggestion } from "../../schema/nearest.ts";
 import { isObject, type JsonObject } from "../../protocol/json.ts";
+import { didYouMean } from "../../schema/nearest.ts";
 import { readTextFile } from "../../system/text-file.ts";
 import { parseDocument, valueAt } from "./document.ts";
+import { meantKey, readEntry, type Reading } from "./entry.ts";
 import { appOfContent, HOSTS } from "./hosts.ts";
 import { registryEntries } from "./registry.ts";
-import { meantKey, readEntry, type Reading } from "./entry.ts";
 import {
   isProjectFile,
   knownSources,
@@ -226,9 +226,10 @@ export function chooseServer(
   const servers = found.filter((item) => "name" in item);
   const first = found.find((item) => "name" in item ? item.name === name : mayHold(item, name));
   if (first === undefined) {
-    const guess = suggestion(name, [...servers.map((server) => server.name), ...others]);
     throw usage(
-      `There is no server called ${name}.${guess ? ` Did you mean ${guess}?` : ""}`,
+      `There is no server called ${name}.${
+        didYouMean(name, [...servers.map((server) => server.name), ...others])
+      }`,
       advice ?? "mcplab servers lists the names, and takes --config FILE too.",
       found.flatMap((item) => "failure" in item ? [`Not read: ${item.failure.message}`] : []),
     );
