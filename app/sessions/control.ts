@@ -1,10 +1,12 @@
 /** Opening, listing, restarting and closing lasting sessions. */
 import { Failure, type FailureData } from "../../failure.ts";
 import { tryParseJson } from "../../protocol/json.ts";
+import { isFile } from "../../system/file-info.ts";
 import { LineSocket } from "../../system/line-socket.ts";
 import { finishesWithin } from "../../system/timers.ts";
 import type { Scope } from "../scope.ts";
 import type { Settings } from "../settings.ts";
+import type { ConnectOptions } from "../workspace.ts";
 import { Claim, endLeftServer } from "./claim.ts";
 import type { SessionPlan, SessionStatus } from "./holder.ts";
 import {
@@ -60,6 +62,17 @@ export function listSessions(settings: Settings): Promise<SessionStatus[]> {
   );
 }
 
+/** They are sent as JSON, which has no Infinity. Later commands run elsewhere, and keep their own time. */
+function lastingOptions({ timeoutMs, sampling, ...others }: ConnectOptions): ConnectOptions {
+  const model = sampling?.model && { ...sampling.model, timeoutMs: undefined };
+  if (model?.provider && isFile(model.provider)) model.provider = Deno.realPathSync(model.provider);
+  return {
+    ...others,
+    timeoutMs: timeoutMs && Math.min(timeoutMs, Number.MAX_SAFE_INTEGER),
+    sampling: sampling && { ...sampling, model },
+  };
+}
+
 /** Takes the place of a dead session of the same name. `holderCommand` starts mcplab as a holder. */
 export async function openSession(
   scope: Scope,
@@ -69,7 +82,10 @@ export async function openSession(
   const record = readRecord(scope.settings, plan.name);
   const isDead = record && (await command(record, "status", STATUS_MS))?.status?.state === "dead";
   if (isDead) await command(record, "close", CLOSE_MS);
-  return await (await import("./launch.ts")).launchHolder(scope, holderCommand, plan);
+  return await (await import("./launch.ts")).launchHolder(scope, holderCommand, {
+    ...plan,
+    connect: lastingOptions(plan.connect),
+  });
 }
 
 export async function restartSession(settings: Settings, name: string): Promise<SessionStatus> {

@@ -10,7 +10,6 @@ import type { SessionStatus } from "../../app/sessions/holder.ts";
 import { sessionNames } from "../../app/sessions/store.ts";
 import { usage } from "../../failure.ts";
 import { oneLine } from "../../report/text.ts";
-import { isFile } from "../../system/file-info.ts";
 import { JSON_FLAG, positiveNumber } from "../flag-values.ts";
 import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { notice, printJson, stdout } from "../output.ts";
@@ -50,19 +49,11 @@ function openCommand(invocation: Invocation): ReturnType<CommandFactory> {
     { sessions: false, answers: false },
   ).action(async (name, { record, force, ...flags }) => {
     const { workspace } = invocation;
-    const { timeoutMs, ...connect } = connectOptions(flags);
-    const model = connect.sampling?.model;
-    // Later commands run elsewhere, and keep their own time.
-    if (model) model.timeoutMs = undefined;
-    if (model?.provider && isFile(model.provider)) {
-      model.provider = Deno.realPathSync(model.provider);
-    }
     await startTracing(invocation, flags);
     const status = await openSession(workspace, [...selfCommand(), "session", "hold"], {
       name,
       spec: oneSpec(invocation, flags),
-      // JSON has no Infinity.
-      connect: { ...connect, timeoutMs: timeoutMs && Math.min(timeoutMs, Number.MAX_SAFE_INTEGER) },
+      connect: connectOptions(flags),
       watch: flags.watch,
       idleMinutes: flags.idle,
       record: record === undefined ? undefined : { path: record, overwrite: force === true },
