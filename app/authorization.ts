@@ -117,6 +117,9 @@ export function startOAuth({ signal, resources }: Scope, options: OAuthOptions):
   const session = new OAuthSession(options);
   const close = (): Promise<void> => session.close();
   signal.addEventListener("abort", close);
-  resources.defer(() => (signal.removeEventListener("abort", close), close()));
+  resources.defer(() => {
+    signal.removeEventListener("abort", close);
+    return close();
+  });
   return session;
 }

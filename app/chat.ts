@@ -71,7 +71,9 @@ export class Conversation implements AsyncDisposable {
   /** The provider outlasts the first turn, and tells whichever turn is under way. */
   async #start({ options, interaction, settings, signal }: Scope): Promise<Agent> {
     const stop = new AbortController();
-    signal.addEventListener("abort", () => this.#agent ?? stop.abort());
+    signal.addEventListener("abort", () => {
+      if (!this.#agent) stop.abort();
+    });
     const lasting = this.#resources.use(
       new Scope({
         ...options,

@@ -4,7 +4,7 @@ import { isObject, type JsonObject, parseJson, tryParseJson } from "../protocol/
 import { faultAt, readSheet } from "../system/sheet.ts";
 import { readTextFile } from "../system/text-file.ts";
 
-export const MAX_DATA_MB = 64;
+const MAX_DATA_MB = 64;
 const SHAPE = "Give a CSV file with a header, a JSON list of objects, or one JSON object per line.";
 
 export interface DataRow {

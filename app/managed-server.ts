@@ -64,8 +64,10 @@ export class ManagedServer implements AsyncDisposable {
       this.onChange(detail instanceof Failure ? undefined : detail);
     };
     change("starting");
-    session.then((open) => (change("open", open), open.whenEnded), Failure.from)
-      .then((failure) => change("dead", failure));
+    session.then((open) => {
+      change("open", open);
+      return open.whenEnded;
+    }, Failure.from).then((failure) => change("dead", failure));
     return session;
   }
 

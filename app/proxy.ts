@@ -140,8 +140,9 @@ export async function proxyStreams(
     );
   }
   let status = 0;
-  const onState = (failure?: Failure): void =>
-    void (status = failure ? EXIT_CODES[failure.code] : 0);
+  const onState = (failure?: Failure): void => {
+    status = failure ? EXIT_CODES[failure.code] : 0;
+  };
   const connect = reporting(
     scope,
     target,

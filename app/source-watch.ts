@@ -29,7 +29,10 @@ export function watchSource(paths: string[], onSave: () => void, others?: RegExp
         ).map(([folder]) => folder)
       ),
     );
-  const watcher = new FileWatcher(isWatched, () => (addFolders(), onSave()));
+  const watcher = new FileWatcher(isWatched, () => {
+    addFolders();
+    onSave();
+  });
   addFolders();
   return watcher;
 }

@@ -19,8 +19,8 @@ const held = new WeakMap<object, Map<string, string>>();
 export function idsInMemory(owner: object): TaskIds {
   const ids = held.getOrInsertComputed(owner, () => new Map());
   return {
-    add: (taskId, tool) => void ids.set(taskId, tool),
-    delete: (taskId) => void ids.delete(taskId),
+    add: (taskId, tool) => ids.set(taskId, tool),
+    delete: (taskId) => ids.delete(taskId),
     all: () => [...ids],
   };
 }
@@ -48,7 +48,7 @@ export function idsOnDisk({ settings, warn }: Scope, target: Target): TaskIds {
         warn(`mcplab task list will not know this task: ${messageOf(error)}`);
       }
     },
-    delete: (taskId) => void unlessMissing(() => Deno.removeSync(pathOf(taskId))),
+    delete: (taskId) => unlessMissing(() => Deno.removeSync(pathOf(taskId))),
     all: () =>
       (unlessMissing(() => [...Deno.readDirSync(folder)]) ?? []).flatMap(({ name }) => {
         const one = tryParseJson(

@@ -112,9 +112,10 @@ export class ServerTasks {
     const found = new Map<string, ListedTask>((await tasks.list()).map((one) => [one.taskId, one]));
     for (const [taskId, tool] of this.#ids.all()) {
       const task = found.get(taskId) ??
-        await tasks.get(taskId).catch((error) =>
-          isUnknown(error) ? void this.#ids.delete(taskId) : Promise.reject(error)
-        );
+        await tasks.get(taskId).catch((error): undefined => {
+          if (!isUnknown(error)) throw error;
+          this.#ids.delete(taskId);
+        });
       if (task) found.set(taskId, { ...task, tool });
     }
     return [...found.values()]

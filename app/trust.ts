@@ -12,7 +12,7 @@ import type { Scope } from "./scope.ts";
 import type { Origins, ProjectChoice } from "./server-spec.ts";
 
 /** What the project's file would do that takes consent. Each completes "It would …". */
-export function effectsOf({ project, secrets = [], testFile }: Origins): string[] {
+function effectsOf({ project, secrets = [], testFile }: Origins): string[] {
   // Who runs a test file runs its project's code, which could do all of this by itself.
   if (!project || testFile !== undefined && isInside(project.folder, testFile)) return [];
   return [

@@ -9,8 +9,10 @@ import { splitWords } from "./shell/words.ts";
 /** The later of two values for one name would replace the earlier in silence. */
 export function refuseTwice(flag: string, names: string[]): void {
   const seen = new Set<string>();
-  const twice = names.find((name) => seen.size === seen.add(name).size);
-  if (twice !== undefined) throw usage(`${flag} gives ${twice} twice.`, "Keep one of them.");
+  for (const name of names) {
+    if (seen.has(name)) throw usage(`${flag} gives ${name} twice.`, "Keep one of them.");
+    seen.add(name);
+  }
 }
 
 export function parseHeaders(lines: string[] = []): Variables | undefined {

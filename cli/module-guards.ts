@@ -60,7 +60,10 @@ function printedTo(): NodeJS.WritableStream {
   if (!stderr.filter) return process.stderr;
   return new (process.getBuiltinModule("node:stream").Writable)({
     decodeStrings: false,
-    write: (text, _encoding, done) => (stderr.write(text), done()),
+    write(text, _encoding, done): void {
+      stderr.write(text);
+      done();
+    },
   });
 }
 

@@ -1,7 +1,7 @@
 import { LONGEST_WAIT_MS } from "../system/timers.ts";
 
 /** One time limit, and a link of the ring that holds it. A Map would churn the old heap. */
-export class Deadline {
+class Deadline {
   readonly due: number;
   readonly onExpiry: () => void;
   next: Deadline = this;

@@ -5,7 +5,7 @@ import { oneLine } from "../../report/text.ts";
 import { isLoopback } from "../../system/urls.ts";
 import type { AppProblem } from "../../trace/event.ts";
 
-export const MAX_APP_DOMAINS = 100;
+const MAX_APP_DOMAINS = 100;
 
 export type AppDomains = Record<typeof DOMAIN_LISTS[number], string[]>;
 

@@ -23,7 +23,10 @@ export class CallerTraces {
   update(): void {
     const isWanted = this.#callers.values().some(({ isTraced }) => isTraced);
     if (isWanted) this.#unsubscribe ??= this.#trace.subscribe((event) => this.#passOn(event));
-    else this.#unsubscribe = void this.#unsubscribe?.();
+    else {
+      this.#unsubscribe?.();
+      this.#unsubscribe = undefined;
+    }
   }
 
   #passOn({ at: _at, ...event }: TraceEvent): void {

@@ -258,13 +258,17 @@ export class Holder implements Held {
         `Close it with mcplab session close ${name}, and then open it again.`,
       );
       caller.control({ mcplab: "failure", failure: failure.toData() });
-      return void caller.close();
+      caller.close();
+      return undefined;
     }
     for (const text of this.#notices) caller.control({ mcplab: "notice", text });
     this.#notices.clear();
     this.#callers.add(caller);
     this.#touch();
-    socket.closed.then(() => (this.#callers.delete(caller), this.#touch()));
+    socket.closed.then(() => {
+      this.#callers.delete(caller);
+      this.#touch();
+    });
     return caller;
   }
 

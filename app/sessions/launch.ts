@@ -92,10 +92,14 @@ export async function holdSession(
   let isOpen = false;
   readLines(streams, (line) => {
     const value = line && parseJson(line) as Opening | Answer;
-    if (value) "plan" in value ? opening.resolve(value) : answers.get(value.id)?.(value);
-  }).then(() =>
-    isOpen || (abandoned.abort(), opening.reject(new Failure("usage", "No session was described.")))
-  );
+    if (!value) return;
+    if ("plan" in value) opening.resolve(value);
+    else answers.get(value.id)?.(value);
+  }).then(() => {
+    if (isOpen) return;
+    abandoned.abort();
+    opening.reject(new Failure("usage", "No session was described."));
+  });
   const { plan, canPrompt, isTraced } = await opening.promise;
   const report = (line: Report): void => streams.write(`${JSON.stringify(line)}\n`);
   const prompts = new Proxy({} as Prompts, {

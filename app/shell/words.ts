@@ -31,8 +31,10 @@ export function splitWords(text: string): Words {
   let [word, quote, isOpen] = ["", "", false];
   let start: number | undefined;
   // A question is prose, as in: ask what's Anna's laptop
-  const isApostrophe = (at: number): boolean =>
-    words.slice(0, 2).includes("ask") && (APOSTROPHE.lastIndex = at, APOSTROPHE.test(text));
+  const isApostrophe = (at: number): boolean => {
+    APOSTROPHE.lastIndex = at;
+    return words.slice(0, 2).includes("ask") && APOSTROPHE.test(text);
+  };
   for (let at = 0; at < text.length; at++) {
     const [character, next] = [text[at]!, text[at + 1]];
     if (character === "\\" && quote !== "'" && (next === "\n" || next === undefined)) {

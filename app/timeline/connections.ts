@@ -32,7 +32,10 @@ export class Connection<Kept> {
       return owner;
     }
     if (rpc.kind !== "request") {
-      if (from === "server") return (this.#calls.remove(rpc.id), owner);
+      if (from === "server") {
+        this.#calls.remove(rpc.id);
+        return owner;
+      }
       const call = this.#questions.remove(rpc.id);
       if (call) call.questions--;
       return call?.owner ?? owner;

@@ -10,7 +10,7 @@ import type { TraceEvent } from "../../trace/event.ts";
 import { CHUNK_BYTES, GrowingRecording } from "../../trace/recording.ts";
 
 /** Of a folder with more, those that changed last are read. */
-export const MAX_FOLLOWED = 200;
+const MAX_FOLLOWED = 200;
 /** macOS and Windows may report no write to a file until it is closed. */
 const POLL_MS = 500;
 const REST_MS = 50;

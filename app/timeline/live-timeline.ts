@@ -13,7 +13,7 @@ export interface TimelineLimits {
 }
 
 /** Beyond either, the oldest events go until a tenth of it is free. */
-export const TIMELINE_LIMITS: TimelineLimits = { events: 200_000, characters: 256 * 2 ** 20 };
+const TIMELINE_LIMITS: TimelineLimits = { events: 200_000, characters: 256 * 2 ** 20 };
 const KEPT_SHARE = 0.9;
 
 /** An event as text, which takes far less memory than its value. */

@@ -62,7 +62,8 @@ export async function converse(
       case "/tools":
         return await listTools(agent);
       case "/trace":
-        hideTrace = hideTrace ? void hideTrace() : showTrace(trace, { full: false });
+        hideTrace?.();
+        hideTrace = hideTrace ? undefined : showTrace(trace, { full: false });
         return notice(`The trace is ${hideTrace ? "on" : "off"}.`);
       case "/reset":
         agent.reset();

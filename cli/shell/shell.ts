@@ -200,7 +200,9 @@ export class Shell {
           }
         }),
       new Command("exit").alias("quit").description("Leave, as Ctrl-D does.")
-        .action(() => void (this.#hasLeft = true)),
+        .action(() => {
+          this.#hasLeft = true;
+        }),
     ] as Command[];
   }
 

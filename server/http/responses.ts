@@ -47,7 +47,9 @@ export class EventStream {
 
   constructor(onReaderGone: () => void = () => {}) {
     const body = new ReadableStream<Uint8Array>({
-      start: (controller) => void (this.#controller = controller),
+      start: (controller) => {
+        this.#controller = controller;
+      },
       cancel: () => {
         clearInterval(this.#keepAlive);
         this.#controller = undefined;

@@ -128,10 +128,10 @@ export class ReplayConnection {
     }
     if (question) this.#ask(request, answers, question);
     else if (!task) this.#reply(request, { result, error });
-    else {this.#reply(
-        request,
-        this.#script.tasks.start({ result, error, task }, params, request.isModern),
-      );}
+    else {
+      const started = this.#script.tasks.start({ result, error, task }, params, request.isModern);
+      this.#reply(request, started);
+    }
   }
 
   #ask(request: Request, answers: Answer[], { method, params }: InputRequest): void {

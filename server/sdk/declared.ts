@@ -53,7 +53,10 @@ export function registerResource(
   const { uri } = resource.definition;
   const read = <Result>({ href }: URL, context: ServerContext): Promise<Result> =>
     resultOf(run(resources.find(href)!, {}, context));
-  if (!resource.isTemplate) return void server.registerResource(uri, uri, {}, read);
+  if (!resource.isTemplate) {
+    server.registerResource(uri, uri, {}, read);
+    return;
+  }
   const complete = Object.fromEntries(resource.arguments.completers);
   const template = new ResourceTemplate(new DeclaredTemplate(resource), {
     list: undefined,

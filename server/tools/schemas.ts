@@ -6,7 +6,7 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 const PARTS = ["innerType", "element", "options", "items", "rest", "valueType", "in"];
 const TAKES_ANYTHING = new Set(["transform", "unknown", "any"]);
 
-export const TOO_MANY_DIGITS = "This integer has more digits than the tool can hold exactly";
+const TOO_MANY_DIGITS = "This integer has more digits than the tool can hold exactly";
 
 /** A copy that refuses unlisted keys at any depth, and keeps integers exact or refuses them. */
 export function enforced(schema: z.ZodType, seen = new Map<z.ZodType, z.ZodType>()): z.ZodType {

@@ -14,7 +14,7 @@ import { Sandbox } from "./sandbox.ts";
 import type { Servers } from "./servers.ts";
 
 /** Beyond it, the one that was opened first is closed. */
-export const MAX_APPS = 200;
+const MAX_APPS = 200;
 
 const id = z.string();
 const text = z.string();

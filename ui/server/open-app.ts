@@ -14,7 +14,7 @@ import type { Context } from "./context.ts";
 import type { OpenServer } from "./open-server.ts";
 import type { Sandbox } from "./sandbox.ts";
 
-export const MAX_APP_REQUESTS = 64;
+const MAX_APP_REQUESTS = 64;
 
 /** The call whose result an app shows. */
 export interface AppCall {

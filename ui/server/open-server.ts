@@ -87,7 +87,11 @@ export class OpenServer implements AsyncDisposable {
       onNotification: (method) => method.endsWith("/list_changed") && this.readCatalog("announced"),
       onRenewal: () => this.readCatalog("restarted"),
     });
-    this.managed.rename = (label) => (this.update({ label: label = rename(label) }), label);
+    this.managed.rename = (suggested) => {
+      const label = rename(suggested);
+      this.update({ label });
+      return label;
+    };
     this.managed.onChange = (session) => this.#onChange(session);
   }
 

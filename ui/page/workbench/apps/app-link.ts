@@ -61,9 +61,11 @@ export class AppLink {
     const { promise, resolve } = Promise.withResolvers<unknown>();
     if (signal.aborted) resolve(undefined);
     signal.addEventListener("abort", resolve);
-    await promise.finally(
-      effect(() => void (collection("appReplies").value.has(requestId) && resolve(undefined))),
-    );
+    const stopWatching = effect(() => {
+      if (collection("appReplies").value.has(requestId)) resolve(undefined);
+    });
+    await promise;
+    stopWatching();
     return withDoubles(await request("endAppRequest", { id, requestId })) as AppReply;
   }
 

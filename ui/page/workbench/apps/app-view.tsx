@@ -64,7 +64,9 @@ export function AppView({ source, uri }: { source: AppSource; uri: string }): VN
     setLoading(0);
   }
 
-  useEffect(() => void (appearance.theme.value = theme.value), [theme.value]);
+  useEffect(() => {
+    appearance.theme.value = theme.value;
+  }, [theme.value]);
   // The top layer lifts it over the page without moving its frame, which would load that anew.
   useLayoutEffect(() => {
     section.current!.popover = mode === "inline" ? null : "manual";
