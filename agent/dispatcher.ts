@@ -5,9 +5,9 @@ import { didYouMean } from "../schema/nearest.ts";
 import { describeViolations, validate } from "../schema/validate.ts";
 import type { ToolCall, ToolMessage } from "../trace/conversation.ts";
 import type { Approver } from "./approval.ts";
-import type { CallRecord, Hindrance, Listener } from "./events.ts";
+import type { CallRecord, Listener, NotRunReason } from "./events.ts";
 import { Repeats } from "./repeats.ts";
-import { cut, type Reading, readingOf } from "./result.ts";
+import { cut, type ModelContent, modelContentOf } from "./result.ts";
 import type { OfferedTool, Toolbox } from "./toolbox.ts";
 import { ungroundedArguments } from "./ungrounded.ts";
 
@@ -26,8 +26,8 @@ interface Handled {
   record?: CallRecord;
 }
 
-function messageFor(call: ToolCall, reading: Reading): ToolMessage {
-  return { role: "tool", callId: call.id, name: call.name, ...reading };
+function messageFor(call: ToolCall, content: ModelContent): ToolMessage {
+  return { role: "tool", callId: call.id, name: call.name, ...content };
 }
 
 export function notRun(call: ToolCall, reason: string): ToolMessage {
@@ -79,7 +79,7 @@ export class Dispatcher {
 
   async #handle(call: ToolCall, toolbox: Toolbox, given: string[]): Promise<Handled> {
     const { signal, approve, onEvent } = this.#options;
-    const hindered = (why: Hindrance, reason: string): Handled => {
+    const skipped = (why: NotRunReason, reason: string): Handled => {
       const message = notRun(call, reason);
       onEvent({ type: "not-run", call, message, why });
       return { message };
@@ -87,17 +87,17 @@ export class Dispatcher {
     const tool = toolbox.get(call.name);
     if (!tool) {
       const advice = didYouMean(call.name, toolbox.keys());
-      return hindered("invalid", `there is no tool named "${call.name}".${advice}`);
+      return skipped("invalid", `there is no tool named "${call.name}".${advice}`);
     }
     const args = tryParseJson(call.arguments.trim() || "{}");
     if (!isObject(args)) {
       const written = cut(call.arguments, 500);
-      return hindered("invalid", `the arguments are not a valid JSON object: ${written}`);
+      return skipped("invalid", `the arguments are not a valid JSON object: ${written}`);
     }
     const onSkipped = tool.server.onSkipped?.(tool.info.name, "input");
     const violations = await validate(tool.spec.inputSchema, args, onSkipped);
     if (violations.length > 0) {
-      return hindered("invalid", `invalid arguments: ${describeViolations(violations)}.`);
+      return skipped("invalid", `invalid arguments: ${describeViolations(violations)}.`);
     }
     const ungrounded = ungroundedArguments(args, tool.spec.inputSchema, given);
     if (ungrounded.length > 0) onEvent({ type: "ungrounded", call, names: ungrounded });
@@ -107,8 +107,8 @@ export class Dispatcher {
     if (signal.aborted) return { message: notRun(call, "the user interrupted.") };
     if (mayRun) return await this.#send(call, tool, args, ungrounded);
     return isRepeat
-      ? hindered("repeat", "refused, because the same call may already have had its effect.")
-      : hindered("refused", "refused, because the user has not approved it. Do not try it again.");
+      ? skipped("repeat", "refused, because the same call may already have had its effect.")
+      : skipped("refused", "refused, because the user has not approved it. Do not try it again.");
   }
 
   async #send(
@@ -140,7 +140,7 @@ export class Dispatcher {
       }
     }
     if (!spec.readOnly) this.repeats.noteWrite(call, isInDoubt);
-    const message = messageFor(call, readingOf(result, maxResult));
+    const message = messageFor(call, modelContentOf(result, maxResult));
     onEvent({ type: "result", call, result, message, ms: performance.now() - began, failure });
     const { isError } = message;
     return {

@@ -18,7 +18,7 @@ export interface CallRecord {
 }
 
 /** Why a call was not sent. */
-export type Hindrance = "invalid" | "refused" | "repeat";
+export type NotRunReason = "invalid" | "refused" | "repeat";
 
 export type AgentEvent =
   | { type: "text"; delta: string }
@@ -40,7 +40,7 @@ export type AgentEvent =
     ms: number;
     failure?: Failure;
   }
-  | { type: "not-run"; call: ToolCall; message: ToolMessage; why: Hindrance };
+  | { type: "not-run"; call: ToolCall; message: ToolMessage; why: NotRunReason };
 
 export type Stop = "answer" | "empty" | "max-steps" | "token-budget" | "repeat" | "interrupted";
 

@@ -7,7 +7,7 @@ function keyOf(call: ToolCall): string {
   return canonicalJson([call.name, tryParseJson(call.arguments.trim() || "{}") ?? call.arguments]);
 }
 
-/** Remembers the calls of one question, to tell when the model goes round in circles. */
+/** Remembers the calls of one question, to tell when the model repeats itself. */
 export class Repeats {
   readonly #results = new Map<string, { text: string; times: number }>();
   readonly #writes = new Map<string, { isInDoubt: boolean }>();

@@ -7,7 +7,7 @@ export const DEFAULT_MAX_RESULT = 50_000;
 const MAX_IMAGES = 8;
 const MAX_IMAGE_BASE64 = 10 * 1024 * 1024;
 
-export type Reading = Pick<ToolMessage, "text" | "images" | "isError">;
+export type ModelContent = Pick<ToolMessage, "text" | "images" | "isError">;
 
 export function cut(text: string, limit: number): string {
   if (text.length <= limit) return text;
@@ -64,8 +64,8 @@ function describe(block: JsonObject): string {
 }
 
 /** `limit` is in characters. Content that no model takes, such as audio, is named in its place. */
-export function readingOf(result: JsonObject, limit: number): Reading {
-  const images: NonNullable<Reading["images"]> = [];
+export function modelContentOf(result: JsonObject, limit: number): ModelContent {
+  const images: NonNullable<ModelContent["images"]> = [];
   let texts = contentOf(result).map((block) => {
     const { type, data, mimeType } = block;
     if (type !== "image" || typeof data !== "string") return describe(block);

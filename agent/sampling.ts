@@ -6,7 +6,7 @@ import { asText, isObject, type JsonObject, tryParseJson } from "../protocol/jso
 import type { Message, Provider, ToolCall } from "../providers/provider.ts";
 import { Trace } from "../trace/trace.ts";
 import { modelNames } from "./naming.ts";
-import { readingOf } from "./result.ts";
+import { modelContentOf } from "./result.ts";
 import { traced } from "./traced-provider.ts";
 
 function conversationOf(given: SamplingMessage[], nameOf: (name: string) => string): Message[] {
@@ -17,7 +17,7 @@ function conversationOf(given: SamplingMessage[], nameOf: (name: string) => stri
       ({ type }) => type === "tool_use" || type === "tool_result" ? type : "other",
     );
     const { text, images } = other.length > 0
-      ? readingOf({ content: other }, Infinity)
+      ? modelContentOf({ content: other }, Infinity)
       : { text: "", images: undefined };
     if (role === "assistant") {
       const calls = uses.map(({ id, name, input }) => {
@@ -31,7 +31,7 @@ function conversationOf(given: SamplingMessage[], nameOf: (name: string) => stri
         role: "tool",
         callId: asText(result.toolUseId),
         name: called.get(result.toolUseId) ?? "",
-        ...readingOf(result, Infinity),
+        ...modelContentOf(result, Infinity),
       })),
       ...other.length > 0 ? [{ role, text, ...images && { images } }] : [],
     ];

@@ -62,11 +62,11 @@ export function specsOf(toolbox: Toolbox): ToolSpec[] {
   return [...toolbox.values()].map(({ spec }) => spec);
 }
 
-function refuseIdleGlobs(tools: OfferedTool[], globs: readonly string[]): void {
-  const idle = patternsIn(globs).find((glob) => !tools.some(matching([glob])));
-  if (idle === undefined) return;
-  const guess = suggestion(idle, tools.map(({ spec }) => spec.name));
-  throw new Failure("usage", `No tool matches "${idle}".`, {
+function refuseUnmatchedGlobs(tools: OfferedTool[], globs: readonly string[]): void {
+  const unmatched = patternsIn(globs).find((glob) => !tools.some(matching([glob])));
+  if (unmatched === undefined) return;
+  const guess = suggestion(unmatched, tools.map(({ spec }) => spec.name));
+  throw new Failure("usage", `No tool matches "${unmatched}".`, {
     hint: guess ? `Did you mean ${guess}?` : "mcplab inspect lists the tools.",
   });
 }
@@ -117,7 +117,7 @@ export class ToolLists implements Disposable {
   async open(signal?: AbortSignal): Promise<Toolbox> {
     await Promise.all([...this.#lists.keys()].map((server) => this.#list(server, signal)));
     const tools = this.#all();
-    refuseIdleGlobs(tools, this.#globs);
+    refuseUnmatchedGlobs(tools, this.#globs);
     return this.#chosen(tools);
   }
 

@@ -4,7 +4,7 @@ import { abortable } from "../system/timers.ts";
 import type { Message, ModelReply } from "../trace/conversation.ts";
 import type { Trace } from "../trace/trace.ts";
 
-/** Ends at once on an interruption, even if the provider pays its signal no heed. */
+/** Ends at once on an interruption, even if the provider ignores its signal. */
 async function replyOrAbort(provider: Provider, request: ModelRequest): Promise<ModelReply> {
   const { signal, onText, onReasoning } = request;
   signal.throwIfAborted();

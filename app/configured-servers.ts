@@ -12,7 +12,7 @@ import {
 import type { Machine } from "../client/config/sources.ts";
 import { realPath } from "../system/file-info.ts";
 import type { ToolFilter } from "../transport/target.ts";
-import { originsOf, type Taken } from "./entry-origins.ts";
+import { type EntrySources, originsOf } from "./entry-origins.ts";
 import type { Scope } from "./scope.ts";
 import { BUILT_IN_SERVERS, isServerSource } from "./server-names.ts";
 import type { CommandSpec, UrlSpec } from "./server-spec.ts";
@@ -48,16 +48,16 @@ export async function specOfEntry(
 ): Promise<UrlSpec | CommandSpec> {
   const { settings, trace, signal, interaction: { prompts } } = scope;
   const machine = thisMachine(settings);
-  const taken: Taken = { variables: [], files: [] };
+  const sources: EntrySources = { variables: [], files: [] };
   const launch = await launchOf(choice.server, {
     machine,
     secrets: trace.secrets,
     ask: prompts && ((input) => prompts.input(choice.server.name, input, signal)),
     warn,
-    onVariable: (variable) => taken.variables.push(variable),
-    onFile: (path) => taken.files.push(path),
+    onVariable: (variable) => sources.variables.push(variable),
+    onFile: (path) => sources.files.push(path),
   });
-  return { ...launch, origins: originsOf(choice, launch, taken, machine) };
+  return { ...launch, origins: originsOf(choice, launch, sources, machine) };
 }
 
 export async function configuredSpec(

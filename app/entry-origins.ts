@@ -11,7 +11,7 @@ import { isInherited } from "./child-environment.ts";
 import type { Origins } from "./server-spec.ts";
 
 /** The shell's variables and the files that filled in an entry. */
-export interface Taken {
+export interface EntrySources {
   variables: string[];
   files: string[];
 }
@@ -29,7 +29,7 @@ function destinationOf(entry: Entry, launch: Launch): string {
 export function originsOf(
   { server, ownFiles }: Choice,
   launch: Launch,
-  { variables, files }: Taken,
+  { variables, files }: EntrySources,
   machine: Machine,
 ): Origins {
   const { name, entry, inputs, source, source: { folder } } = server;

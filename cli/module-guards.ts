@@ -2,17 +2,17 @@
 import { stderr } from "./output.ts";
 
 // SIGTERM lets running calls finish, and one of them may just be computing.
-const PATIENCE_MS = Deno.build.os === "windows"
+const KILL_AFTER_MS = Deno.build.os === "windows"
   ? { SIGINT: 3000 }
   : { SIGINT: 3000, SIGTERM: 30_000 };
 
 /**
  * A signal listener runs on the main thread, which a module's endless loop would block. This
- * watches from another thread, and kills the process if the main one does not stir.
+ * watches from another thread, and kills the process if the main one does not answer.
  */
 const WATCHER = `const timers = [];
 onmessage = () => timers.splice(0).forEach(clearTimeout);
-for (const [signal, ms] of ${JSON.stringify(Object.entries(PATIENCE_MS))}) {
+for (const [signal, ms] of ${JSON.stringify(Object.entries(KILL_AFTER_MS))}) {
   Deno.addSignalListener(signal, () => {
     postMessage(null);
     timers.push(setTimeout(() => {

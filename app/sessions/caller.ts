@@ -15,7 +15,7 @@ import { abortable } from "../../system/timers.ts";
 import type { Secrets } from "../../trace/secrets.ts";
 import type { HolderControl } from "../../transport/session-socket.ts";
 
-export interface Held {
+export interface HeldSession {
   secrets: Secrets;
   session(): Promise<Session>;
   /** The tool from the last listing, if that may still be trusted. */
@@ -51,7 +51,7 @@ function handshakeReply(session: Session, { method, params }: Request): JsonObje
 export class Caller {
   isTraced = false;
   readonly #socket: LineSocket;
-  readonly #held: Held;
+  readonly #held: HeldSession;
   readonly #running = new PendingRequests<AbortController>();
   readonly #asked = new PendingRequests<(reply: Rpc) => void>();
   readonly #handlers: Handler[] = ASKED_OF_CALLER.map((method) => (
@@ -61,7 +61,7 @@ export class Caller {
   #hasSubscribed = false;
   #logLevel: string | undefined;
 
-  constructor(socket: LineSocket, held: Held) {
+  constructor(socket: LineSocket, held: HeldSession) {
     this.#socket = socket;
     this.#held = held;
     socket.closed.then(() => this.#running.values().forEach((stop) => stop.abort()));

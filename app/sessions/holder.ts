@@ -18,7 +18,7 @@ import { ManagedServer, type ServerState } from "../managed-server.ts";
 import type { ServerSpec } from "../server-spec.ts";
 import type { ConnectOptions, Workspace } from "../workspace.ts";
 import { CallerTraces } from "./caller-traces.ts";
-import { Caller, type Held } from "./caller.ts";
+import { Caller, type HeldSession } from "./caller.ts";
 import { Claim, startTimeOf } from "./claim.ts";
 import { recordedSpec } from "./recorded-spec.ts";
 import { sessionPath, type SessionRecord } from "./store.ts";
@@ -45,8 +45,8 @@ export interface SessionStatus {
 const HTTP_TOOLS_MS = 30_000;
 const MAX_NOTICES = 20;
 
-export class Holder implements Held {
-  readonly secrets: Held["secrets"];
+export class Holder implements HeldSession {
+  readonly secrets: HeldSession["secrets"];
   logLevel: string | undefined;
   readonly #workspace: Workspace;
   readonly #plan: SessionPlan;
@@ -244,7 +244,7 @@ export class Holder implements Held {
       else if (control?.mcplab === "trace") {
         if (caller) caller.isTraced = control.isActive;
         this.#traces.update();
-      } else if (control) this.#obey(control.mcplab, socket);
+      } else if (control) this.#runCommand(control.mcplab, socket);
       else if (caller) this.#traces.workFor(caller, () => caller!.receive(value));
     });
   }
@@ -272,7 +272,7 @@ export class Holder implements Held {
     return caller;
   }
 
-  async #obey(command: string, socket: LineSocket): Promise<void> {
+  async #runCommand(command: string, socket: LineSocket): Promise<void> {
     // The socket stays open until the process ends, which is how its end is waited for.
     if (command === "close") return this.#ending.resolve();
     try {

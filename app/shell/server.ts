@@ -30,7 +30,10 @@ export class ShellServer {
   }
 
   /** Until `command` ends, every request has its Ctrl-C, its timeout and its answers. */
-  async lend(command: Workspace, { timeoutMs, answers }: ConnectOptions = {}): Promise<Session> {
+  async sessionFor(
+    command: Workspace,
+    { timeoutMs, answers }: ConnectOptions = {},
+  ): Promise<Session> {
     const { signal, resources } = command;
     const session = await abortable(this.#advised(this.managed.session()), signal);
     const handlers = [elicitationHandler(elicitFrom(command, session.label, answers))];

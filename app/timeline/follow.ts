@@ -111,7 +111,7 @@ function recordingsAt(path: string): [path: string, info: Deno.FileInfo][] {
   }).sort(([, one], [, other]) => Number(one.mtime) - Number(other.mtime));
 }
 
-class Following {
+class FollowedRecordings {
   readonly #path: string;
   readonly #follower: Follower;
   /** `stamp` changes whenever the file does. */
@@ -167,7 +167,7 @@ export function followRecordings(place: string, follower: Follower, signal: Abor
     );
   }
   const warn = onceEach(follower.warn);
-  const following = new Following(path, { ...follower, warn });
+  const following = new FollowedRecordings(path, { ...follower, warn });
   let changed = new AbortController();
   (async () => {
     using watcher = new FileWatcher((file) => file.startsWith(path), () => changed.abort(), 0);

@@ -57,7 +57,7 @@ export async function converse(
     printer.finish(outcome);
   }
 
-  async function obey(line: string): Promise<void> {
+  async function runLine(line: string): Promise<void> {
     switch (line.toLowerCase()) {
       case "/tools":
         return await listTools(agent);
@@ -92,7 +92,7 @@ export async function converse(
       notice("Press Ctrl-C again, or Ctrl-D, to leave.");
     } else if (line) {
       // A failure ends the turn and not the conversation.
-      await obey(line).catch((error) => showFailure(error, workspace.redact));
+      await runLine(line).catch((error) => showFailure(error, workspace.redact));
     }
     wasInterrupted = line === INTERRUPTED;
   }

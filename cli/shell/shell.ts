@@ -130,7 +130,7 @@ export class Shell {
     const words = [name, ...isJson ? ["--json"] : [], ...rest];
     const { onInterrupt } = this.#invocation;
     const invocation = new Invocation([], this.#invocation);
-    invocation.shellSession = (options) => this.#server.lend(invocation.workspace, options);
+    invocation.shellSession = (options) => this.#server.sessionFor(invocation.workspace, options);
     if (Deno.stdin.isTerminal()) this.#invocation.onInterrupt = () => invocation.onInterrupt();
     try {
       return await this.#program.run(invocation, words, () => this.#programFor(invocation, name));

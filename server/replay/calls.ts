@@ -21,7 +21,7 @@ interface Branch {
   isUniform?: boolean;
 }
 
-function essenceOf(params: JsonObject): JsonObject {
+function comparedParams(params: JsonObject): JsonObject {
   const { _meta, inputResponses: _responses, requestState: _state, task: _task, ...rest } = params;
   return { ...rest, arguments: rest.arguments ?? {} };
 }
@@ -33,7 +33,7 @@ function withoutMeta(answer: Answer | undefined): Answer {
 }
 
 function describe(method: string, params: JsonObject, answers: Answer[]): string {
-  const { name, uri, arguments: args, ...rest } = essenceOf(params);
+  const { name, uri, arguments: args, ...rest } = comparedParams(params);
   const values = [args, rest].map(canonicalJson)
     .filter((text, index) => text !== "{}" || index === 0 && name !== undefined);
   const answered = answers.length > 0 ? [`answered with ${canonicalJson(answers)}`] : [];
@@ -88,7 +88,7 @@ export class RecordedCalls {
       const { method, params } = traced;
       const answers = answersOf(traced);
       for (let count = 0; count <= answers.length; count++) {
-        const request = [method, essenceOf(params), answers.slice(0, count)];
+        const request = [method, comparedParams(params), answers.slice(0, count)];
         const key = canonicalJson(request);
         const branch = this.#branches.getOrInsert(key, { requests: [], next: 0 });
         branch.requests.push(traced);
@@ -103,7 +103,7 @@ export class RecordedCalls {
     params: JsonObject,
     given: Answer[],
   ): RecordedReply & { question?: InputRequest; miss?: true } {
-    const request = [essenceOf(params), given.map(withoutMeta)] as const;
+    const request = [comparedParams(params), given.map(withoutMeta)] as const;
     const [redacted, answers] = this.#secrets.redactValue(request);
     const branch = this.#branches.get(canonicalJson([method, ...request])) ??
       this.#branches.get(canonicalJson([method, redacted, answers])) ??

@@ -59,7 +59,7 @@ export const KINDS: ReadonlyMap<string, Kind> = new Map<string, Kind>([
 
 const HANDSHAKES = ["initialize", "server/discover"];
 /** These set up a connection, and are answered anew for each. */
-const PLUMBING = [...HANDSHAKES, "ping", "logging/setLevel", "subscriptions/listen"];
+const SETUP_METHODS = [...HANDSHAKES, "ping", "logging/setLevel", "subscriptions/listen"];
 
 export interface RecordedServer {
   label: string;
@@ -111,7 +111,9 @@ function sketchOf(kind: Kind, calls: TracedRequest[]): TracedRequest[] {
 function recordedServer(label: string, requests: TracedRequest[]): RecordedServer {
   const handshake = requests.findLast(({ method, result }) => result && HANDSHAKES.includes(method))
     ?.result;
-  const calls = requests.filter(({ method }) => !PLUMBING.includes(method) && !KINDS.has(method));
+  const calls = requests.filter(({ method }) =>
+    !SETUP_METHODS.includes(method) && !KINDS.has(method)
+  );
   const listings = new Map([...KINDS].map(([method, kind]) => {
     const made = joinPages(kind, requests.filter((traced) => traced.method === method));
     return [method, made.length > 0 ? made : sketchOf(kind, calls)];

@@ -8,7 +8,7 @@ import { REDACTED } from "../../trace/secrets.ts";
 import { VERSION } from "../../version.ts";
 import { RecordedCalls, type RecordedReply } from "./calls.ts";
 import { itemsOf, KINDS, type RecordedServer } from "./recorded-server.ts";
-import { keptApart } from "./shared-names.ts";
+import { withUniqueNames } from "./shared-names.ts";
 import { ReplayedTasks } from "./tasks.ts";
 
 export class Script {
@@ -24,7 +24,7 @@ export class Script {
   /** Takes the servers of each recording. What several recordings name alike is one thing. */
   constructor(recordings: RecordedServer[][], warn: (text: string) => void = () => {}) {
     this.#warn = onceEach(warn);
-    const servers = this.#servers = recordings.flatMap(keptApart);
+    const servers = this.#servers = recordings.flatMap(withUniqueNames);
     const isOne = new Set(servers.map(({ info }) => canonicalJson(info))).size === 1;
     this.info = isOne ? servers[0]!.info : { name: "mcplab", version: VERSION };
     this.capabilities = Object.assign({}, ...servers.map(({ capabilities }) => capabilities));

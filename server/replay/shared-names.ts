@@ -3,7 +3,7 @@ import { prefixClashes } from "../../protocol/names.ts";
 import { itemsOf, KINDS, type RecordedServer } from "./recorded-server.ts";
 
 /** Gives each tool or prompt that several servers of a run offer the name that `ask` gave it. */
-export function keptApart(servers: RecordedServer[]): RecordedServer[] {
+export function withUniqueNames(servers: RecordedServer[]): RecordedServer[] {
   const named = [...KINDS].filter(([, { key }]) => key === "name" && servers.length > 1);
   return named.reduce((all, [method, kind]) => {
     const prefixed = prefixClashes(

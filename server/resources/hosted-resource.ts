@@ -43,13 +43,13 @@ export class HostedResource {
     return this.pattern.names.length > 0;
   }
 
-  readingAt(uri: string, variables: Variables = {}): Reading {
-    return new Reading(this, uri, variables);
+  readingAt(uri: string, variables: Variables = {}): ResourceRead {
+    return new ResourceRead(this, uri, variables);
   }
 }
 
 /** One read of a resource. */
-export class Reading implements Callee {
+export class ResourceRead implements Callee {
   readonly method = "resources/read";
   readonly name: string;
   readonly resource: HostedResource;

@@ -1,4 +1,4 @@
-import type { HostedResource, Reading } from "./hosted-resource.ts";
+import type { HostedResource, ResourceRead } from "./hosted-resource.ts";
 
 /** Two spellings of one URI come out the same, as they do in the SDK. */
 export function normalUri(uri: string): string {
@@ -22,7 +22,7 @@ export class ResourceTable {
     else this.fixed.set(normalUri(resource.definition.uri), resource);
   }
 
-  find(uri: string): Reading | undefined {
+  find(uri: string): ResourceRead | undefined {
     const href = this.fixed.has(uri) ? uri : URL.parse(uri)?.href;
     if (href === undefined || this.reserved.has(href)) return undefined;
     const fixed = this.fixed.get(href);

@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { readingOf } from "../../agent/result.ts";
+import { modelContentOf } from "../../agent/result.ts";
 import { type JsonObject, parseJson } from "../../protocol/json.ts";
 
 function read(structuredContent: unknown, ...texts: string[]) {
   const content = texts.map((text) => ({ type: "text", text }));
-  return readingOf({ content, structuredContent }, 1000).text;
+  return modelContentOf({ content, structuredContent }, 1000).text;
 }
 
 Deno.test("structured content is used, and text that repeats it is not doubled", () => {
@@ -44,12 +44,12 @@ Deno.test("images are passed on, resources are read, and other content is named"
     { type: "resource", resource: { uri: "x://b", blob: "CCCC" } },
     { type: "resource_link", name: "c", uri: "x://c" },
   ];
-  assert.deepEqual(readingOf({ content }, 1000), {
+  assert.deepEqual(modelContentOf({ content }, 1000), {
     text: "[image: image/png]\n[audio: audio/wav]\nInside\n[resource: x://b]\n" +
       "[resource_link: c, x://c]",
     images: [{ mimeType: "image/png", data: "AAAA" }],
     isError: false,
   });
-  assert.equal(readingOf({ content: Array(20).fill(content[0]) }, 1000).images?.length, 8);
+  assert.equal(modelContentOf({ content: Array(20).fill(content[0]) }, 1000).images?.length, 8);
   assert.equal(read(undefined), "[no content]");
 });

@@ -24,7 +24,7 @@ export interface Inventory {
 }
 
 /** Records by id. Letter case does not matter, so `u1` and `U1` may not both be there. */
-class Register<Item> {
+class RecordsById<Item> {
   readonly #lines = new Map<string, number>();
   readonly #byLine: Item[] = [];
 
@@ -60,7 +60,7 @@ const DEVICE_COLUMNS = ["device_id", "model", "user_id"];
 const asNumber = (id: string): string => /^0*(\d+)(?:[.,]0+)?$/.exec(id)?.[1] ?? "";
 
 export function readInventory(usersFile: SheetFile, devicesFile: SheetFile): Inventory {
-  const users = new Register<{ user: User; devices?: Device[] }>(usersFile.path, "user_id");
+  const users = new RecordsById<{ user: User; devices?: Device[] }>(usersFile.path, "user_id");
   const names = new NameIndex<User>();
   const idsByNumber = new Map<string, string>();
   const userSheet = readSheet(usersFile, USER_COLUMNS);
@@ -74,7 +74,7 @@ export function readInventory(usersFile: SheetFile, devicesFile: SheetFile): Inv
     if (number) idsByNumber.getOrInsert(number, user_id);
   });
 
-  const devices = new Register<Device>(devicesFile.path, "device_id");
+  const devices = new RecordsById<Device>(devicesFile.path, "device_id");
   const { columns, forEachRow } = readSheet(devicesFile, DEVICE_COLUMNS);
   const known = [...DEVICE_COLUMNS, "type"];
   const indexes = known.map((name) => columns.indexOf(name));

@@ -83,7 +83,7 @@ const SCRIPTS: [string, string, ...InputRequests[]][] = [
 ];
 
 /** Puts the first round that lacks an answer, or else gives all the answers as text. */
-function interview(
+function askInRounds(
   { mcpReq }: ServerContext,
   rounds: InputRequests[],
 ): InputRequiredResult | string {
@@ -110,7 +110,7 @@ export function addInputRequests(server: McpServer): void {
     context: ServerContext,
     rounds: InputRequests[],
   ): InputRequiredResult | CallToolResult => {
-    const outcome = interview(context, rounds);
+    const outcome = askInRounds(context, rounds);
     return typeof outcome === "string" ? { content: [text(outcome)] } : outcome;
   };
   for (const [name, what, ...rounds] of SCRIPTS) {
@@ -140,7 +140,7 @@ export function addInputRequests(server: McpServer): void {
     { description: "A prompt that asks the user for its context first." },
     (context) => {
       const user_context = form("What is the context?", { context: { type: "string" } });
-      const outcome = interview(context, [{ user_context }]);
+      const outcome = askInRounds(context, [{ user_context }]);
       return typeof outcome === "string" ? fromUser(text(outcome)) : outcome;
     },
   );

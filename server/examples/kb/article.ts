@@ -24,7 +24,7 @@ export function tidy(text: string): string {
 }
 
 /** Articles by id. One that is there twice counts once; two that differ may not share an id. */
-export class Shelf {
+export class ArticleSet {
   readonly articles = new Map<number, Article>();
   readonly #places = new Map<number, string>();
 

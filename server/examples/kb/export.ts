@@ -1,7 +1,7 @@
 /** Reads a help centre exported as JSONL, one article a line. */
 import { Failure, messageOf } from "../../../failure.ts";
 import { isExactNumber, isObject, parseJson } from "../../../protocol/json.ts";
-import { type Article, idOf, Shelf, tidy } from "./article.ts";
+import { type Article, ArticleSet, idOf, tidy } from "./article.ts";
 import { htmlToText, isHtml } from "./html.ts";
 
 const BODY_KEYS = ["text", "body", "content", "contents"];
@@ -37,13 +37,13 @@ function articleOf(fields: Map<string, unknown>): Article {
   return { article_id: idOf(JSON.stringify([url, title, body])), ...article };
 }
 
-export function readExport(path: string, text: string): Shelf {
-  const shelf = new Shelf();
+export function readExport(path: string, text: string): ArticleSet {
+  const loaded = new ArticleSet();
   for (const [index, line] of text.split(/\r\n?|\n/).entries()) {
     if (!line.trim()) continue;
     const place = `${path}:${index + 1}`;
     try {
-      shelf.add(articleOf(fieldsOf(line.trim())), place);
+      loaded.add(articleOf(fieldsOf(line.trim())), place);
     } catch (error) {
       if (error instanceof Failure) throw error;
       const kind = error instanceof SyntaxError ? "not valid JSON: " : "";
@@ -51,5 +51,5 @@ export function readExport(path: string, text: string): Shelf {
       throw new Failure("usage", `${place}: ${kind}${messageOf(error)}.`, { hint, cause: error });
     }
   }
-  return shelf;
+  return loaded;
 }

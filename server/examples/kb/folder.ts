@@ -3,7 +3,7 @@ import { basename, dirname, join, sep } from "node:path";
 import { parseDocument } from "yaml";
 import { isObject } from "../../../protocol/json.ts";
 import { fileFailure, readTextFile } from "../../../system/text-file.ts";
-import { type Article, idOf, Shelf, tidy } from "./article.ts";
+import { type Article, ArticleSet, idOf, tidy } from "./article.ts";
 
 export const DOCUMENT = /\.(md|markdown|mdx|txt|text|rst)$/i;
 
@@ -67,17 +67,17 @@ function leadsInside(root: string, link: string): boolean {
 }
 
 /** `path` is a folder, or one document. */
-export function readDocuments(path: string, isFolder: boolean): Shelf {
+export function readDocuments(path: string, isFolder: boolean): ArticleSet {
   let sources: string[];
   try {
     sources = isFolder ? [...documentsIn(path)] : [basename(path)];
   } catch (error) {
     throw fileFailure("list", path, error);
   }
-  const shelf = new Shelf();
+  const loaded = new ArticleSet();
   for (const source of sources) {
     const file = isFolder ? join(path, source) : path;
-    shelf.add(articleOf(file, source.normalize()), file);
+    loaded.add(articleOf(file, source.normalize()), file);
   }
-  return shelf;
+  return loaded;
 }

@@ -1,12 +1,12 @@
 /** Chooses the reader for a path, and indexes what it reads. */
 import { Failure } from "../../../failure.ts";
 import { fileFailure, readTextFile } from "../../../system/text-file.ts";
-import type { Shelf } from "./article.ts";
+import type { ArticleSet } from "./article.ts";
 import { readExport } from "./export.ts";
 import { buildLibrary, type Library } from "./library.ts";
 import builtIn from "./articles.jsonl" with { type: "text" };
 
-async function readPath(path: string): Promise<Shelf> {
+async function readPath(path: string): Promise<ArticleSet> {
   const { isDirectory } = await Deno.stat(path).catch((error: unknown) => {
     throw fileFailure("read", path, error);
   });
@@ -17,11 +17,11 @@ async function readPath(path: string): Promise<Shelf> {
 
 /** Without a path, the built-in articles. */
 export async function loadLibrary(path: string | undefined): Promise<Library> {
-  const shelf = path === undefined ? readExport("articles.jsonl", builtIn) : await readPath(path);
-  if (shelf.articles.size === 0) {
+  const loaded = path === undefined ? readExport("articles.jsonl", builtIn) : await readPath(path);
+  if (loaded.articles.size === 0) {
     throw new Failure("usage", `${path} holds no articles.`, {
       hint: "Give --docs a folder of .md or .txt files, or the path of a JSONL file.",
     });
   }
-  return buildLibrary(shelf.articles);
+  return buildLibrary(loaded.articles);
 }
