@@ -74,6 +74,10 @@ browserTest(
     await stranger.context.close();
     ui.process.kill();
     await page.getByText("mcplab is no longer running.").first().waitFor();
+    await page.getByRole("tab", { name: "Tests" }).click();
+    await page.getByText("This part of the page could not be loaded.").waitFor();
+    await page.getByRole("button", { name: "Add a server" }).click();
+    await page.getByRole("dialog").getByText("could not be loaded").waitFor();
   },
 );
 
