@@ -1,6 +1,6 @@
 /** The config entry by which a host reaches a server. Nothing is started, and no file is written. */
 import { basename, delimiter, join, resolve } from "node:path";
-import { type App, APPS, HOSTS } from "../client/config/hosts.ts";
+import { type App, APPS, HOST_IDS, HOSTS } from "../client/config/hosts.ts";
 import { type Launch, launchOf } from "../client/config/launch.ts";
 import { type Machine, shortPath, userPaths } from "../client/config/sources.ts";
 import { standIn, withStandIns } from "../client/config/stand-ins.ts";
@@ -23,10 +23,6 @@ import {
 } from "./server-spec.ts";
 import { commandLabel, serverUrl, specFromSettings } from "./targets.ts";
 import { requireConsent } from "./trust.ts";
-
-export const HOST_IDS: string[] = APPS.filter((app) => HOSTS[app].writes).map((app) =>
-  HOSTS[app].id
-);
 
 export interface ConfigEntry extends WrittenEntry {
   host: App;

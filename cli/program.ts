@@ -174,13 +174,13 @@ function bypassProxyForLoopback(): void {
 }
 
 /** Rejects if a command has been told to stop and goes on waiting, as for a module that hangs. */
-function windDownLimit(invocation: Invocation): Promise<never> {
-  return new Promise((_, reject) =>
-    invocation.workspace.signal.addEventListener(
-      "abort",
-      () => invocation.workspace.drains || after(WIND_DOWN_MS, reject),
-    )
-  );
+function windDownLimit({ workspace }: Invocation): Promise<never> {
+  return new Promise((_, reject) => {
+    const start = (): unknown => workspace.drains || after(WIND_DOWN_MS, reject);
+    workspace.signal.addEventListener("abort", start);
+    // In a shell, the listener would keep every command that has ended in memory.
+    workspace.resources.defer(() => workspace.signal.removeEventListener("abort", start));
+  });
 }
 
 async function run(
@@ -190,7 +190,7 @@ async function run(
 ): Promise<number> {
   try {
     const program = await build();
-    await Promise.race([program.parseAsync(words, { from: "user" }), windDownLimit(invocation)])
+    await Promise.race([windDownLimit(invocation), program.parseAsync(words, { from: "user" })])
       .finally(() => invocation.workspace.resources.disposeAsync());
     return invocation.exitCode || invocation.sideExitCode;
   } catch (error) {

@@ -3,7 +3,7 @@ import type { RequestId } from "../protocol/jsonrpc.ts";
 import { LONGEST_WAIT_MS } from "../system/timers.ts";
 import { Deadlines } from "./deadlines.ts";
 import type { ServerRegistry } from "./registry.ts";
-import { ToolError } from "./toolkit.ts";
+import { ToolError } from "./tool-error.ts";
 
 /** `error` is one that the tool meant to give; `failed` is a throw that it did not. */
 export type CallStatus = "ok" | "error" | "invalid" | "failed" | "asked" | "cancelled" | "timeout";

@@ -1,9 +1,6 @@
 import { z } from "zod";
 import type { Prompt, Resource, Tool, Toolkit } from "./definition.ts";
-
-export class ToolError extends Error {
-  override readonly name = "ToolError";
-}
+import { ToolError } from "./tool-error.ts";
 
 export const toolkit: Toolkit = {
   tool: (definition) => definition as unknown as Tool,

@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { configEntry, HOST_IDS } from "../../app/config-entry.ts";
+import { HOST_IDS } from "../../client/config/hosts.ts";
 import { usage } from "../../failure.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
@@ -33,6 +33,7 @@ const config: CommandFactory = (invocation) =>
           "Leave that flag out.",
         );
       }
+      const { configEntry } = await import("../../app/config-entry.ts");
       const options = { self: selfCommand(), name: flags.name };
       const entry = await configEntry(
         invocation.workspace,

@@ -1,5 +1,4 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { serve } from "../../app/serve.ts";
 import { isModule, LAB } from "../../app/server-names.ts";
 import type { ExampleData } from "../../app/server-sources.ts";
 import { Failure } from "../../failure.ts";
@@ -111,6 +110,7 @@ const serveCommand: CommandFactory = (invocation) => {
       workspace.resources.defer(() => log.flush());
       // Inside a git hook these name another repository, and would overrule --repo.
       if (flags.repo) GIT_PLACES.forEach((name) => Deno.env.delete(name));
+      const { serve } = await import("../../app/serve.ts");
       await serve(workspace, sources, front, {
         log,
         data: flags,

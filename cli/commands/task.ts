@@ -10,7 +10,6 @@ import { notice, printJson, stdout } from "../output.ts";
 import { checkOut, OUT_FLAG } from "../results.ts";
 import { printTable } from "../table.ts";
 import { withTargetFlags } from "../target-flags.ts";
-import { tasksOf } from "../tasks.ts";
 
 function statusLine({ status, statusMessage, error }: ListedTask): string {
   const message = isObject(error) ? error.message : statusMessage;
@@ -58,7 +57,7 @@ const task: CommandFactory = (invocation) =>
         throw usage("--structured and --out are for a result.", "Use them with task wait.");
       }
       checkOut(flags);
-      const tasks = await tasksOf(invocation, flags);
+      const tasks = await (await import("../tasks.ts")).tasksOf(invocation, flags);
       if (id === undefined) {
         const list = await tasks.list();
         return flags.json ? printJson({ tasks: list }) : printList(list);

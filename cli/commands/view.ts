@@ -1,6 +1,5 @@
 import { Command, Option } from "@commander-js/extra-typings";
 import { basename } from "node:path";
-import { setImmediate } from "node:timers/promises";
 import { plural } from "../../report/text.ts";
 import { MERMAID_LIMIT, mermaidLines } from "../../report/view/mermaid.ts";
 import { concernsProblem, type Sequence } from "../../report/view/row.ts";
@@ -10,7 +9,7 @@ import { terminalLines } from "../../report/view/terminal.ts";
 import { ToolCounts, toolLines } from "../../report/view/tools.ts";
 import { checkSpares, replaceFile } from "../../system/new-file.ts";
 import type { TraceEvent } from "../../trace/event.ts";
-import { readRecording, type Recording } from "../../trace/recording.ts";
+import type { Recording } from "../../trace/recording.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
 
@@ -39,7 +38,7 @@ async function printLines(lines: Iterable<string>, signal: AbortSignal): Promise
     if ((batch += `${line}\n`).length < BATCH_LENGTH) continue;
     stdout.write(batch);
     batch = "";
-    await setImmediate();
+    await (await import("node:timers/promises")).setImmediate();
     signal.throwIfAborted();
   }
   stdout.write(batch);
@@ -56,6 +55,7 @@ async function writePage(
   const { pagePieces } = await import("../../report/view/html.ts");
   const { pageFileOptions } = await import("../page-file.ts");
   const { pageFiles } = await import("mcplab/page-files");
+  const { readRecording } = await import("../../trace/recording.ts");
   const payloads: string[] = [];
   const warnings: string[] = [];
   const recording = readRecording(path, (text) => {
@@ -97,6 +97,7 @@ const view: CommandFactory = ({ workspace: { signal } }) =>
     )
     .action(async (path, { html, ...flags }) => {
       if (html !== undefined) return await writePage(path, { html, ...flags }, signal);
+      const { readRecording } = await import("../../trace/recording.ts");
       const counts = new ToolCounts();
       const sequence = await readSequence(readRecording(path, warn), signal, (event) =>
         counts.add(event));

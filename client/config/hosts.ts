@@ -354,3 +354,8 @@ export function appOfContent(document: object, marks: ("mark" | "weakMark")[]): 
   const json = JSON.stringify(document);
   return marks.map((mark) => APPS.find((app) => HOSTS[app][mark]?.test(json))).find(Boolean);
 }
+
+/** The hosts for which an entry can be written. */
+export const HOST_IDS: string[] = APPS.filter((app) => HOSTS[app].writes).map((app) =>
+  HOSTS[app].id
+);

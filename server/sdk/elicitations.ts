@@ -8,7 +8,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { z } from "zod";
 import type { Answer } from "../definition.ts";
-import { ToolError } from "../toolkit.ts";
+import { ToolError } from "../tool-error.ts";
 import { describeIssues } from "../tools/schemas.ts";
 import { fromWire } from "../tools/values.ts";
 import { parseJson } from "../../protocol/json.ts";

@@ -5,7 +5,7 @@ import {
 } from "@modelcontextprotocol/server";
 import type { CallStatus, Host } from "../host.ts";
 import { decodeId } from "../large-ids.ts";
-import { ToolError } from "../toolkit.ts";
+import { ToolError } from "../tool-error.ts";
 import { errorResult } from "../tools/hosted-tool.ts";
 
 /** A tool that a `setup` registers is timed, logged and keeps its errors to itself, like any other. */

@@ -3,7 +3,7 @@ import type { JsonObject } from "../../protocol/json.ts";
 import type { RequestId } from "../../protocol/jsonrpc.ts";
 import type { RunContext } from "../definition.ts";
 import type { CallStatus, Host } from "../host.ts";
-import { ToolError } from "../toolkit.ts";
+import { ToolError } from "../tool-error.ts";
 import type { Callee, ErrorReply } from "./callee.ts";
 
 /** What a transport lends to a call. */

@@ -14,7 +14,7 @@ import type { z } from "zod";
 import type { JsonObject } from "../../../protocol/json.ts";
 import type { Answer } from "../../definition.ts";
 import type { CallStatus } from "../../host.ts";
-import { ToolError } from "../../toolkit.ts";
+import { ToolError } from "../../tool-error.ts";
 import type { CallOutcome } from "../../tools/call.ts";
 import { answerFrom } from "../elicitations.ts";
 import type { LimitedTaskStore } from "./store.ts";
