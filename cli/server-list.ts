@@ -51,23 +51,26 @@ function printServers(servers: ListedServer[]): void {
   }
 }
 
-export function showServers(settings: Settings, { config, json }: { config?: string; json?: true }): void {
-      const { servers: all, broken, searched } = listServers(settings, config);
-      for (const { failure } of broken) warn(`${failure.message} ${failure.hint}`);
-      if (json) {
-        return printJson({
-          servers: all.map(asJson),
-          brokenFiles: broken.map(({ source, failure }) => ({
-            file: source.path,
-            message: failure.message,
-          })),
-          searched,
-        });
-      }
-      printServers(all);
-      if (all.length === 0) {
-        const places = searched.map((path) => shortPath(path, thisMachine(settings)));
-        notice(["No servers were found in:", ...places].join("\n  "));
-      }
-      if (config === undefined) stdout.line(`Built in: ${BUILT_IN_SERVERS.join(", ")}`);
+export function showServers(
+  settings: Settings,
+  { config, json }: { config?: string; json?: true },
+): void {
+  const { servers: all, broken, searched } = listServers(settings, config);
+  for (const { failure } of broken) warn(`${failure.message} ${failure.hint}`);
+  if (json) {
+    return printJson({
+      servers: all.map(asJson),
+      brokenFiles: broken.map(({ source, failure }) => ({
+        file: source.path,
+        message: failure.message,
+      })),
+      searched,
+    });
+  }
+  printServers(all);
+  if (all.length === 0) {
+    const places = searched.map((path) => shortPath(path, thisMachine(settings)));
+    notice(["No servers were found in:", ...places].join("\n  "));
+  }
+  if (config === undefined) stdout.line(`Built in: ${BUILT_IN_SERVERS.join(", ")}`);
 }

@@ -76,7 +76,8 @@ export class ServerChoices {
       return { text, files, warnings, variables };
     }),
     listHosts: action({}, async () => {
-      const { HOST_IDS, hostCalled } = await import("../../app/config-entry.ts");
+      const { hostCalled } = await import("../../app/config-entry.ts");
+      const { HOST_IDS } = await import("../../client/config/hosts.ts");
       return HOST_IDS.map((id) => ({ id, name: hostCalled(id) as string }));
     }),
   };
