@@ -71,7 +71,10 @@ export default async function limits(): Promise<void> {
     "A reply a million levels deep": refusal(
       5,
       "256 levels",
-      ...onStdio("tools/call", "(_, io) => io.write('['.repeat(1e6) + ']'.repeat(1e6) + '\\n')"),
+      ...onStdio(
+        "tools/call",
+        `(m, io) => io.write('{"jsonrpc":"2.0","id":' + m.id + ',"result":${DEEP}}\\n')`,
+      ),
     ),
     "Pages without end": refusal(
       5,

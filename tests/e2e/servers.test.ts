@@ -44,7 +44,7 @@ Deno.test("servers lists every entry, hides secrets and starts nothing", async (
   assert.match(text.stdout, /^\.vscode\/mcp\.json +VS Code\n +mine +stdio /);
   assert.match(text.stdout, /bad\\u001b\[2J +cannot be used/);
   assert.match(text.stdout, /X-Any: \[redacted\]\n +shadowed by \.vscode\/mcp\.json/);
-  assert.match(text.stdout, /shadowed by mcplab's own/);
+  assert.match(text.stdout, /shadowed by the built-in server/);
   assert.match(text.stderr, /\.mcp\.json:1:25: colon expected/);
   assert.partialDeepStrictEqual(json.json.servers[2], {
     name: "mine",
