@@ -1,9 +1,8 @@
 /** Reads from a server that offers skills. A file of a skill is given only if it fits the skill's entry. */
-import { Failure, messageOf } from "../failure.ts";
-import { canonicalJson, isObject, type JsonObject } from "../protocol/json.ts";
-import { filesOf, fingerprintOf, folderOf, frontmatterOf, SKILL_FILE } from "../protocol/skills.ts";
+import { Failure } from "../failure.ts";
+import { isObject, type JsonObject } from "../protocol/json.ts";
+import { filesOf, fingerprintOf, folderOf, SKILL_FILE } from "../protocol/skills.ts";
 import { percentDecoded } from "../system/urls.ts";
-import { quote } from "../transport/failures.ts";
 import type { Fault } from "../transport/transport.ts";
 import type { SkillInfo } from "./catalog.ts";
 import { RpcFailure } from "./failures.ts";
@@ -14,7 +13,6 @@ export interface SkillServer {
   onFault(fault: Fault): void;
 }
 
-const FRONTMATTER = /^\uFEFF?---[ \t]*\r?\n(.*?)(?<=\n)---[ \t]*(?:\r?\n|$)/s;
 /** How many folders above a file are asked for a skill that is not listed. */
 const MAX_LOOKUPS = 8;
 
@@ -30,25 +28,6 @@ function bytesOf({ text, blob }: JsonObject): Uint8Array<ArrayBuffer> | undefine
   } catch {
     return undefined;
   }
-}
-
-async function frontmatterProblem(skill: SkillInfo, markdown: string): Promise<string | undefined> {
-  const yaml = FRONTMATTER.exec(markdown)?.[1];
-  if (yaml === undefined) return "it does not begin with frontmatter";
-  let parsed: unknown;
-  try {
-    parsed = (await import("yaml")).parse(yaml, { logLevel: "error" });
-  } catch (error) {
-    return `its frontmatter is not YAML: ${messageOf(error).split("\n")[0]}`;
-  }
-  // YAML gives doubles, so the entry's numbers are compared as doubles too.
-  const listed = JSON.parse(JSON.stringify(frontmatterOf(skill)));
-  const written = isObject(parsed) ? parsed : {};
-  const field = Object.keys({ ...listed, ...written })
-    .find((key) => canonicalJson(listed[key]) !== canonicalJson(written[key]));
-  return field === undefined
-    ? undefined
-    : `the ${quote(field)} of its frontmatter is not the one that is listed`;
 }
 
 async function problemOf(
@@ -75,7 +54,8 @@ async function problemOf(
     }
   }
   if (key === keyOf(skill.uri)) {
-    return await frontmatterProblem(skill, new TextDecoder().decode(bytes));
+    const { frontmatterProblem } = await import("./skill-frontmatter.ts");
+    return frontmatterProblem(skill, new TextDecoder().decode(bytes));
   }
 }
 

@@ -51,3 +51,9 @@ Deno.test("only the longer help has the OAuth flags", async () => {
   );
   assert.deepEqual([short!.includes("--client-id"), long!.includes("--client-id")], [false, true]);
 });
+
+Deno.test("read prints a skill whose frontmatter is the listed one", async () => {
+  const { code, stdout } = await mcplab(["read", "try-a-client", "--server", "everything"]);
+  assert.equal(code, 0);
+  assert.match(stdout, /^---\nname: try-a-client\n/);
+});
