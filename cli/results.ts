@@ -19,6 +19,8 @@ export interface ResultFlags {
   out?: string;
   force?: true;
   json?: true;
+  /** The files that the command has saved so far. It may replace these without `force`. */
+  saved?: Set<string>;
 }
 
 export const OUT_FLAG = [
@@ -47,12 +49,14 @@ function save(path: string, bytes: Uint8Array, overwrite: boolean): void {
 }
 
 /** The second and later files are numbered, past any that exist: a.png, a-2.png. */
-function saveAll(out: string, files: Uint8Array[], overwrite: boolean): void {
+function saveAll(out: string, files: Uint8Array[], { force, saved }: ResultFlags): void {
   let number = 1;
   const numbered = (): string => number === 1 ? out : out.replace(/(\.\w+)?$/, `-${number}$1`);
+  const mayReplace = (): boolean => force === true || saved?.has(numbered()) === true;
   for (const bytes of files) {
-    while (number > 1 && !overwrite && infoOf(numbered())) number++;
-    save(numbered(), bytes, overwrite);
+    while (number > 1 && !mayReplace() && infoOf(numbered())) number++;
+    save(numbered(), bytes, mayReplace());
+    saved?.add(numbered());
     number++;
   }
 }
@@ -74,7 +78,7 @@ export function deliver(
       saveAll(
         out,
         savesText ? [new TextEncoder().encode(text())] : binaries.map(({ data }) => decode(data)),
-        flags.force === true,
+        flags,
       );
     } catch (error) {
       // The request has run, and may not be one to repeat.

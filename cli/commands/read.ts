@@ -33,6 +33,7 @@ const read: CommandFactory = (invocation) =>
       const session = await connect(invocation, flags);
       const uri = await resourceUri(session, written, values);
       if (!flags.watch) return deliver(await session.readResource(uri), renderResult, flags);
+      const saved = new Set<string>();
       let isFirst = true;
       for await (
         const result of followResource(session, uri, { signal: invocation.workspace.signal })
@@ -41,7 +42,7 @@ const read: CommandFactory = (invocation) =>
         isFirst = false;
         if (flags.json) stdout.line(escapeControls(JSON.stringify(result)));
         if (!flags.json || flags.out) {
-          deliver(result, renderResult, { out: flags.out, force: true });
+          deliver(result, renderResult, { out: flags.out, force: flags.force, saved });
         }
       }
     });

@@ -82,3 +82,31 @@ Deno.test("no other output of a run takes the place of its recording", async () 
   for (const { stderr } of runs) assert.match(stderr, /is the recording itself/);
   assert.equal(Deno.readTextFileSync(`${cwd}/run.jsonl`), RECORDING);
 });
+
+Deno.test("read --watch --out replaces its own files at an update, and no other", async () => {
+  const cwd = scratch({
+    "a-2.bin": "mine",
+    "two.js": `export default () => ({ name: "two", setup(server, { announce }) {
+      server.server.registerCapabilities({ resources: { subscribe: true } });
+      server.registerResource("two", "x://two", {}, ({ href: uri }) => {
+        setTimeout(() => announce({ kind: "resource_updated", uri }), 20);
+        return { contents: [{ uri, blob: btoa("1") }, { uri, blob: btoa("2") }] };
+      });
+    } });`,
+  });
+  await using watching = start([
+    "read",
+    "x://two",
+    "--watch",
+    "--out",
+    "a.bin",
+    "--server",
+    "two.js",
+  ], { cwd });
+  await watching.waitFor("stderr", /(?:to a-\d\.bin[^]*){2}/);
+  const texts = ["a.bin", "a-2.bin", "a-3.bin"].map((name) =>
+    Deno.readTextFileSync(`${cwd}/${name}`)
+  );
+  assert.deepEqual(texts, ["1", "mine", "2"]);
+  assert.throws(() => Deno.statSync(`${cwd}/a-4.bin`));
+});
