@@ -7,7 +7,8 @@ import { connectorFor, targetSender } from "../transport/connect.ts";
 import { suggestsOldTransport } from "../transport/failures.ts";
 import type { HttpTarget, Target } from "../transport/target.ts";
 import type { Connector, Receiver } from "../transport/transport.ts";
-import { listen, type Listener } from "./listening.ts";
+import type { Listener } from "./listener.ts";
+import { listen } from "./listening.ts";
 import type { Scope } from "./scope.ts";
 import { type ClientStreams, relayLines } from "./streams.ts";
 

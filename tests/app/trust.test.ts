@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { configEntry } from "../../app/config-entry.ts";
 import type { TrustQuestion } from "../../app/interaction.ts";
-import { listenerOf, type ListenOptions } from "../../app/listening.ts";
+import { listenerOf, type ListenOptions } from "../../app/listener.ts";
 import { chooseProvider } from "../../app/providers.ts";
 import type { ServerSpec } from "../../app/server-spec.ts";
 import { runTests } from "../../app/tests/run.ts";
