@@ -14,6 +14,27 @@ export function tokenFile({ settings }: Scope): TokenFile {
   return new TokenFile(`${settings.configFolder}/tokens.json`);
 }
 
+/** The flows that the browser at the server's own issuer has no part in. */
+function checkFlow(settings: OAuthSettings): void {
+  const { clientCredentials, jwtBearer, idp, idpClientId, idTokenFile } = settings;
+  if ([clientCredentials, jwtBearer, idp].filter(Boolean).length > 1) {
+    throw usage(
+      "--client-credentials, --jwt-bearer and --idp are different ways to sign in.",
+      "Give one of them.",
+    );
+  }
+  if ([idp, idpClientId, idTokenFile].every((value) => value === undefined)) return;
+  if (!idp || !idpClientId || !(settings.clientId ?? settings.clientMetadataUrl)) {
+    throw usage(
+      "Enterprise-managed authorization needs the identity provider and two clients.",
+      "Give --idp URL, --idp-client-id for the client there, and --client-id for the one at the server's issuer.",
+    );
+  }
+  if (!/^https?:\/\//.test(idp) || !URL.canParse(idp)) {
+    throw usage(`${idp} is not an issuer's URL.`, "Write it whole, as in https://idp.example.com.");
+  }
+}
+
 function settingsOf(scope: Scope, configured: OAuthSettings, given: OAuthSettings): OAuthSettings {
   const isOtherClient = given.clientId !== undefined && given.clientId !== configured.clientId;
   const settings: OAuthSettings = {
@@ -22,6 +43,9 @@ function settingsOf(scope: Scope, configured: OAuthSettings, given: OAuthSetting
     ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
   };
   const { clientId, clientKey, clientMetadataUrl, clientCredentials } = settings;
+  const { jwtFile, idTokenFile } = settings;
+  if (jwtFile !== undefined) settings.jwtBearer = true;
+  checkFlow(settings);
   // Only for a client that the user named: a config file may be someone else's.
   if (given.clientId && !clientKey) {
     settings.clientSecret ??= scope.settings.get("MCP_CLIENT_SECRET");
@@ -52,6 +76,8 @@ function settingsOf(scope: Scope, configured: OAuthSettings, given: OAuthSetting
   return {
     ...settings,
     clientKey: clientKey && resolve(clientKey),
+    jwtFile: jwtFile && resolve(jwtFile),
+    idTokenFile: idTokenFile && resolve(idTokenFile),
     scope: settings.scope?.trim().split(/\s+/).join(" ") || undefined,
   };
 }
@@ -70,6 +96,10 @@ function loginCommand(
     "client-id": oauth.clientId,
     "client-key": oauth.clientKey,
     "client-metadata-url": oauth.clientMetadataUrl,
+    "jwt-file": oauth.jwtFile,
+    idp: oauth.idp,
+    "idp-client-id": oauth.idpClientId,
+    "id-token-file": oauth.idTokenFile,
     "callback-port": oauth.callbackPort,
     scope: scope ?? oauth.scope,
     "oauth-resource": oauth.oauthResource,
@@ -81,6 +111,8 @@ function loginCommand(
   const words = [...Object.entries(values), ...lines]
     .flatMap(([flag, value]) => value === undefined ? [] : [`--${flag}`, shellWord(String(value))]);
   if (oauth.clientCredentials) words.push("--client-credentials");
+  if (oauth.jwtBearer) words.push("--jwt-bearer");
+  if (oauth.dpop) words.push("--dpop");
   if (oauth.oauthLenient) words.push("--oauth-lenient");
   return ["mcplab login", ...words].join(" ");
 }
@@ -108,6 +140,7 @@ export function oauthOptions(
     get visit(): OAuthOptions["visit"] {
       return interaction.prompts && ((url) => interaction.openUrl(url));
     },
+    variable: (name) => scope.settings.get(name),
     loginCommand: (wanted) => loginCommand(serverUrl, spec, wanted, trace.secrets),
     warn,
   };

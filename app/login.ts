@@ -5,7 +5,7 @@ import { issuerFacts } from "../client/oauth/discovery.ts";
 import { hideSecrets, serves } from "../client/oauth/grant.ts";
 import { Issuer } from "../client/oauth/issuer.ts";
 import type { OAuthOptions } from "../client/oauth/options.ts";
-import type { Grant } from "../client/oauth/token-format.ts";
+import type { Grant, IdpAccount } from "../client/oauth/token-format.ts";
 import { messageOf, usage } from "../failure.ts";
 import { plainSender } from "../transport/connect.ts";
 import type { HttpTarget } from "../transport/target.ts";
@@ -79,25 +79,37 @@ function grantsFor(url: string, grants: Grant[]): Grant[] {
 
 type LogoutOptions = Pick<ServerOptions, "tls"> & { timeoutMs?: number };
 
-/** The tokens are deleted by now, so a failure here is only a warning. */
+/** The tokens are deleted by now, so a failure is only a warning. With `idp`, it revokes those. */
 async function revoke(
   workspace: Workspace,
   grant: Grant,
   { tls, timeoutMs }: LogoutOptions,
+  idp?: IdpAccount,
 ): Promise<boolean> {
   const { trace, signal } = workspace;
+  const [issuer, tokens] = idp ? [idp.url, idp] : [grant.issuer, grant];
   hideSecrets(grant, trace.secrets);
   try {
     const url = grant.servers[0] ?? grant.resource;
     const target = withOAuth(await workspace.resolve({ url, tls }, { timeoutMs }));
     const channel = oauthChannel(plainSender(target, trace), target.oauth, signal);
-    const facts = await issuerFacts(grant.issuer, channel, grant.oauthLenient === true);
-    return await new Issuer(facts, channel, trace.secrets).revoke(grant);
+    const facts = await issuerFacts(issuer, channel, grant.oauthLenient === true);
+    return await new Issuer(facts, channel, trace.secrets).revoke(tokens);
   } catch (error) {
     signal.throwIfAborted();
     workspace.warn(`The tokens are deleted, but not revoked. ${messageOf(error)}`);
     return false;
   }
+}
+
+async function revokeAll(
+  workspace: Workspace,
+  grant: Grant,
+  options: LogoutOptions,
+): Promise<boolean> {
+  const { idp } = grant.assertion ?? {};
+  const atIdp = !idp?.refreshToken || await revoke(workspace, grant, options, idp);
+  return await revoke(workspace, grant, options) && atIdp;
 }
 
 /** Deletes and revokes the tokens of `target`, or those of every server. */
@@ -116,7 +128,7 @@ export async function logout(
     await Promise.all(removed.map(async (grant) => ({
       resource: grant.resource,
       issuer: grant.issuer,
-      revoked: await revoke(workspace, grant, options),
+      revoked: await revokeAll(workspace, grant, options),
     }))),
   );
 }

@@ -140,7 +140,8 @@ function secretsIn(settings: Settings, { headers = {}, env = {}, oauth }: Server
     value === null
       ? settings.isFromShell(name) && !isInherited(name)
       : secretsInValue(name, value).length > 0;
-  const hasProof = oauth?.clientSecret || oauth?.clientKey ||
+  const hasProof = oauth?.clientSecret || oauth?.clientKey || oauth?.jwtBearer || oauth?.jwtFile ||
+    oauth?.idp ||
     oauth?.clientId && settings.isFromShell("MCP_CLIENT_SECRET");
   return [
     ...Object.entries(headers).filter(isSecret).map(([name]) => `your ${name} header`),

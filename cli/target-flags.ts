@@ -163,6 +163,12 @@ export function withTargetFlags<Args extends unknown[], Flags extends OptionValu
       .option("--client-key <file>", "that client's private key (PEM), in place of a secret")
       .option("--client-credentials", "sign in as that client, with no browser")
       .option("--client-metadata-url <url>", "the URL of your client ID metadata document")
+      .option("--jwt-bearer", "sign in with the JWT in MCP_JWT, with no browser")
+      .option("--jwt-file <file>", "the same, with the JWT in this file")
+      .option("--idp <url>", "sign in through your company's identity provider")
+      .option("--idp-client-id <id>", "the client there; its secret is MCP_IDP_CLIENT_SECRET")
+      .option("--id-token-file <file>", "your ID token from there; or set MCP_ID_TOKEN")
+      .option("--dpop", "bind the token to a key, even if the server does not ask")
       .option(
         "--callback-port <port>",
         "use the redirect URI http://localhost:PORT/callback",

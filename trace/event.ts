@@ -84,6 +84,7 @@ export interface SignInStep {
     | "issuer metadata"
     | "registration"
     | "authorization"
+    | "token exchange"
     | "token";
   failed?: true;
   exchanges: SignInExchange[];

@@ -153,7 +153,7 @@ export class Secrets {
       return this.redactValue(event);
     }
     const copy = { ...event, headers: this.#redactHeaders(event.headers) };
-    if (copy.body !== undefined) copy.body = this.#redactBody(copy.body);
+    if (copy.body !== undefined) copy.body = this.redactBody(copy.body);
     if (copy.type === "http-request") copy.url = this.redactText(copy.url);
     return copy;
   }
@@ -253,6 +253,8 @@ export class Secrets {
         if (name.startsWith("mcp-param-") && isSecretField(name.slice(10), value)) {
           return [name, REDACTED];
         }
+        // These change with each request, and would push other secrets out of those that are known.
+        if (name === "dpop" || name === "dpop-nonce") return [name, REDACTED];
         if (PUBLIC_HEADER.test(name) && !/^mcp-(?!param-)/.test(name)) {
           return [name, this.redactText(value)];
         }
@@ -268,7 +270,8 @@ export class Secrets {
     );
   }
 
-  #redactBody(body: string): string {
+  /** For the body of an HTTP message, which may be a form. */
+  redactBody(body: string): string {
     return this.redactText(body.replace(
       /((?:^|&)([\w.-]+)=)([^&\s]+)/g,
       (field, prefix, name, value) =>

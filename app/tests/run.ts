@@ -27,7 +27,8 @@ export function chooser(filters: string[] = [""]): (test: Test) => boolean {
 /** A credential among the options is for one server, and the files may name several. */
 function checkOneServer(suites: Suite[], { servers, serverOptions = {} }: TestOptions): void {
   const { headers, oauth } = serverOptions;
-  const isForOne = headers ?? oauth?.clientId ?? oauth?.clientSecret ?? oauth?.clientKey;
+  const isForOne = headers ?? oauth?.clientId ?? oauth?.clientSecret ?? oauth?.clientKey ??
+    oauth?.jwtBearer ?? oauth?.jwtFile ?? oauth?.idp;
   const named = new Set(
     suites.flatMap(({ server = "" }) => many(server))
       .map((one) => typeof one === "object" && "url" in one ? one.url : JSON.stringify(one)),

@@ -89,7 +89,7 @@ export function reasonOf(error: unknown): string {
   if (fields) return `the reply has no valid ${fields.join(", ")}`;
   // Entra's descriptions have line breaks.
   const message = messageOf(error).replace(/\s+/g, " ").replace(
-    /Invalid OAuth error response: .*?Raw body: /s,
+    /Invalid OAuth error response: .*?Raw body: |^Token exchange failed: /s,
     "",
   );
   const isCoded = error instanceof OAuthError && error.code !== message;

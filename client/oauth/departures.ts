@@ -57,3 +57,19 @@ export function checkPkce(metadata: AuthorizationServerMetadata, isLenient: bool
       "MCP requires a client to refuse such a server. If it does support PKCE, as Entra and Cognito do, add --oauth-lenient.",
     );
 }
+
+/**
+ * RFC 7523, section 3. A server chooses its issuer, and must not draw a JWT that is meant for
+ * another. An audience that is no web address is a name on which the two have agreed.
+ */
+export function checkAudience(audiences: string[], metadata: AuthorizationServerMetadata): void {
+  const { issuer, token_endpoint: endpoint } = metadata;
+  const isElsewhere = (audience: string): boolean =>
+    /^https?:/i.test(audience) &&
+    [issuer, endpoint].every((own) => URL.parse(own)?.origin !== URL.parse(audience)?.origin);
+  if (audiences.length === 0 || !audiences.every(isElsewhere)) return;
+  throw unauthorized(
+    `The JWT is meant for ${audiences.join(", ")}, but the server names the issuer ${issuer}.`,
+    "Get a JWT with that issuer as its audience. If the issuer is to have this one, add --oauth-lenient.",
+  );
+}

@@ -18,6 +18,8 @@ export interface IssuerFacts {
   metadata: AuthorizationServerMetadata;
   /** The SDK drops this field from an OpenID configuration. */
   revocationEndpoint?: string;
+  /** It drops this one too. */
+  dpopAlgorithms?: string[];
   isEntra: boolean;
   /** How `metadata.issuer` differs from `url`. */
   departure?: string;
@@ -29,12 +31,12 @@ export interface Discovery {
   /** Absent for a 2025-03-26 server, which has no resource metadata, and for one that names another. */
   resource?: string;
   scopes?: string;
+  needsDpop?: boolean;
+  dpopAlgorithms?: string[];
 }
 
-interface Described {
+interface Described extends Omit<Discovery, "issuer"> {
   issuer?: string;
-  resource?: string;
-  scopes?: string;
   /** Why there is no issuer. */
   problem?: string;
 }
@@ -61,10 +63,12 @@ async function readIssuer(
   if (typeof metadata === "string") return metadata;
   const departure = checkIssuer(listed, metadata.issuer, isLenient);
   const { revocation_endpoint: endpoint, cloud_instance_name: cloud } = steps.lastReply;
+  const algorithms = steps.lastReply.dpop_signing_alg_values_supported;
   return {
     url: departure ? listed : metadata.issuer,
     metadata,
     revocationEndpoint: typeof endpoint === "string" && endpoint ? endpoint : undefined,
+    dpopAlgorithms: Array.isArray(algorithms) ? algorithms.map(String) : undefined,
     isEntra: cloud !== undefined,
     departure,
   };
@@ -78,6 +82,25 @@ export async function issuerFacts(
   const found = await readIssuer(listed, channel, isLenient);
   if (typeof found !== "string") return found;
   throw missingMetadata(`The authorization server ${listed}`, found);
+}
+
+/**
+ * A token exchange needs only the token endpoint. So an identity provider may leave out the fields
+ * of a sign-in with a browser, without which the SDK refuses its metadata.
+ */
+export async function identityProviderFacts(
+  url: string,
+  channel: Channel,
+  isLenient: boolean,
+): Promise<IssuerFacts> {
+  const found = await readIssuer(url, channel, isLenient);
+  if (typeof found !== "string") return found;
+  const { issuer, token_endpoint } = channel.steps.lastReply;
+  if (issuer !== url || typeof token_endpoint !== "string") {
+    throw missingMetadata(`The identity provider ${url}`, found);
+  }
+  const withoutBrowser = { authorization_endpoint: url, response_types_supported: [] };
+  return { url, metadata: { issuer: url, token_endpoint, ...withoutBrowser }, isEntra: false };
 }
 
 async function readResource(
@@ -97,7 +120,13 @@ async function readResource(
   });
   if (!described) return { problem };
   const { resource, authorization_servers: [issuer] = [], scopes_supported } = described;
-  const found = { issuer, scopes: scopes_supported?.join(" "), problem };
+  const found = {
+    issuer,
+    scopes: scopes_supported?.join(" "),
+    needsDpop: described.dpop_bound_access_tokens_required,
+    dpopAlgorithms: described.dpop_signing_alg_values_supported,
+    problem,
+  };
   if (checkResourceAllowed({ requestedResource: serverUrl, configuredResource: resource })) {
     return { ...found, resource };
   }
@@ -128,7 +157,7 @@ export async function discover(
 ): Promise<Discovery | undefined> {
   const { steps } = channel;
   const isLenient = allowances.oauthLenient === true;
-  const { issuer: listed, resource, scopes, problem = "" } = await steps.run(
+  const { issuer: listed, problem = "", ...described } = await steps.run(
     "resource metadata",
     () => readResource(serverUrl, resourceMetadataUrl, channel, allowances),
     ({ issuer, resource = serverUrl, problem }) =>
@@ -138,10 +167,10 @@ export async function discover(
     if (listed) return await issuerFacts(listed, channel, isLenient);
     const own = await readIssuer(new URL("/", serverUrl).href, channel, isLenient);
     if (typeof own !== "string") return own;
-    if (!resourceMetadataUrl && !resource) return undefined;
+    if (!resourceMetadataUrl && !described.resource) return undefined;
     throw missingMetadata(resourceMetadataUrl ?? serverUrl, problem);
   }, describeIssuer);
   if (!issuer) return undefined;
   assertSecure(endpointKey(serverUrl), serverUrl);
-  return { issuer, resource, scopes };
+  return { issuer, ...described };
 }

@@ -3,10 +3,13 @@ import {
   type AuthorizationServerMetadata,
   ClientCredentialsProvider,
   createPrivateKeyJwtAuth,
+  CrossAppAccessProvider,
+  type DpopSession,
   exchangeAuthorization,
   type FetchLike,
   fetchToken,
   type OAuthClientInformationMixed,
+  type OAuthClientProvider,
   OAuthError,
   type OAuthTokens,
   parseErrorResponse,
@@ -14,6 +17,7 @@ import {
   refreshAuthorization,
   registerClient,
   RegistrationRejectedError,
+  requestJwtAuthorizationGrant,
   selectClientAuthMethod,
   startAuthorization,
   validateAuthorizationResponseIssuer,
@@ -36,6 +40,7 @@ const RESOURCE_REFUSAL =
   /invalid_target|AADSTS(?:9010010|901002|500011)\b|Service not found|\bresource.? parameter/i;
 const RESOURCE_HINT =
   "The issuer refuses the resource. Give the server's name there with --oauth-resource URI, or send none with --oauth-resource none.";
+const DPOP_HINT = "The issuer wants a DPoP proof. Add --dpop.";
 const ALGORITHMS: Record<string, string> = {
   rsa: "RS256",
   prime256v1: "ES256",
@@ -62,9 +67,17 @@ function signerFor({ id, keyFile }: OAuthClient): AddClientAuthentication | unde
   return createPrivateKeyJwtAuth({ issuer: id, subject: id, ...readKey(keyFile) });
 }
 
-function describeTokens({ scope, expires_in: life, refresh_token }: OAuthTokens): string {
+export function isDpopBound({ token_type }: OAuthTokens): boolean {
+  return token_type.toLowerCase() === "dpop";
+}
+
+function describeTokens(issued: OAuthTokens): string {
+  const { scope, expires_in: life, refresh_token, id_token } = issued;
+  const token = `${isDpopBound(issued) ? "A DPoP" : "An"} access token${
+    id_token ? " and an ID token" : ""
+  }`;
   const terms = `${scope ? ` for "${scope}"` : ""}${life ? `, good for ${life} s` : ""}`;
-  return `An access token${terms}, ${refresh_token ? "with" : "without"} a refresh token.`;
+  return `${token}${terms}, ${refresh_token ? "with" : "without"} a refresh token.`;
 }
 
 function informationOf({ id, secret, authMethod }: OAuthClient): OAuthClientInformationMixed {
@@ -77,6 +90,7 @@ interface TokenRequest {
   fetchFn: FetchLike;
   clientInformation: OAuthClientInformationMixed;
   addClientAuthentication?: AddClientAuthentication;
+  dpop?: DpopSession;
 }
 
 interface Authorization {
@@ -88,7 +102,7 @@ interface Authorization {
 }
 
 /** Takes a person to a page, and gives what the browser brought back. */
-type Visit = (url: URL) => Promise<URLSearchParams>;
+export type Visit = (url: URL) => Promise<URLSearchParams>;
 
 /** The requests to one authorization server, about one resource. */
 export class Issuer {
@@ -98,6 +112,7 @@ export class Issuer {
   readonly #resource: string | undefined;
   readonly #channel: Channel;
   readonly #secrets: Secrets;
+  #dpop: DpopSession | undefined;
 
   constructor(facts: IssuerFacts, channel: Channel, secrets: Secrets, resource?: string) {
     this.url = facts.url;
@@ -106,6 +121,11 @@ export class Issuer {
     this.#resource = resource;
     this.#channel = channel;
     this.#secrets = secrets;
+  }
+
+  /** From now on, each token request has a proof. */
+  useDpop(session: DpopSession): void {
+    this.#dpop = session;
   }
 
   /** Only a sign-in with a browser needs it, so it is checked after the metadata's own step. */
@@ -172,20 +192,54 @@ export class Issuer {
   }
 
   clientCredentials(client: OAuthClient, scope: string | undefined): Promise<OAuthTokens> {
-    const { metadata, resource, fetchFn } = this.#requestOf(client);
-    const identity = { clientId: client.id, expectedIssuer: metadata.issuer };
+    const identity = { clientId: client.id, expectedIssuer: this.metadata.issuer };
     const key = client.keyFile && readKey(client.keyFile);
     const provider = key
       ? new PrivateKeyJwtProvider({ ...identity, privateKey: key.privateKey, algorithm: key.alg })
       : new ClientCredentialsProvider({ ...identity, clientSecret: client.secret ?? "" });
-    const hint = "Check the client's id, secret or key, and --scope.";
-    return this.#channel.steps.run(
-      "token",
+    return this.#fetchToken(provider, scope, "Check the client's id, secret or key, and --scope.");
+  }
+
+  /** RFC 7523, with a workload's JWT or an identity provider's ID-JAG. A refusal is final. */
+  jwtBearer(
+    client: OAuthClient,
+    assertion: string,
+    resource: string,
+    scope: string | undefined,
+  ): Promise<OAuthTokens> {
+    const provider: OAuthClientProvider = new CrossAppAccessProvider({
+      assertion: () => assertion,
+      clientId: client.id,
+      // A public client has none, and the SDK then sends none.
+      clientSecret: client.secret!,
+      expectedIssuer: this.metadata.issuer,
+    });
+    provider.saveAuthorizationServerUrl?.(this.url);
+    provider.saveResourceUrl?.(resource);
+    provider.addClientAuthentication = client.id ? signerFor(client) : () => {};
+    const hint =
+      "Check that the issuer trusts the JWT's signer, audience and subject, and this client.";
+    return this.#fetchToken(provider, scope, hint);
+  }
+
+  /** RFC 8693 at an identity provider. Gives the ID-JAG with which `audience` issues a token. */
+  async exchangeIdToken(
+    { id: clientId, secret: clientSecret }: OAuthClient,
+    wanted: { idToken: string; audience: string; resource: string; scope?: string },
+  ): Promise<string> {
+    const { steps, fetchFn } = this.#channel;
+    const tokenEndpoint = this.metadata.token_endpoint;
+    const hint =
+      "Get a new ID token or log in anew. If it is refused too, ask an administrator to allow this client and server.";
+    const { jwtAuthGrant } = await steps.run(
+      "token exchange",
       () =>
-        fetchToken(provider, this.url, { metadata, resource, fetchFn, scope })
-          .catch(this.#failing("Getting a token from", hint)),
-      describeTokens,
+        requestJwtAuthorizationGrant({ ...wanted, tokenEndpoint, clientId, clientSecret, fetchFn })
+          .catch(this.#failing("Exchanging the ID token at", hint)),
+      ({ scope }) => `An ID-JAG for ${wanted.audience}${scope ? ` and "${scope}"` : ""}.`,
     );
+    this.#secrets.add(jwtAuthGrant);
+    return jwtAuthGrant;
   }
 
   /** A refusal fails as "unauthorized", and a fault that may pass as "unreachable". */
@@ -211,15 +265,19 @@ export class Issuer {
   }
 
   /** RFC 7009. False if the server has no way to revoke. */
-  async revoke({ client, accessToken, refreshToken }: Grant): Promise<boolean> {
+  async revoke(
+    { client, accessToken, refreshToken }: Pick<Grant, "client" | "refreshToken"> & {
+      accessToken?: string;
+    },
+  ): Promise<boolean> {
     const { metadata, clientInformation, addClientAuthentication } = this.#requestOf(client);
     const endpoint = this.#facts.revocationEndpoint;
     if (endpoint === undefined) return false;
     const methods = metadata.token_endpoint_auth_methods_supported ?? [];
     const method = selectClientAuthMethod(clientInformation, methods);
-    for (const token of refreshToken ? [refreshToken, accessToken] : [accessToken]) {
+    for (const token of [refreshToken, accessToken].filter((one) => one !== undefined)) {
       const headers = new Headers();
-      const body = new URLSearchParams({ token, client_id: client.id });
+      const body = new URLSearchParams({ token, ...client.id && { client_id: client.id } });
       if (addClientAuthentication) await addClientAuthentication(headers, body, endpoint, metadata);
       else if (method === "client_secret_post") body.set("client_secret", client.secret ?? "");
       else if (method === "client_secret_basic") {
@@ -239,6 +297,22 @@ export class Issuer {
     return true;
   }
 
+  #fetchToken(
+    provider: OAuthClientProvider,
+    scope: string | undefined,
+    hint: string,
+  ): Promise<OAuthTokens> {
+    const { steps, fetchFn } = this.#channel;
+    const request = { metadata: this.metadata, resource: this.#resource, fetchFn, scope };
+    provider.dpop = () => this.#dpop;
+    return steps.run(
+      "token",
+      () =>
+        fetchToken(provider, this.url, request).catch(this.#failing("Getting a token from", hint)),
+      describeTokens,
+    );
+  }
+
   async #authorize(
     client: OAuthClient,
     scope: string | undefined,
@@ -254,6 +328,7 @@ export class Issuer {
       skipOfflineAccessConsentPrompt: this.#facts.isEntra,
     });
     this.#secrets.add(codeVerifier);
+    if (this.#dpop) authorizationUrl.searchParams.set("dpop_jkt", this.#dpop.thumbprint);
     const receive = this.#channel.steps.sent(`GET ${authorizationUrl.href}`);
     const { code, iss, error, error_description } = Object.fromEntries(
       await visit(authorizationUrl),
@@ -281,6 +356,7 @@ export class Issuer {
       fetchFn: this.#channel.fetchFn,
       clientInformation: informationOf(client),
       addClientAuthentication: signerFor(client),
+      dpop: this.#dpop,
     };
   }
 
@@ -291,6 +367,8 @@ export class Issuer {
       const message = `${doing} ${this.url} failed: ${reason}.`;
       const hint = RESOURCE_REFUSAL.test(reason)
         ? RESOURCE_HINT
+        : !this.#dpop && /dpop/i.test(reason)
+        ? DPOP_HINT
         : /^invalid_scope/.test(reason)
         ? "Name the scopes that this client may have with --scope, which is sent as given."
         : usualHint;

@@ -17,6 +17,15 @@ export interface OAuthSettings extends Allowances {
   clientMetadataUrl?: string;
   /** Signs in as the client itself, with no person. */
   clientCredentials?: boolean;
+  /** Signs in with a JWT that a platform gave this workload (RFC 7523). */
+  jwtBearer?: boolean;
+  jwtFile?: string;
+  /** The issuer URL of the company's identity provider, for enterprise-managed authorization. */
+  idp?: string;
+  idpClientId?: string;
+  idTokenFile?: string;
+  /** Asks for a token that is bound to a key, even if the server does not. */
+  dpop?: boolean;
   scope?: string;
   callbackPort?: number;
 }
@@ -32,6 +41,8 @@ export interface OAuthOptions {
   visit?: (url: string) => void;
   /** Signs in anew, whatever is stored. */
   fresh?: boolean;
+  /** Reads a variable that holds a secret, for the flows that need one. */
+  variable(name: string): string | undefined;
   /** The command line that signs in to this server. */
   loginCommand(scope?: string): string;
   warn(text: string): void;

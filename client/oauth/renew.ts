@@ -12,14 +12,32 @@ import type { Allowances, OAuthOptions } from "./options.ts";
 import { type Need, Renewal, type Renewed } from "./renewal.ts";
 import type { Grant } from "./token-format.ts";
 
-type Challenge = ReturnType<typeof extractWWWAuthenticateParams>;
+type Challenge = ReturnType<typeof extractWWWAuthenticateParams> & DpopTerms;
+type DpopTerms = Pick<Discovery, "needsDpop" | "dpopAlgorithms">;
+
+/** A server that offers both schemes takes a bearer token. */
+function dpopTermsIn(header: string): DpopTerms {
+  const unquoted = header.replace(/"(?:[^"\\]|\\.)*"/g, '""');
+  const offers = (scheme: string): boolean =>
+    new RegExp(`(?:^|,)\\s*${scheme}(?:[\\s,]|$)`, "i").test(unquoted);
+  return {
+    needsDpop: offers("DPoP") && !offers("Bearer"),
+    dpopAlgorithms: /\balgs="([^"]+)"/.exec(header)?.[1]?.split(" "),
+  };
+}
+
+function describeChallenge(status: number, { scope, needsDpop }: Challenge): string {
+  const token = needsDpop ? "a DPoP token" : "a token";
+  return `HTTP ${status}: the server wants ${token}${scope ? ` for "${scope}"` : ""}.`;
+}
 
 function readChallenge(refusal: HttpResponse, url: string, { steps }: Channel): Promise<Challenge> {
   const { status, headers } = refusal;
+  const header = headers.get("www-authenticate") ?? "";
   return steps.run("challenge", () => {
-    steps.sent(`A request to ${url}`)(`HTTP ${status} ${headers.get("www-authenticate") ?? ""}`);
-    return extractWWWAuthenticateParams(toResponse(refusal));
-  }, ({ scope }) => `HTTP ${status}: the server wants a token${scope ? ` for "${scope}"` : ""}.`);
+    steps.sent(`A request to ${url}`)(`HTTP ${status} ${header}`);
+    return { ...extractWWWAuthenticateParams(toResponse(refusal)), ...dpopTermsIn(header) };
+  }, (challenge) => describeChallenge(status, challenge));
 }
 
 function allowancesOf({ settings }: OAuthOptions, stored: Grant | undefined): Allowances {
@@ -78,5 +96,9 @@ export async function renew(
   const sent = oauthResource === "none" ? undefined : oauthResource;
   const issuer = new Issuer(found.issuer, channel, trace.secrets, sent);
   const key = { ...place, ...allowances, resourceMetadataUrl };
-  return await new Renewal(options, issuer, key, signal).run(need, challenge.scope ?? found.scopes);
+  return await new Renewal(options, issuer, key, channel, signal).run(need, {
+    scope: challenge.scope ?? found.scopes,
+    needsDpop: challenge.needsDpop || found.needsDpop,
+    dpopAlgorithms: [challenge.dpopAlgorithms, found.dpopAlgorithms, found.issuer.dpopAlgorithms],
+  });
 }

@@ -2,6 +2,7 @@ import { Failure, messageOf } from "../../failure.ts";
 import type { HttpRequest, HttpResponse, HttpSend } from "../../transport/http.ts";
 import type { Authorizer } from "../../transport/target.ts";
 import type { PauseTimeout } from "../../transport/transport.ts";
+import type { ProvingSend } from "./dpop.ts";
 import { OAuthFailure, unauthorized } from "./failures.ts";
 import { hasExpired, hideSecrets, serves, suits } from "./grant.ts";
 import type { OAuthOptions } from "./options.ts";
@@ -32,6 +33,8 @@ export class OAuthSession {
   #underWay = 0;
   #lookedAt = -Infinity;
   #renewing: Promise<Renewed | undefined> | undefined;
+  /** It outlasts a refresh, since it knows the server's nonce. */
+  #proving: { key: string; send: Promise<ProvingSend> } | undefined;
   /** `initialize` follows a probe that was refused, and must not start a second sign-in. */
   #probeFailure: Failure | undefined;
 
@@ -67,8 +70,7 @@ export class OAuthSession {
     let issued: string | undefined;
     for (let retries = 0;; retries++) {
       const token = this.#grant?.accessToken;
-      const headers = { ...request.headers, ...token && { authorization: `Bearer ${token}` } };
-      const response = await send({ ...request, headers });
+      const response = await this.#sendWithToken(request, send);
       if (!isChallenge(response)) return response;
       if (probeFailure) throw probeFailure;
       const isFutile = retries === MAX_RETRIES ||
@@ -88,6 +90,20 @@ export class OAuthSession {
         if (renewed?.isNew) issued = renewed.grant.accessToken;
       }
     }
+  }
+
+  async #sendWithToken(request: HttpRequest, send: HttpSend): Promise<HttpResponse> {
+    if (!this.#grant) return await send(request);
+    const { accessToken, dpopKey, isDpopBound } = this.#grant;
+    if (!dpopKey || !isDpopBound) {
+      const headers = { ...request.headers, authorization: `Bearer ${accessToken}` };
+      return await send({ ...request, headers });
+    }
+    const key = JSON.stringify(dpopKey, Object.keys(dpopKey).sort());
+    if (this.#proving?.key !== key) {
+      this.#proving = { key, send: import("./dpop.ts").then((dpop) => dpop.provingWith(dpopKey)) };
+    }
+    return await (await this.#proving.send)(request, accessToken, send);
   }
 
   /** Signs in although the server has not asked yet. Does nothing if it offers no OAuth. */

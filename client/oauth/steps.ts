@@ -17,6 +17,8 @@ const SHOWN_FIELDS = [
   "scopes_supported",
   "client_id",
   "token_endpoint_auth_method",
+  "dpop_bound_access_tokens_required",
+  "issued_token_type",
   "token_type",
   "expires_in",
   "scope",
@@ -75,13 +77,13 @@ export class Steps {
   }
 
   sentRequest({ method, url, body }: HttpRequest): (response: HttpResponse) => void {
-    const receive = this.sent(`${method} ${url} ${this.#redactBody(body ?? "")}`);
+    const receive = this.sent(`${method} ${url} ${this.#trace.secrets.redactBody(body ?? "")}`);
     return (response) => {
       const text = bodyText(response);
       const reply = tryParseJson(text);
       if (isOk(response) && isObject(reply)) this.lastReply = reply;
       const shown = !isOk(response)
-        ? this.#redactBody(text)
+        ? this.#trace.secrets.redactBody(text)
         : isObject(reply)
         ? summaryOf(reply)
         : `with ${response.body.length} bytes that are not a JSON object`;
@@ -98,13 +100,6 @@ export class Steps {
     ]);
     const details = [...error.details, `Step: ${name}`, ...lines];
     return new Failure(error.code, error.message, { hint: error.hint, details, cause: error });
-  }
-
-  /** By the trace's own rules for a form or a JSON body. */
-  #redactBody(body: string): string {
-    const event = { type: "http-response", server: "", exchange: 0, status: 0 } as const;
-    const redacted = this.#trace.secrets.redactEvent({ ...event, headers: {}, body });
-    return redacted.type === event.type ? redacted.body ?? "" : "";
   }
 
   #shown(text: string): string {

@@ -13,6 +13,10 @@ interface Context {
   client_id?: string;
   client_secret?: string;
   private_key_pem?: string;
+  valid_jwt?: string;
+  idp_issuer?: string;
+  idp_client_id?: string;
+  idp_id_token?: string;
   toolCalls?: { name: string; arguments: JsonObject }[];
 }
 
@@ -69,12 +73,19 @@ const oauth = {
   clientSecret: context.client_secret,
   clientKey: context.private_key_pem && `${folder}/key.pem`,
   clientCredentials: scenario.startsWith("auth/client-credentials") || undefined,
+  jwtBearer: context.valid_jwt ? true : undefined,
+  idp: context.idp_issuer,
+  idpClientId: context.idp_client_id,
   // A name that the suite expects. Nobody fetches it.
   clientMetadataUrl: "https://conformance-test.local/client-metadata.json",
 };
 try {
   await using workspace = new Workspace({
-    settings: new Settings({ XDG_CONFIG_HOME: folder }),
+    settings: new Settings({
+      XDG_CONFIG_HOME: folder,
+      MCP_JWT: context.valid_jwt ?? "",
+      MCP_ID_TOKEN: context.idp_id_token ?? "",
+    }),
     interaction,
   });
   const answers = { action: "accept" as const, fields: [] };

@@ -6,16 +6,8 @@ import { REVISIONS, runSkills, runSuite } from "./suite.ts";
 // They yield the processor to the suite, whose servers would otherwise seem to ignore the probe.
 const command =
   `nice -n 19 "${Deno.execPath()}" run -A --quiet "--config=${ROOT}deno.json" "${ROOT}tests/conformance/client.ts"`;
+const args = ["--command", command, "--timeout", "120000"];
 for (const revision of REVISIONS) {
-  if (
-    !await runSuite(
-      "client",
-      revision,
-      ["--command", command, "--timeout", "120000"],
-      ({ reason }) => reason !== "extension",
-    )
-  ) {
-    Deno.exitCode = 1;
-  }
+  if (!await runSuite("client", revision, args)) Deno.exitCode = 1;
 }
-if (!await runSkills("client", ["--command", command, "--timeout", "120000"])) Deno.exitCode = 1;
+if (!await runSkills("client", args)) Deno.exitCode = 1;

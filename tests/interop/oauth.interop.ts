@@ -27,7 +27,7 @@ async function signInAs(login: string, url: string) {
   assert.fail("The sign-in does not end.");
 }
 
-Deno.test("oidc-provider: sign-in, two refreshes and logout", async () => {
+async function signInRefreshAndLogOut(flags: string[]) {
   await using peer = await listeningPeer(await PEERS.oidcProvider());
   const cwd = scratch();
   const me = { cwd, env: { XDG_CONFIG_HOME: cwd, BROWSER: `${cwd}/no-browser` } };
@@ -46,7 +46,7 @@ Deno.test("oidc-provider: sign-in, two refreshes and logout", async () => {
   assert.equal(refused.code, 3, refused.stderr);
   assert.match(refused.stderr, /invalid_target[^]*Step: authorization[^]*--oauth-resource/);
 
-  const { code, stderr } = await login("--trace");
+  const { code, stderr } = await login("--trace", ...flags);
   assert.equal(code, 0, stderr);
   assert.equal(
     [...stderr.matchAll(/OAuth ([a-z]+(?: metadata)?) /g)].map(([, step]) => step).join(", "),
@@ -54,14 +54,18 @@ Deno.test("oidc-provider: sign-in, two refreshes and logout", async () => {
   );
   assert.ok(![stored().accessToken, stored().refreshToken].some((one) => stderr.includes(one)));
 
-  // It rotates a public client's refresh token, and ends the grant if an old one comes again.
+  const isBound = flags.includes("--dpop") || undefined;
+  assert.equal(stored().isDpopBound, isBound);
+
+  // It rotates a refresh token that is bound to no key, and ends the grant if an old one comes again.
   for (const change of [{ expiresAt: 1 }, { accessToken: "no-longer-known" }]) {
     const before = stored();
     store({ ...before, ...change });
     const inspected = await mcplab(["inspect", ...target], me);
     assert.equal(inspected.code, 0, inspected.stderr);
     assert.deepEqual(namesOf(inspected.json.tools), ["for_ada"]);
-    assert.notEqual(stored().refreshToken, before.refreshToken);
+    assert.notEqual(stored().accessToken, change.accessToken ?? before.accessToken);
+    if (!isBound) assert.notEqual(stored().refreshToken, before.refreshToken);
   }
 
   const last = stored();
@@ -71,4 +75,9 @@ Deno.test("oidc-provider: sign-in, two refreshes and logout", async () => {
   const revoked = await mcplab(["inspect", ...target], me);
   assert.equal(revoked.code, 3);
   assert.match(revoked.stderr, /invalid_grant/);
-});
+}
+
+Deno.test("oidc-provider: sign-in, two refreshes and logout", () => signInRefreshAndLogOut([]));
+
+// It demands a nonce, and binds a public client's refresh token to the key as well.
+Deno.test("oidc-provider: the same with DPoP", () => signInRefreshAndLogOut(["--dpop"]));

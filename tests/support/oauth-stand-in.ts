@@ -42,6 +42,8 @@ export function oauthStandIn() {
     audience: (url: string): string | undefined => url,
     /** The `iss` that the browser brings back. */
     iss: undefined as string | undefined,
+    /** The JWTs that the JWT bearer grant accepts. */
+    assertions: [] as string[],
     /** Answers in place of either server, unless it gives nothing. */
     override: (() => undefined) as Override,
   };
@@ -65,10 +67,15 @@ export function oauthStandIn() {
     state.tokenRequests.push(form);
     const basic = headers.get("authorization")?.slice("Basic ".length);
     const [id, password] = basic ? atob(secret(basic)).split(":") : [form.client_id];
-    const client = clients.get(id!);
+    const isJwtBearer = form.grant_type!.endsWith(":jwt-bearer");
+    const client = isJwtBearer && id === undefined ? {} : clients.get(id!);
     if (!client || client.secret !== password) return refuse("invalid_client", 401);
     if (form.resource !== state.audience(url)) return refuse("invalid_target");
     if (form.grant_type === "client_credentials") return issue(form.scope ?? "", false);
+    if (isJwtBearer) {
+      const isKnown = state.assertions.includes(secret(form.assertion));
+      return isKnown ? issue(form.scope ?? "", false) : refuse("invalid_grant");
+    }
     if (form.grant_type === "refresh_token") {
       const scope = refreshTokens.get(form.refresh_token!);
       return refreshTokens.delete(form.refresh_token!)
@@ -132,7 +139,7 @@ export function oauthStandIn() {
       });
     }
     const message = request.method === "POST" ? await request.json() : {};
-    const scope = accessTokens.get(request.headers.get("authorization")?.slice(7) ?? "");
+    const scope = accessTokens.get(request.headers.get("authorization")?.split(" ")[1] ?? "");
     const needed = message.method === "tools/call" ? "write" : "read";
     if (!scope?.split(" ").includes(needed)) {
       const [status, error] = scope === undefined

@@ -1,4 +1,5 @@
 /** One command's worth of OAuth, in this process. */
+import type { TraceEvent } from "../../../trace/event.ts";
 import type { OAuthOptions } from "../../../client/oauth/options.ts";
 import { OAuthSession } from "../../../client/oauth/session.ts";
 import { TokenFile } from "../../../client/oauth/token-file.ts";
@@ -20,6 +21,7 @@ export function sessionFor(serverUrl: string, options: Partial<OAuthOptions> = {
     timeoutMs: 10_000,
     visit: browse,
     loginCommand: (scope) => `LOGIN ${scope ?? ""}`.trim(),
+    variable: () => undefined,
     warn() {},
     ...options,
   });
@@ -46,4 +48,15 @@ export async function use(
     await connection.close();
     await session.close();
   }
+}
+
+/** A trace that keeps what it is told. */
+export function tracing() {
+  const [trace, events] = [new Trace(), [] as TraceEvent[]];
+  trace.subscribe((event) => events.push(event));
+  const steps = () =>
+    events.flatMap((one) =>
+      one.type === "note" && one.step ? [`${one.step.name}: ${one.text}`] : []
+    );
+  return { trace, steps, text: () => JSON.stringify(events) };
 }

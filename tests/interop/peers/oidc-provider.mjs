@@ -1,5 +1,6 @@
 // oidc-provider, with its own sign-in pages, and on the same port an MCP server that trusts it.
 import { Buffer } from "node:buffer";
+import { createHash, createPublicKey, randomBytes, verify } from "node:crypto";
 import { createServer } from "node:http";
 import { createRequire } from "node:module";
 import process from "node:process";
@@ -16,6 +17,7 @@ const resource = `${origin}/mcp`;
 const provider = new Provider(origin, {
   scopes: ["openid", "offline_access", "use"],
   features: {
+    dPoP: { enabled: true, nonceSecret: randomBytes(32), requireNonce: () => true },
     registration: { enabled: true },
     revocation: { enabled: true },
     resourceIndicators: {
@@ -29,9 +31,24 @@ const provider = new Provider(origin, {
 });
 const authorizationServer = provider.callback();
 
+/** The thumbprint of the key that signed a proof for this token. */
+function provenKey(proof = "", token) {
+  const [header, claims, signature] = proof.split(".").map((part) => Buffer.from(part, "base64url"));
+  if (!signature) return undefined;
+  const hash = (text) => createHash("sha256").update(text).digest("base64url");
+  const [{ jwk }, { htu, ath }] = [JSON.parse(header), JSON.parse(claims)];
+  const key = { key: createPublicKey({ key: jwk, format: "jwk" }), dsaEncoding: "ieee-p1363" };
+  const isSigned = verify("sha256", Buffer.from(proof.replace(/\.[^.]*$/, "")), key, signature);
+  return isSigned && htu === resource && ath === hash(token) &&
+    hash(JSON.stringify(jwk, ["crv", "kty", "x", "y"]));
+}
+
 async function mcp(request, response, json) {
-  const token = await provider.AccessToken.find(request.headers.authorization?.slice(7) ?? "");
-  if (token?.aud !== resource || !token.scopes.has("use")) {
+  const [scheme, value = ""] = request.headers.authorization?.split(" ") ?? [];
+  const token = await provider.AccessToken.find(value);
+  const isHolder = scheme === (token?.jkt ? "DPoP" : "Bearer") &&
+    token?.jkt === provenKey(request.headers.dpop, value);
+  if (token?.aud !== resource || !token.scopes.has("use") || !isHolder) {
     return response.writeHead(401, { "www-authenticate": 'Bearer scope="use"' }).end();
   }
   const { id, method } = JSON.parse(Buffer.concat(await request.toArray()));
