@@ -39,6 +39,8 @@ export function withoutSecrets(entry: Entry, app: App = "other"): Entry {
     // Docker's way to give a variable.
     /^(?:-e|--env)$/.test(words[index - 1] ?? "")
       ? words[index]!.replace(/(?<==).*/s, hideValue)
+      : /^(?:-e|--env)=\w+=/.test(words[index]!)
+      ? words[index]!.replace(/(?<=^[\w-]+=\w+=).*/s, hideValue)
       : hideQuery(word)
   );
   return { ...entry, command: command!, args, env: hideValues(entry.env) };

@@ -47,3 +47,9 @@ Deno.test("package names, paths and references stay readable", () => {
   const env = { KEY: "${env:KEY}", AUTH: "Bearer ${KEY}" };
   assert.partialDeepStrictEqual(shown({ command: "npx", args, env }), { args, env });
 });
+
+Deno.test("docker's --env=NAME=VALUE shows no value", () => {
+  const args = ["run", "--env=DB=hunter", "image"];
+  const hidden = withoutSecrets({ transport: "stdio", command: "docker", args, env: {} });
+  assert.match(JSON.stringify(hidden), /"--env=DB=\[redacted\]","image"/);
+});

@@ -55,9 +55,12 @@ export function likelyRenames(
 ): Map<string, string> {
   const renames = new Map<string, string>();
   const described = Map.groupBy(added.keys(), (name) => descriptionOf(added.get(name)!));
+  const sharing = Map.groupBy(removed.values(), descriptionOf);
   for (const [name, item] of removed) {
     const same = descriptionOf(item) ? described.get(descriptionOf(item)) : [];
-    if (same?.length === 1) renames.set(name, same[0]!);
+    if (same?.length === 1 && sharing.get(descriptionOf(item))!.length === 1) {
+      renames.set(name, same[0]!);
+    }
   }
   const taken = new Set(renames.values());
   const old = [...removed].filter(([name]) => !renames.has(name));
