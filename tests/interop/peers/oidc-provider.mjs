@@ -33,7 +33,9 @@ const authorizationServer = provider.callback();
 
 /** The thumbprint of the key that signed a proof for this token. */
 function provenKey(proof = "", token) {
-  const [header, claims, signature] = proof.split(".").map((part) => Buffer.from(part, "base64url"));
+  const [header, claims, signature] = proof.split(".").map((part) =>
+    Buffer.from(part, "base64url")
+  );
   if (!signature) return undefined;
   const hash = (text) => createHash("sha256").update(text).digest("base64url");
   const [{ jwk }, { htu, ath }] = [JSON.parse(header), JSON.parse(claims)];
