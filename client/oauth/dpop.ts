@@ -6,7 +6,7 @@ import {
   generateDpopKeyPair,
   isDpopNonceChallenge,
 } from "@modelcontextprotocol/client";
-import { calculateJwkThumbprint, exportJWK, importJWK } from "jose";
+import { calculateJwkThumbprint, exportJWK, importJWK, type JWK } from "jose";
 import {
   type HttpRequest,
   type HttpResponse,
@@ -41,8 +41,8 @@ export async function dpopSession(key: DpopKey): Promise<DpopSession> {
   try {
     const keyPair = {
       alg: key.alg as DpopAlg,
-      privateKey: await importJWK(key) as CryptoKey,
-      publicKey: await importJWK(publicJwk) as CryptoKey,
+      privateKey: await importJWK(key as JWK) as CryptoKey,
+      publicKey: await importJWK(publicJwk as JWK) as CryptoKey,
       publicJwk,
       thumbprint: await calculateJwkThumbprint(publicJwk),
     };
