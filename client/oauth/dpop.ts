@@ -2,6 +2,7 @@
 import {
   DPOP_SUPPORTED_ALGS,
   type DpopAlg,
+  type DpopKeyPair,
   DpopSession,
   generateDpopKeyPair,
   isDpopNonceChallenge,
@@ -33,6 +34,12 @@ export async function newDpopKey(lists: (string[] | undefined)[]): Promise<DpopK
   return { ...await exportJWK(privateKey), alg };
 }
 
+async function importKey(jwk: JWK): Promise<DpopKeyPair["privateKey"]> {
+  const key: unknown = await importJWK(jwk);
+  if (!(key instanceof CryptoKey)) throw new TypeError("A DPoP key must be asymmetric.");
+  return key as DpopKeyPair["privateKey"];
+}
+
 /** It remembers nonces by origin. An issuer and a server may share one, so each gets its own. */
 export async function dpopSession(key: DpopKey): Promise<DpopSession> {
   const publicJwk = Object.fromEntries(
@@ -41,8 +48,8 @@ export async function dpopSession(key: DpopKey): Promise<DpopSession> {
   try {
     const keyPair = {
       alg: key.alg as DpopAlg,
-      privateKey: await importJWK(key as JWK) as CryptoKey,
-      publicKey: await importJWK(publicJwk as JWK) as CryptoKey,
+      privateKey: await importKey(key),
+      publicKey: await importKey(publicJwk),
       publicJwk,
       thumbprint: await calculateJwkThumbprint(publicJwk),
     };
