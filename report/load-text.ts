@@ -148,7 +148,7 @@ export function errorTexts(
   });
 }
 
-export function verdictText({ name, limit, actual, passed }: Verdict): string {
+function thresholdText({ name, limit, actual, passed }: Verdict): string {
   const shown = name === "p99" ? latency : percent;
   const what = {
     "p99": `p99 is ${shown(actual)}`,
@@ -164,6 +164,15 @@ export function verdictText({ name, limit, actual, passed }: Verdict): string {
     return `No request was measured, so the limit on ${name} is not met.`;
   }
   return `${what}, ${passed ? "within" : "over"} the limit of ${shown(limit)}.`;
+}
+
+/** Each threshold, and whatever else fails a run that went on to its end. */
+export function verdictsOf(report: LoadReport): { text: string; passed: boolean }[] {
+  const { thresholds, passedRuns, interrupted, error } = report;
+  return [
+    ...thresholds.map((verdict) => ({ text: thresholdText(verdict), passed: verdict.passed })),
+    ...passedRuns > 0 || interrupted || error ? [] : [{ text: "No run succeeded.", passed: false }],
+  ];
 }
 
 /** Why the run is shorter than was asked, if it is. */

@@ -9,7 +9,7 @@ import {
   rampText,
   stepTable,
   totalsText,
-  verdictText,
+  verdictsOf,
 } from "./load-text.ts";
 import type { TextStyle } from "./text-style.ts";
 import { selfContainedPage } from "./page.ts";
@@ -23,7 +23,7 @@ export function loadPage(report: LoadReport, files: Record<string, string>): Gen
 
 export function renderLoad(report: LoadReport, style: TextStyle): string {
   const { paint } = style;
-  const { subject, ramp, comparison, thresholds } = report;
+  const { subject, ramp, comparison } = report;
   const ending = endingText(report);
   return [
     [`${paint.bold(oneLine(subject))} on ${planText(report)}`],
@@ -34,8 +34,8 @@ export function renderLoad(report: LoadReport, style: TextStyle): string {
     [
       paint.bold(`${totalsText(report)}.`),
       ...ending ? [paint.yellow(ending)] : [],
-      ...thresholds.map((verdict) =>
-        `${verdict.passed ? paint.green("✓") : paint.red("✗")} ${verdictText(verdict)}`
+      ...verdictsOf(report).map(({ text, passed }) =>
+        `${passed ? paint.green("✓") : paint.red("✗")} ${text}`
       ),
     ],
   ].filter((lines) => lines.length > 0).map((lines) => lines.join("\n")).join("\n\n");

@@ -349,3 +349,14 @@ Deno.test("mcplab says so when its own thread was the limit", async () => {
   assert.equal(generator.wasLimit, true);
   assert.match(warnings.join(), /mcplab itself was the limit/);
 });
+
+Deno.test("a load in which no call or test succeeded fails without a threshold", async () => {
+  using server = serverWith((_, { fails }) => ({ ...giving({}), isError: fails === true }));
+  const failing = "{ name: a, steps: [{ call: work }, { call: work, with: { fails: true } }] }";
+  const none = await loadFile(server, `tests: [${failing}]`, { count: 4 });
+  assert.deepEqual([none.requests, none.passedRuns, none.passed], [8, 0, false]);
+  assert.match(renderLoad(none, textStyle(false, 100)), /✗ No run succeeded\./);
+  const both = `tests: [${failing}, { name: b, steps: [{ call: work }] }]`;
+  const some = await loadFile(server, both, { count: 4 });
+  assert.deepEqual([some.passedRuns, some.passed], [2, true]);
+});

@@ -82,6 +82,8 @@ export interface LoadReport extends Figures {
   /** The first error of each kind in each step. */
   samples: ErrorSample[];
   seconds: number;
+  /** Runs in which every step succeeded. Without one, the report does not pass. */
+  passedRuns: number;
   /** Runs that were due, and could not begin before the end. */
   notStarted: number;
   /** Runs that were under way when it was stopped. */

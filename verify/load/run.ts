@@ -145,7 +145,8 @@ export async function runLoad(work: Work, options: RunOptions): Promise<LoadRepo
     ...figures,
     generator: limiting.generator,
     thresholds: verdicts,
-    passed: !signal.aborted && verdicts.every(({ passed }) => passed) && ramp?.highestRate !== null,
+    passed: !signal.aborted && result.passedRuns > 0 && verdicts.every(({ passed }) => passed) &&
+      ramp?.highestRate !== null,
     warnings: warningsOn(measured, work, options),
     started,
     subject: work.subject,

@@ -4,7 +4,7 @@ import type { Secrets } from "../../trace/secrets.ts";
 import { StepFailure } from "../test/result.ts";
 import { watchOwnLimit } from "./own-limit.ts";
 import { closedLoop, openLoop, type Paced, type Run } from "./pacing.ts";
-import type { Figures, LoadPlan, LoadReport } from "./result.ts";
+import { type Figures, type LoadPlan, type LoadReport, rounded } from "./result.ts";
 import { LEFT_OUT, type Scenario, weightedTurns } from "./scenario.ts";
 import { StageCounts } from "./stage-counts.ts";
 
@@ -22,7 +22,7 @@ export interface StageResult
   extends
     Paced,
     Figures,
-    Pick<LoadReport, "steps" | "samples" | "seconds" | "unfinished" | "generator"> {
+    Pick<LoadReport, "steps" | "samples" | "seconds" | "passedRuns" | "unfinished" | "generator"> {
   /** Its runs took ever longer, so the server was answering fewer than were begun. */
   fellBehind: boolean;
 }
@@ -43,34 +43,39 @@ export async function runStage(plan: LoadPlan, context: StageContext): Promise<S
   const began = performance.now();
   const halfMs = 500 * Math.min(seconds, count / (rate ?? 0));
   const [first, second] = [{ runs: 0, ms: 0 }, { runs: 0, ms: 0 }];
-  let unfinished = 0;
+  let [passedRuns, unfinished] = [0, 0];
 
   const run: Run = async (slot, due) => {
     const scenario = nextScenario();
     const perform = scenario.begin(slot % sessions);
-    let from = due;
     const { steps: { length }, teardownFrom = length } = scenario;
-    let isCutShort = false;
+    let from = due;
+    let [hasFailed, isCutShort] = [false, false];
     for (let index = 0; index < length; index++) {
+      if ((hasFailed || isCutShort) && index < teardownFrom) continue;
       let failure: StepFailure | Failure | undefined;
       try {
         if (await perform(index) === LEFT_OUT) continue;
       } catch (error) {
-        if (!signal.aborted && !isAnswer(error)) context.onFatal(error);
-        if (signal.aborted || !isAnswer(error)) isCutShort = true;
-        else failure = error;
+        if (signal.aborted) isCutShort = true;
+        else if (isAnswer(error)) failure = error;
+        else {
+          context.onFatal(error);
+          isCutShort = true;
+        }
       }
-      if (isCutShort) {
-        index = Math.max(index, teardownFrom - 1);
-        continue;
-      }
+      if (isCutShort) continue;
       const now = performance.now();
       counts.add(scenario.steps[index]!, now - from, failure);
       onRequest(now - from, failure !== undefined);
       from = now;
-      if (failure) index = Math.max(index, teardownFrom - 1);
+      hasFailed ||= failure !== undefined;
     }
-    if (isCutShort) return void unfinished++;
+    if (isCutShort) {
+      unfinished++;
+      return;
+    }
+    if (!hasFailed) passedRuns++;
     const half = due - began < halfMs ? first : second;
     half.runs++;
     half.ms += from - due;
@@ -84,8 +89,9 @@ export async function runStage(plan: LoadPlan, context: StageContext): Promise<S
   return {
     ...counts.figures(elapsed),
     samples: counts.samples,
-    seconds: Math.round(elapsed * 1000) / 1000,
+    seconds: rounded(elapsed, 3),
     ...paced,
+    passedRuns,
     unfinished,
     generator: endWatch(),
     fellBehind: paced.notStarted > 0 || rate !== undefined && growthMs > SHORTFALL * halfMs,

@@ -10,7 +10,7 @@ import {
   rampTable,
   rampText,
   stepTable,
-  verdictText,
+  verdictsOf,
 } from "../../../report/load-text.ts";
 import { escapeControls } from "../../../report/text.ts";
 import {
@@ -69,11 +69,11 @@ function Table({ label, rows: [header, ...rows] }: { label: string; rows: string
 }
 
 function Verdicts({ report }: { report: LoadReport }): VNode {
-  const { error, ramp, thresholds, warnings } = report;
+  const { error, ramp, warnings } = report;
   const remarks = [endingText(report) ?? [], warnings].flat();
   const verdicts = [
     ...ramp ? [{ text: rampText(ramp), passed: ramp.highestRate !== null }] : [],
-    ...thresholds.map((verdict) => ({ text: verdictText(verdict), passed: verdict.passed })),
+    ...verdictsOf(report),
   ];
   return (
     <>
