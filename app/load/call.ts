@@ -38,7 +38,7 @@ async function argumentSets(
   const { isText, rows } = readDataFile(path, {
     required: validate === false ? [] : required.filter((name) => !fixed.has(name) && isFlat(name)),
     optional: [...properties.keys()],
-  });
+  }, workspace.warn);
   const isArgument = (column: string): boolean =>
     isOpen || properties.has(column) || properties.has(column.split(/[.[]/)[0]!);
   const columns = isText ? Object.keys(rows[0]!.values) : [];

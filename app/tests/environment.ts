@@ -62,7 +62,7 @@ export class FileEnvironment implements TestEnvironment {
     if (data === undefined || this.#rows) return this.#rows ?? [];
     const path = this.#options.data ?? this.#beside(this.#fill(data, ["data"]));
     const named = [...textsIn(stepsIn(this.#suite), [])].flatMap(([text]) => columnsIn(text));
-    const { isText, rows } = readDataFile(path, { required: [...new Set(named)] });
+    const { isText, rows } = readDataFile(path, { required: [...new Set(named)] }, this.warn);
     const scalar = ([name, cell]: [string, unknown]): [string, unknown] => [
       name,
       readUnquoted(cell as string, true),

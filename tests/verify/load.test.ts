@@ -228,6 +228,7 @@ Deno.test("a data file gives the same arguments however it was saved", async () 
     "excel.csv":
       '\ufeffsep=;\r\nExport;;\r\n\r\nUser ID;Limit;Note\r\n="007"; 5 ;a\r\n;;\r\n8;;b\r\n',
     "pasted.csv": "```csv\nuser_id\tlimit\n007\t5\n8\n```\n",
+    "totals.csv": "userId,limit\n007,5\n8,\nTotal,5\n",
     "list.json": '[\n{"userId": "007", "limit": 5},\n{"userId": "8"}]',
     "lines.txt": '{"userId": "007", "limit": 5}\r\n\r\n{"userId": "8"}',
     "bad.csv": "userId,limit\n1,5\n2,many\n",
@@ -237,11 +238,14 @@ Deno.test("a data file gives the same arguments however it was saved", async () 
   });
   const run = (name: string) =>
     loadTool(server, { data: `${folder}/${name}`, count: 3, concurrency: 1 }, "find");
-  for (const name of ["plain.csv", "excel.csv", "pasted.csv", "list.json", "lines.txt"]) {
+  for (
+    const name of ["plain.csv", "excel.csv", "pasted.csv", "totals.csv", "list.json", "lines.txt"]
+  ) {
     const { said } = await run(name);
     const first = { userId: "007", limit: 5 };
     assert.deepEqual(server.calls.splice(0), [first, { userId: "8" }, first], name);
     assert.equal(/are not sent: Note\./.test(said.join()), name === "excel.csv");
+    assert.equal(/:4: the last row looks like totals/.test(said.join()), name === "totals.csv");
   }
   await assert.rejects(run("bad.csv"), /bad\.csv:3: Bad arguments for find: limit/);
   await assert.rejects(run("bad.jsonl"), /bad\.jsonl:2: not valid JSON/);
