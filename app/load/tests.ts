@@ -34,7 +34,7 @@ function checkAnswerable(test: Test, sessions: Session[], { plan }: Opening): vo
     sessions.some(({ isModern, mayHaveStderr }) => !isModern && mayHaveStderr);
   if (!isAmbiguous || !placedSteps(test, []).some(([step]) => isAsked(step))) return;
   throw usage(
-    `The test "${test.name}" answers an elicitation, and this server does not say which call an elicitation belongs to.`,
+    `The test "${test.name}" answers an elicitation or a sampling request, and this server does not say which call that belongs to.`,
     "Give --sessions and --concurrency the same number, or give the test weight: 0.",
   );
 }
@@ -94,7 +94,7 @@ export async function testsWork(
   if (unready) throw asError(unready);
 
   const listing = (sessions: Session[]): Servers => new Servers(sessions, { listsOnce: true });
-  const { signal, variable, answers } = environment;
+  const { signal, variable, answers, sample } = environment;
   const setting = {
     servers: [listing(first)],
     rows,
@@ -102,6 +102,7 @@ export async function testsWork(
     signal,
     variable,
     answers,
+    sample,
     checkTool,
   };
   for (const [index, test] of tests) {

@@ -364,3 +364,24 @@ Deno.test("a load in which no call or test succeeded fails without a threshold",
   const some = await loadFile(server, both, { count: 4 });
   assert.deepEqual([some.passedRuns, some.passed], [2, true]);
 });
+
+Deno.test("steps that run at once each give their own sample, and a missing one ends the run", async () => {
+  const call = "call: test_sampling, with: { prompt: Why }";
+  const own =
+    `{ ${call}, samples: "\${row.word}", expect: { text: { $contains: "\${row.word}" } } }`;
+  const run = (steps: string, connect: LoadOptions["connect"]) =>
+    loadFile(
+      { name: "everything" },
+      `{ data: d.csv, tests: [{ name: t, steps: [${steps}] }] }`,
+      { count: 6, concurrency: 3, allow: ["*"], connect },
+      { "d.csv": "word\nred\ngreen\nblue" },
+    );
+  for (const protocol of ["modern", "legacy"] as const) {
+    const spare = `{ ${call}, expect: { questions: [Why], text: { $contains: Spare } } }`;
+    const answered = await run(`${own}, ${spare}`, { protocol, sampling: { text: "Spare" } });
+    assert.deepEqual([answered.passedRuns, answered.samples], [6, []], protocol);
+    const { error, errors } = await run(`${own}, { ${call} }`, { protocol });
+    assert.match(String(error?.message), /the step has no reply for it/, protocol);
+    assert.deepEqual(errors, NONE);
+  }
+});

@@ -1,6 +1,6 @@
 /** A test as a scenario. Its steps are run and checked by the code that `mcplab test` uses. */
 import type { PreparedAnswers } from "../../client/answers.ts";
-import { elicitationHandler, samplingHandler } from "../../client/handlers.ts";
+import { elicitationHandler, type Sample, samplingHandler } from "../../client/handlers.ts";
 import type { Test } from "../test/format.ts";
 import { Interview } from "../test/questions.ts";
 import { ROW, type Scope } from "../test/references.ts";
@@ -16,11 +16,13 @@ import { runStep } from "../test/step.ts";
 import { savedNamesIn } from "../test/suite.ts";
 import { cycle, LEFT_OUT, type Scenario } from "./scenario.ts";
 
-export interface TestSetting extends Pick<StepContext, "signal" | "checkTool"> {
+interface TestSetting extends Pick<StepContext, "signal" | "checkTool"> {
   /** One for each session. */
   servers: Servers[];
   variable: Scope["variable"];
   answers: PreparedAnswers;
+  /** Replies to the sampling requests that a step does not. */
+  sample?: Sample;
   rows: unknown[];
   /** What the file's setup has saved. */
   saved: Scope["saved"];
@@ -81,7 +83,7 @@ export async function checkSteps(test: Test, at: Path, setting: TestSetting): Pr
 }
 
 export function testScenario(test: Test, at: Path, setting: TestSetting): Scenario {
-  const { checkTool, answers } = setting;
+  const { checkTool, answers, sample } = setting;
   const steps = placedSteps(test, at);
   const names = steps.map(([step]) => nameOf(step));
   const teardownFrom = steps.length - (test.teardown?.length ?? 0);
@@ -104,13 +106,10 @@ export function testScenario(test: Test, at: Path, setting: TestSetting): Scenar
         if (!needs[index]!.every((name) => scope.saved.has(name))) return LEFT_OUT;
         const signal = index < teardownFrom ? setting.signal : unending;
         const interview = isAsked(step) ? new Interview(step, at, scope, answers) : undefined;
-        const handlers = interview &&
-          [
-            elicitationHandler((asked) => interview.answer(asked)),
-            ...step.samples === undefined
-              ? []
-              : [samplingHandler((asked) => interview.sample(asked))],
-          ];
+        const handlers = interview && [
+          elicitationHandler((asked) => interview.answer(asked)),
+          samplingHandler((asked, signal) => interview.sample(asked, signal, sample)),
+        ];
         const context = { at, scope, servers, signal, handlers, checkTool };
         for (const [name, value] of await runStep(step, context, interview, request)) {
           scope.saved.set(name, value);

@@ -1,6 +1,6 @@
 import type { ElicitResult } from "@modelcontextprotocol/client";
 import { formOf, preparedAnswer, type PreparedAnswers, webUrl } from "../../client/answers.ts";
-import type { Elicitation } from "../../client/handlers.ts";
+import type { Elicitation, Sample } from "../../client/handlers.ts";
 import { parseSampling, sampledResult, samplingText, textResult } from "../../client/sampling.ts";
 import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
@@ -9,6 +9,11 @@ import { choices, many, type Step } from "./format.ts";
 import { fill, fillText, type Scope } from "./references.ts";
 import { type Path, StepFailure } from "./result.ts";
 import { typed } from "./unquoted.ts";
+
+export const NO_SAMPLE = {
+  message: "The server asked for sampling, and the step has no reply for it.",
+  hint: "Write samples: TEXT, with a list if it asks more than once.",
+};
 
 /** Gives a step's answers to the server's questions, one each and in order. No person is asked. */
 export class Interview {
@@ -60,22 +65,15 @@ export class Interview {
   }
 
   /** `spare` is for the requests that the step has no reply to. */
-  async sample(params: JsonObject, spare?: () => Promise<JsonObject>): Promise<JsonObject> {
+  async sample(params: JsonObject, signal: AbortSignal, spare?: Sample): Promise<JsonObject> {
     const next = this.#samples[this.#sampled++];
     const at = next?.at ?? this.#at;
     const asked = parseSampling(params).messages.at(-1)?.content.map(samplingText).join("\n") ?? "";
     this.asked.push(asked);
-    if (!next && spare) return await spare();
+    if (!next && spare) return await spare(params, signal);
     try {
       if (!next) {
-        throw new StepFailure(
-          at,
-          "The server asked for sampling, and the step has no reply for it.",
-          {
-            details: [asked],
-            hint: "Write samples: TEXT, with a list if it asks more than once.",
-          },
-        );
+        throw new StepFailure(at, NO_SAMPLE.message, { details: [asked], hint: NO_SAMPLE.hint });
       }
       if (typeof next.given === "string") return textResult(fillText(next.given, this.#scope, at));
       const content = typed(fill(next.given.content, this.#scope, at), {}, at, true);

@@ -2,7 +2,7 @@
 import type { PreparedAnswers } from "../../client/answers.ts";
 import type { Elicit, Sample } from "../../client/handlers.ts";
 import type { Session } from "../../client/session.ts";
-import { Failure } from "../../failure.ts";
+import { Failure, usage } from "../../failure.ts";
 import { MODERN_VERSION } from "../../protocol/versions.ts";
 import type { Provider } from "../../providers/provider.ts";
 import { after } from "../../system/timers.ts";
@@ -11,7 +11,7 @@ import { Conversation } from "./asking.ts";
 import type { ToolCoverage } from "./coverage.ts";
 import { failureOf } from "./failure.ts";
 import { type Step, stepsIn, type Test } from "./format.ts";
-import { Interview } from "./questions.ts";
+import { Interview, NO_SAMPLE } from "./questions.ts";
 import { savedAtStart, type Scope } from "./references.ts";
 import { request, Servers, type StepContext } from "./requests.ts";
 import { type Effort, type Path, StepFailure, type TestFailure } from "./result.ts";
@@ -160,8 +160,8 @@ export class Runner {
   async start(elicit: Elicit = () => Promise.resolve({ action: "decline" })): Promise<Running> {
     const spare = this.#environment.sample;
     const sample: Sample = (params, signal) =>
-      this.#interview?.sample(params, spare && (() => spare(params, signal))) ??
-        spare?.(params, signal) ?? Promise.reject(new Failure("refused", "No step is running."));
+      this.#interview?.sample(params, signal, spare) ??
+        spare?.(params, signal) ?? Promise.reject(usage(NO_SAMPLE.message, NO_SAMPLE.hint));
     const isScripted = stepsIn(this.#suite).some(({ samples }) => samples !== undefined);
     const { sessions } = this.#running = await this.#environment.start({
       ...(isScripted || spare) && { sample },
