@@ -2,8 +2,8 @@
 import type { Session } from "../../client/session.ts";
 import { usage } from "../../failure.ts";
 import type { Work } from "../../verify/load/scenario.ts";
-import { checkSteps, isAsked, placedSteps, testScenario } from "../../verify/load/test-scenario.ts";
-import { asksModel, expectsLogs, type Test } from "../../verify/test/format.ts";
+import { checkSteps, isAsked, testScenario } from "../../verify/load/test-scenario.ts";
+import { asksModel, expectsLogs, stepsOf, type Test } from "../../verify/test/format.ts";
 import { Servers } from "../../verify/test/requests.ts";
 import { asError, StepFailure } from "../../verify/test/result.ts";
 import { Runner } from "../../verify/test/runner.ts";
@@ -19,10 +19,12 @@ export interface TestsSubject extends Pick<TestOptions, "servers" | "serverOptio
 }
 
 function whyLeftOut(test: Test, { isModern }: Session): string | undefined {
-  const { skip, protocol, steps } = test;
+  const { skip, protocol } = test;
   if (skip) return "it is skipped";
   if (asksModel(test)) return "it asks a model";
-  if (steps.some(expectsLogs)) return "it expects logs, which do not say what call they are about";
+  if (stepsOf(test).some(expectsLogs)) {
+    return "it expects logs, which do not say what call they are about";
+  }
   if (protocol && (protocol === "modern") !== isModern) {
     return `it is only for protocol: ${protocol}`;
   }
@@ -32,7 +34,7 @@ function whyLeftOut(test: Test, { isModern }: Session): string | undefined {
 function checkAnswerable(test: Test, sessions: Session[], { plan }: Opening): void {
   const isAmbiguous = plan.concurrency > plan.sessions &&
     sessions.some(({ isModern, mayHaveStderr }) => !isModern && mayHaveStderr);
-  if (!isAmbiguous || !placedSteps(test, []).some(([step]) => isAsked(step))) return;
+  if (!isAmbiguous || !stepsOf(test).some(isAsked)) return;
   throw usage(
     `The test "${test.name}" answers an elicitation or a sampling request, and this server does not say which call that belongs to.`,
     "Give --sessions and --concurrency the same number, or give the test weight: 0.",
@@ -90,6 +92,11 @@ export async function testsWork(
   if (suite.isolate) {
     workspace.warn("isolate has no effect under load: the tests share one server.");
   }
+  if (suite.setup && plan.sessions > 1) {
+    workspace.notice(
+      "The file's setup runs once, in the first session. What the server keeps for one session or process is missing in the others.",
+    );
+  }
   const unready = await runner.open(["tests"]);
   if (unready) throw asError(unready);
 
@@ -111,7 +118,7 @@ export async function testsWork(
   }
   setting.servers.push(...(await openMore(plan.sessions - 1, running.connectAgain)).map(listing));
   const hasStep = (kind: string): boolean =>
-    tests.some(([, { steps }]) => steps.some((step) => kind in step));
+    tests.some(([, test]) => stepsOf(test).some((step) => kind in step));
   for (const servers of setting.servers) {
     if (hasStep("call")) await servers.tools("", signal);
     if (hasStep("prompt")) await servers.prompts(signal);

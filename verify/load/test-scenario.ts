@@ -1,7 +1,7 @@
 /** A test as a scenario. Its steps are run and checked by the code that `mcplab test` uses. */
 import type { PreparedAnswers } from "../../client/answers.ts";
 import { elicitationHandler, type Sample, samplingHandler } from "../../client/handlers.ts";
-import type { Test } from "../test/format.ts";
+import type { Step, Test } from "../test/format.ts";
 import { Interview } from "../test/questions.ts";
 import { ROW, type Scope } from "../test/references.ts";
 import {
@@ -28,7 +28,7 @@ interface TestSetting extends Pick<StepContext, "signal" | "checkTool"> {
   saved: Scope["saved"];
 }
 
-export function isAsked({ answers, samples, expect = {} }: RequestStep): boolean {
+export function isAsked({ answers, samples, expect = {} }: Step): boolean {
   return (answers ?? samples) !== undefined || "questions" in expect;
 }
 
@@ -39,7 +39,7 @@ function nameOf(step: RequestStep): string {
 }
 
 /** With those of its own setup and teardown. */
-export function placedSteps(test: Test, at: Path): [RequestStep, Path][] {
+function placedSteps(test: Test, at: Path): [RequestStep, Path][] {
   return (["setup", "steps", "teardown"] as const).flatMap((key) =>
     (test[key] ?? []).map((
       step,
@@ -62,11 +62,8 @@ export async function checkSteps(test: Test, at: Path, setting: TestSetting): Pr
     const { expect: _expect, save = {}, answers: _answers, ...sent } = step;
     const checked = isKnown(sent) ? step : { ...step, with: {} };
     const usesRow = savedNamesIn(sent).includes(ROW);
-    for (
-      const [number, row] of isKnown(nameOf(step))
-        ? (usesRow && rows.length > 0 ? rows : [undefined]).entries()
-        : []
-    ) {
+    const checkedRows = !isKnown(nameOf(step)) ? [] : usesRow ? rows : [undefined];
+    for (const [number, row] of checkedRows.entries()) {
       const scope = scopeOf(setting, row);
       try {
         await prepare(checked, { at: place, scope, servers: servers!, signal, checkTool });

@@ -296,13 +296,14 @@ export function asksModel({ steps }: Test): boolean {
   return steps.some((step) => "ask" in step);
 }
 
+/** With those of its own setup and teardown. */
+export function stepsOf({ setup = [], steps, teardown = [] }: Test): Step[] {
+  return [...setup, ...steps, ...teardown];
+}
+
 /** With those of every setup and teardown. */
-export function stepsIn(settings: Settings): Step[] {
-  return [settings, ...settings.tests].flatMap((owner) => [
-    ...owner.setup ?? [],
-    ..."steps" in owner ? owner.steps : [],
-    ...owner.teardown ?? [],
-  ]);
+export function stepsIn({ setup = [], tests, teardown = [] }: Settings): Step[] {
+  return [...setup, ...tests.flatMap(stepsOf), ...teardown];
 }
 
 export function hasTeardown(settings: Settings): boolean {
