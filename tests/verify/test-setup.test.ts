@@ -141,7 +141,7 @@ Deno.test("a step can expect progress, logs and the list of tools, in both eras"
   await Promise.all((["modern", "legacy"] as const).map((protocol) =>
     verdicts("everything", [
       [progress("[{ progress: 0, total: 100 }, { progress: 50 }, { progress: 100 }]")],
-      [progress("[]"), /progress has a length of 3, not 0/],
+      [progress("[]"), /progress is not empty/],
       [logs("{ $length: 3, $each: { level: info } }")],
       [logs("{ $contains: { level: error } }"), /logs has no such item/],
       ["{ call: test_simple_text, expect: { logs: [], progress: [] } }"],

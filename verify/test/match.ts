@@ -319,6 +319,7 @@ export function misses(pattern: unknown, actual: unknown, spot: Spot): StepFailu
 }
 
 function listMisses(pattern: unknown[], actual: unknown[], spot: Spot): StepFailure[] {
+  if (pattern.length === 0 && actual.length > 0) return miss(spot, "is not empty", pattern, actual);
   if (actual.length !== pattern.length) {
     const hint = "A list is compared item by item. To look for some items, write $contains.";
     return miss(
