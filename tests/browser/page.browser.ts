@@ -98,6 +98,16 @@ test(
 );
 
 test(
+  "the lanes of many servers share one name, and each step names its server",
+  () => pageOf(Array.from({ length: 30 }, (_, at) => call(1, "find", {}, `server${at}`))),
+  async (page) => {
+    await page.locator(".diagram.close").waitFor();
+    assert.deepEqual(await page.locator(".lane b").allInnerTexts(), ["client", "30 servers"]);
+    assert.match(await page.locator("#step-1 .label").innerText(), /server1/);
+  },
+);
+
+test(
   "a click shows the message, every digit, its headers and its purpose",
   () => RUN,
   async (page) => {

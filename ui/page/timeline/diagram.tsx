@@ -5,7 +5,7 @@ import { duration } from "../../../report/text.ts";
 import type { NumberedRow, Survey } from "../../../report/view/steps.ts";
 import { PAUSE_MS, TimeScale } from "../../../report/view/time-scale.ts";
 import { Icon } from "../base/icon.tsx";
-import { type Layout, layoutOf, percent, px } from "./layout.ts";
+import { laneHeads, type Layout, layoutOf, percent, px } from "./layout.ts";
 import { Overview } from "./overview.tsx";
 import { timeOf } from "./source.ts";
 import { ROW_HEIGHT, type TimelineState } from "./state.ts";
@@ -34,14 +34,15 @@ function pairOf(index: number, selected?: NumberedRow): "opens" | "spans" | "clo
   return index === opening ? "opens" : index === closing ? "closes" : "spans";
 }
 
-function Lanes({ layout: { lanes, places, isClose, unit } }: { layout: Layout }): VNode {
+function Lanes({ layout }: { layout: Layout }): VNode {
+  const { lanes, places, isClose, unit } = layout;
   return (
     <div class="track lanes">
-      {lanes.map(({ role, name, lane }) => (
+      {laneHeads(layout).map(({ role, name, title, lane }) => (
         <span
           key={lane}
           class={`lane ${role}`}
-          title={name}
+          title={title}
           style={isClose ? undefined : {
             left: px(places.get(lane)!),
             maxWidth: px(lanes.length > 2 ? unit - 2 : 1.6 * unit),

@@ -1,11 +1,12 @@
 /** Where the lanes run, for the width that there is. */
+import { plural } from "../../../report/text.ts";
 import type { Survey } from "../../../report/view/steps.ts";
 
 /** In units of a lane's name. The two gaps beside the client hold the words, so they are wider. */
 const [TALK_GAP, CROWDED_TALK_GAP, EDGE] = [3.4, 2.2, 0.5];
 /** In pixels. */
 const [NARROWEST_UNIT, TIME, NARROWEST_TIMED] = [64, 94, 470];
-const [CLOSE_GAP, CLOSE_EDGE, WIDEST_GUTTER] = [22, 10, 110];
+const [CLOSE_GAP, CLOSE_EDGE, WIDEST_GUTTER, NARROWEST_HEAD] = [22, 10, 110, 56];
 
 export interface Layout {
   lanes: Survey["lanes"];
@@ -42,6 +43,19 @@ export function layoutOf(lanes: Survey["lanes"], width: number): Layout {
   );
   const gutter = 2 * CLOSE_EDGE + 4 + (lanes.length - 1) * gap;
   return { lanes, isClose, time, fall, track, unit, gutter, places };
+}
+
+/** The names above the lanes. Where they would not fit, the lanes of one role share a name. */
+export function laneHeads(
+  { lanes, isClose, track }: Layout,
+): (Survey["lanes"][number] & { title: string })[] {
+  const isCrowded = isClose && track / lanes.length < NARROWEST_HEAD;
+  const groups = Map.groupBy(lanes, ({ role, lane }) => isCrowded ? role : lane);
+  return [...groups.values()].map((group) => {
+    const first = group[0]!;
+    const name = group.length > 1 ? plural(group.length, first.role) : first.name;
+    return { ...first, name, title: group.map(({ name }) => name).join(", ") };
+  });
 }
 
 export function px(length: number): string {
