@@ -3,12 +3,14 @@ import { argumentSchemaOf, type Entry } from "../../client/catalog.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { shellWord } from "../../report/text.ts";
 import type { Secrets } from "../../trace/secrets.ts";
-import { many, type Server, type Step } from "../../verify/test/format.ts";
+import { many, type Server, type Step, type Test } from "../../verify/test/format.ts";
 import { fillText } from "../../verify/test/references.ts";
 import type { Suite } from "../../verify/test/suite.ts";
 import { isMapping, typed } from "../../verify/test/unquoted.ts";
 
 const VERBS = ["call", "read", "prompt", "list", "ask"] as const;
+
+export type StepList = "file setup" | "setup" | "steps" | "teardown" | "file teardown";
 
 export interface StepSubject {
   verb: typeof VERBS[number];
@@ -37,6 +39,23 @@ export function whatRuns({ server, provider = "mock" }: Suite, secrets: Secrets)
     ...many(server).map((one) => serverText(one, secrets)),
     ...provider === "mock" ? [] : [`the provider ${provider}`],
   ];
+}
+
+/** All that a run of the test does, in order, each step with its list and its number there. */
+export function listedSteps(
+  suite: Suite,
+  test: Test,
+): { step: Step; list: StepList; number: number }[] {
+  const lists: [StepList, Step[] | undefined][] = [
+    ["file setup", suite.setup],
+    ["setup", test.setup],
+    ["steps", test.steps],
+    ["teardown", test.teardown],
+    ["file teardown", suite.teardown],
+  ];
+  return lists.flatMap(([list, steps = []]) =>
+    steps.map((step, index) => ({ step, list, number: index + 1 }))
+  );
 }
 
 export function subjectOf(step: Step): StepSubject {

@@ -133,7 +133,8 @@ tests:
     "counter.js": `Deno.writeTextFileSync("started", "");\n${COUNTER_SERVER}`,
     "a.mcp.yaml": tests("7"),
     "broken.mcp.yaml": "tets: []",
-    "lab.mcp.yaml": "tests: [{ name: finds, steps: [{ call: find_user, with: { name: 007 } }] }]",
+    "lab.mcp.yaml": `setup: [{ list: tools }]
+tests: [{ name: finds, steps: [{ call: find_user, with: { name: 007 } }], teardown: [{ list: prompts }] }]`,
   });
   await using workbench = await openWorkbench([], { cwd });
   const { page } = workbench;
@@ -172,6 +173,7 @@ tests:
   await all.getByText("1 stopped").waitFor();
 
   await page.getByRole("button", { name: /^passed finds/ }).click();
+  await file("lab.mcp.yaml").getByText(/file setup: list.*1\. call.*teardown: list/).waitFor();
   await file("lab.mcp.yaml").getByRole("button", { name: "Open step 1 in its form" }).click();
   const name = page.getByRole("form", { name: "Arguments" }).getByRole("textbox", { name: "name" });
   assert.equal(await name.inputValue(), "007");

@@ -4,7 +4,14 @@ import { FileEnvironment } from "../../app/tests/environment.ts";
 import { TestFolder } from "../../app/tests/folder.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { isSameServer } from "../../app/tests/same-server.ts";
-import { argumentsOfStep, type StepSubject, subjectOf, whatRuns } from "../../app/tests/steps.ts";
+import {
+  argumentsOfStep,
+  listedSteps,
+  type StepList,
+  type StepSubject,
+  subjectOf,
+  whatRuns,
+} from "../../app/tests/steps.ts";
 import { entriesOf, type Entry } from "../../client/catalog.ts";
 import { Failure, type FailureData, messageOf, usage } from "../../failure.ts";
 import { type JsonObject, parseJson } from "../../protocol/json.ts";
@@ -44,7 +51,7 @@ interface ShownFile {
 }
 
 export interface TestDetails {
-  steps: (StepSubject & { summary: string })[];
+  steps: (StepSubject & { list: StepList; number: number; summary: string })[];
   /** One for each era in which it failed. */
   failures: (FailureParts & { protocol: string; step?: number })[];
 }
@@ -110,14 +117,15 @@ export class TestFiles implements Disposable {
   }
 
   detailsOf(path: string, index: number): TestDetails {
-    const test = found(this.#suiteAt(path).tests[index], "test");
+    const suite = this.#suiteAt(path);
+    const test = found(suite.tests[index], "test");
     const { secrets } = this.#context.workspace.trace;
     const { results = [] } = this.#outcomes.get(path)?.get(this.#keys.get(test)!) ?? {};
     return {
-      steps: test.steps.map((step) => {
+      steps: listedSteps(suite, test).map(({ step, list, number }) => {
         const given = "with" in step && step.with ? parseJson(JSON.stringify(step.with)) : {};
         const summary = summaryOf(this.#context, given as JsonObject);
-        return { ...secrets.redactValue(subjectOf(step)), summary };
+        return { ...secrets.redactValue(subjectOf(step)), list, number, summary };
       }),
       failures: results.flatMap(({ failure, protocol }) => {
         if (!failure) return [];
@@ -134,7 +142,7 @@ export class TestFiles implements Disposable {
     index: number,
   ): { serverId: string; server: string; entry: Entry; values: JsonObject } | undefined {
     const suite = this.#suiteAt(path);
-    const step = found(suite.tests[test]?.steps[index], "step");
+    const { step } = found(listedSteps(suite, found(suite.tests[test], "test"))[index], "step");
     const { verb, name } = subjectOf(step);
     const own = this.#environmentOf(suite).writtenServers();
     const isOwn = ({ spec }: OpenServer): boolean => own.some((one) => isSameServer(one, spec));

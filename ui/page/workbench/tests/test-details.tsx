@@ -47,17 +47,17 @@ export function TestSteps({ file, test }: { file: TestFileView; test: number }):
       {failure && <FailureView failure={failure} />}
       {failuresAt(undefined)}
       <ol class="plain">
-        {steps.map(({ verb, name, summary }, index) => (
+        {steps.map(({ list, number, verb, name, summary }, index) => (
           <li key={index} class="stack tight">
             <div class="row">
-              <span class="aside verb">{index + 1}. {verb}</span>
+              <span class="aside verb">{list === "steps" ? `${number}.` : `${list}:`} {verb}</span>
               <code class="clip grow">
                 {oneLine(name, 200)} <span class="soft">{summary}</span>
               </code>
               {verb !== "ask" && verb !== "list" && (
                 <IconButton
                   icon="edit"
-                  label={`Open step ${index + 1} in its form`}
+                  label={`Open ${list === "steps" ? "" : `${list} `}step ${number} in its form`}
                   isSmall
                   onClick={() => open(index)}
                 />
@@ -69,12 +69,16 @@ export function TestSteps({ file, test }: { file: TestFileView; test: number }):
                 : (
                   <p class="remark warning" role="alert">
                     No open server has this item.{" "}
-                    <button type="button" class="link" onClick={() => attempt(connect(index))}>
+                    <button
+                      type="button"
+                      class="link"
+                      onClick={() => attempt(connect(index))}
+                    >
                       Connect to the file's server
                     </button>
                   </p>
                 ))}
-            {failuresAt(index + 1)}
+            {list === "steps" && failuresAt(number)}
           </li>
         ))}
       </ol>
