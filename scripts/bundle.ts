@@ -5,7 +5,7 @@
 import { pathToFileURL } from "node:url";
 import { type PageFiles, pageFiles, PAGES } from "../ui/build-page.ts";
 import { type Chunks, neededBy, smallChunksOf, withChunksGathered } from "./gather.ts";
-import { run } from "./run.ts";
+import { ROOT, run } from "./run.ts";
 
 const COMMANDER = "@commander-js/extra-typings";
 
@@ -38,7 +38,9 @@ function importMap(chunks: Chunks, common: string[]): object {
 }
 
 async function denoBundle(...args: string[]): Promise<void> {
-  await run([Deno.execPath(), "bundle", "--quiet", ...args]);
+  // Below node_modules, where npm installs mcplab, Deno does not look for deno.json.
+  const config = args.includes("--no-config") ? [] : [`--config=${ROOT}deno.json`];
+  await run([Deno.execPath(), "bundle", "--quiet", ...config, ...args]);
 }
 
 function readChunks(folder: string): Chunks {

@@ -50,6 +50,10 @@ try {
     };
     const answer = await run([command, "ask", QUESTION], { cwd, clearEnv: true, env });
     if (!answer.includes("ThinkPad T14")) throw new Error(`${way} answered: ${answer}`);
+    // If its bundle cannot be built, an npm install still works, from the source and slowly.
+    if (way.startsWith("npm install")) {
+      await Deno.stat(join(cwd, "node_modules", "mcplab", ".cache", "bundle", "main.js"));
+    }
     const script = [
       Deno.execPath(),
       "run",
