@@ -218,7 +218,7 @@ Deno.test("HTTP passes as it is, without the proxy's own token, and a leaver clo
   await forwarder.idle();
 });
 
-Deno.test("a 2026 caller's cookies are returned for it, and for no other credentials", async () => {
+Deno.test("callers without a session never get each other's cookies", async () => {
   using server = httpServer({
     "server/discover": (_, { headers }) =>
       Response.json({}, { headers: { "set-cookie": `of=${headers.get("x-api-key")}` } }),
@@ -232,9 +232,7 @@ Deno.test("a 2026 caller's cookies are returned for it, and for no other credent
   };
   await cookieSent("ada", "server/discover");
   assert.equal(await cookieSent("bo", "tools/list"), null);
-  assert.equal(await cookieSent("bo", "server/discover"), null);
-  assert.equal(await cookieSent("ada", "tools/list"), "of=ada");
-  assert.equal(await cookieSent("bo", "tools/list"), "of=bo");
+  assert.equal(await cookieSent("ada", "tools/list"), null);
   await forwarder.close();
 });
 
