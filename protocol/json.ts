@@ -20,6 +20,21 @@ export function isExactNumber(value: unknown): value is ExactNumber {
   return rawJson.isRawJSON(value);
 }
 
+export function isNumber(value: unknown): value is number | ExactNumber {
+  return typeof value === "number" || isExactNumber(value);
+}
+
+/** A BigInt and a double compare exactly. A very long integer would be slow to convert. */
+export function comparable(value: number | ExactNumber): number | bigint {
+  if (typeof value === "number") return value;
+  return /^-?\d{1,1000}$/.test(value.rawJSON) ? BigInt(value.rawJSON) : Number(value.rawJSON);
+}
+
+/** The object or the list that a text holds, if it holds one. */
+export function jsonIn(text: string): unknown {
+  return /^\s*[[{]/.test(text) ? tryParseJson(text.trimStart()) : undefined;
+}
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) &&
     !isExactNumber(value);

@@ -1,12 +1,11 @@
 /** What JSON Schema allows as the value of each keyword that it defines. */
-import { canonicalJson, isExactNumber, isObject, withDoubles } from "../protocol/json.ts";
+import { canonicalJson, isNumber, isObject, withDoubles } from "../protocol/json.ts";
 
 export const TYPE_NAMES = ["string", "number", "integer", "boolean", "array", "object", "null"];
 
 type Form = [expected: string, holds: (value: unknown) => boolean];
 
 const isText = (value: unknown): value is string => typeof value === "string";
-const isNumber = (value: unknown): boolean => typeof value === "number" || isExactNumber(value);
 export const isSchema = (value: unknown): boolean => isObject(value) || typeof value === "boolean";
 const isTypeName = (value: unknown): boolean => isText(value) && TYPE_NAMES.includes(value);
 const isSchemaList = (value: unknown): boolean => Array.isArray(value) && value.every(isSchema);

@@ -1,5 +1,5 @@
 /** Says where what a model is shown now first departs from what it was shown in a recording. */
-import { canonicalJson, isObject, tryParseJson } from "../../protocol/json.ts";
+import { canonicalJson, isObject, jsonIn } from "../../protocol/json.ts";
 import type { Message, ToolSpec } from "../../trace/conversation.ts";
 import { fitsRedacted } from "../../trace/redacted-match.ts";
 
@@ -47,8 +47,7 @@ function between(subject: string, recorded: unknown, now: unknown): Difference |
 
 /** JSON counts by its value, so that the order of its keys does not matter. */
 function valueOf(text: string): unknown {
-  const value = tryParseJson(text);
-  return typeof value === "object" && value !== null ? value : text;
+  return jsonIn(text) ?? text;
 }
 
 /** What a message tells a model. */

@@ -4,7 +4,6 @@ import { Session, type SessionOptions } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import type { RpcError } from "../../protocol/jsonrpc.ts";
-import { MODERN_VERSION } from "../../protocol/versions.ts";
 import { HttpFailure, InvalidReply } from "../../transport/failures.ts";
 import type { Target } from "../../transport/target.ts";
 import type { Finding } from "../finding.ts";
@@ -84,7 +83,7 @@ export class CheckedServer {
   }
 
   get era(): "modern" | "legacy" {
-    return this.#session.protocolVersion === MODERN_VERSION ? "modern" : "legacy";
+    return this.#session.isModern ? "modern" : "legacy";
   }
 
   get hasStderr(): boolean {

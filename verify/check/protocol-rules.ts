@@ -8,7 +8,6 @@ import { madeUpName } from "./made-up-name.ts";
 import { checkResult } from "./results.ts";
 import { MILD } from "./rules.ts";
 
-const INVALID_PARAMS = -32602;
 const UNKNOWN_METHOD = "mcplab/no-such-method";
 
 /** A request that met a barrier, such as a sign-in or a rate limit, has shown nothing. */
@@ -62,7 +61,7 @@ export async function checkUnknownTool(
     else report("a result, as if it had worked.");
   } else if (reply.kind === "silent") report(`${reply.text}, so a client is left waiting.`);
   else if (reply.kind === "broken") report(`no JSON-RPC error. ${reply.text}`, MILD);
-  else if (reply.kind === "refused" && reply.error.code !== INVALID_PARAMS) {
+  else if (reply.kind === "refused" && reply.error.code !== ErrorCode.invalidParams) {
     report(reply.text, MILD);
   }
 }

@@ -1,5 +1,5 @@
 /** Tells a field that is rightly absent from one that a negative expectation looks for in vain. */
-import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
+import { isObject, jsonIn, type JsonObject } from "../../protocol/json.ts";
 import { editDistance } from "../../schema/nearest.ts";
 import { isMapping } from "./unquoted.ts";
 
@@ -11,7 +11,7 @@ export interface Slip {
 
 /** The way to the first field called `key` within a value or a pattern. */
 function wayTo(key: string, value: unknown): string[] | undefined {
-  if (typeof value === "string" && /^\s*[[{]/.test(value)) return wayTo(key, tryParseJson(value));
+  if (typeof value === "string") return wayTo(key, jsonIn(value));
   if (!isMapping(value) && !Array.isArray(value)) return undefined;
   if (isObject(value) && Object.hasOwn(value, key)) return [key];
   for (const [step, item] of Object.entries(value)) {

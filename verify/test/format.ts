@@ -2,9 +2,9 @@
 import { z } from "zod";
 import { messageOf } from "../../failure.ts";
 import { suggestion } from "../../schema/nearest.ts";
-import type { JsonObject } from "../../protocol/json.ts";
+import { isNumber, type JsonObject } from "../../protocol/json.ts";
 import { asText, asValue, isMapping } from "./unquoted.ts";
-import { isNumber, isOperator, type OperatorName } from "./match.ts";
+import { isOperator, type OperatorName } from "./match.ts";
 import { fillText, isReference, SAVED_NAME } from "./references.ts";
 import { regexOf } from "./regex.ts";
 import type { Path } from "./result.ts";

@@ -1,12 +1,18 @@
 /** Compares what a server gave with a pattern: a subset of it, with `$` operators. */
+import {
+  comparable,
+  isNumber,
+  isObject,
+  type JsonObject,
+  tryParseJson,
+} from "../../protocol/json.ts";
 import { suggestion } from "../../schema/nearest.ts";
 import { type Shape, shapeOf } from "../../schema/shape.ts";
 import { typeOf } from "../../schema/walk.ts";
-import { isExactNumber, isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { slipIn } from "./absent-field.ts";
-import { asText, asValue, isMapping, readUnquoted, UnquotedScalar } from "./unquoted.ts";
 import { search } from "./regex.ts";
 import { type Path, StepFailure } from "./result.ts";
+import { asText, asValue, isMapping, readUnquoted, UnquotedScalar } from "./unquoted.ts";
 
 export interface Spot {
   /** Where the pattern stands in the file. */
@@ -30,10 +36,6 @@ const WRONG_KIND = /^is (?:neither|not (?:text|a list|a number|an object))/;
 /** Says what is wrong with the value, or gives the misses within it. */
 type Operator = (operand: unknown, actual: unknown, spot: Spot) => string | StepFailure[];
 
-export function isNumber(value: unknown): boolean {
-  return typeof value === "number" || isExactNumber(value);
-}
-
 /** The same text for equal numbers, however many digits they have and however they are spelt. */
 function digitsOf(value: unknown): string {
   const [, sign, whole, fraction = "", exponent = 0] = /^(-?)(\d+)\.?(\d+)?(?:e(.+))?$/i
@@ -56,8 +58,7 @@ function isSame(pattern: unknown, actual: unknown, { isText }: Spot): boolean {
 }
 
 function magnitude(value: unknown): number | bigint {
-  if (!isExactNumber(value)) return typeof value === "number" ? value : NaN;
-  return /^-?\d+$/.test(value.rawJSON) ? BigInt(value.rawJSON) : Number(value.rawJSON);
+  return isNumber(value) ? comparable(value) : NaN;
 }
 
 function comparison(

@@ -4,12 +4,12 @@ import { repeatsContent } from "../../../client/content.ts";
 import {
   canonicalJson,
   isObject,
+  jsonIn,
   type JsonObject,
   objectsOf,
   sameJson,
 } from "../../../protocol/json.ts";
 import { pathTo, ROOT_PATH } from "./json-path.ts";
-import { jsonIn } from "./parts.ts";
 import { cellOf } from "./records.ts";
 
 export const MOST_DIFFERENCES = 10_000;

@@ -7,13 +7,7 @@ import {
   isEmptyResult,
   repeatsContent,
 } from "../../../client/content.ts";
-import {
-  asText,
-  isObject,
-  type JsonObject,
-  sameJson,
-  tryParseJson,
-} from "../../../protocol/json.ts";
+import { asText, isObject, jsonIn, type JsonObject, sameJson } from "../../../protocol/json.ts";
 import { MAX_MARKDOWN_LENGTH } from "./markdown.tsx";
 import { type Records, recordsIn, suitsTable } from "./records.ts";
 
@@ -104,11 +98,6 @@ export function sourcesOf(
     return { sources: [...sources, structured] };
   }
   return { sources: isListOf(structuredContent, items) ? [structured] : sources, isRepeated: true };
-}
-
-/** A bare number or string is not worth a tree. */
-export function jsonIn(text: string): unknown {
-  return /^\s*[[{]/.test(text) ? tryParseJson(text.trimStart()) : undefined;
 }
 
 function valueViews(json: unknown): Pick<Part, "views" | "json" | "records"> {

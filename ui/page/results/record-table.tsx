@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { asText, type JsonObject } from "../../../protocol/json.ts";
+import { asText, isNumber, type JsonObject } from "../../../protocol/json.ts";
 import { oneLine } from "../../../report/text.ts";
 import { Icon, IconButton } from "../base/icon.tsx";
 import { useVirtualizer } from "../base/virtual-list.tsx";
@@ -10,7 +10,6 @@ import { JsonTree } from "./json-tree.tsx";
 import { Marked } from "./plain-text.tsx";
 import {
   cellOf,
-  isNumber,
   MOST_COLUMNS,
   type Order,
   type Records,

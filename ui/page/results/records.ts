@@ -1,5 +1,5 @@
 /** Finds a list of records in a value, and sorts it. */
-import { asText, isExactNumber, isObject, type JsonObject } from "../../../protocol/json.ts";
+import { asText, comparable, isNumber, isObject, type JsonObject } from "../../../protocol/json.ts";
 
 export const MOST_COLUMNS = 60;
 const SAMPLE_SIZE = 50;
@@ -79,16 +79,9 @@ export function suitsTable({ rows, columns, rest = {} }: Records): boolean {
   return plain.length > 0.6 * cells.length;
 }
 
-export function isNumber(value: unknown): boolean {
-  return typeof value === "number" || isExactNumber(value);
-}
-
-/** A BigInt and a double compare exactly. */
 function sortKey(cell: unknown): number | bigint | string | undefined {
   if (cell === undefined || cell === null) return undefined;
-  if (typeof cell === "number") return cell;
-  if (!isExactNumber(cell)) return asText(cell).slice(0, LONGEST_PLAIN_CELL);
-  return /^-?\d{1,100}$/.test(cell.rawJSON) ? BigInt(cell.rawJSON) : Number(cell.rawJSON);
+  return isNumber(cell) ? comparable(cell) : asText(cell).slice(0, LONGEST_PLAIN_CELL);
 }
 
 export interface Order {
@@ -102,7 +95,7 @@ export function sortedIndexes(rows: JsonObject[], { column, direction }: Order):
   const { compare } = new Intl.Collator("en", { numeric: true });
   const sign = direction === "ascending" ? 1 : -1;
   return [...rows.keys()].sort((one, other) => {
-    const a = keys[one], b = keys[other];
+    const [a, b] = [keys[one], keys[other]];
     if (a === b) return 0;
     if (a === undefined || b === undefined) return a === undefined ? 1 : -1;
     if (typeof a === "string") return sign * (typeof b === "string" ? compare(a, b) : 1);

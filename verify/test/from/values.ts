@@ -97,6 +97,7 @@ export class Values {
 
   /** Beside the present time, a weekday or a zone's offset is that of the day. */
   beginResult(text: string): void {
+    // `#isNow` reads the flag, which must not be that of the result before.
     this.#tellsTime = false;
     this.#tellsTime = text.matchAll(new RegExp(TIME, "g")).some(([time]) => this.#isNow(time));
   }
