@@ -3,7 +3,7 @@ import type { Cell, Difference, Evaluation, EvaluationRow } from "../verify/test
 import type { Passes } from "../verify/test/significance.ts";
 import type { TextStyle } from "./text-style.ts";
 import { tableLines } from "./table.ts";
-import { duration, oneLine, plural, wrap } from "./text.ts";
+import { duration, oneLine, plural, withCommas, wrap } from "./text.ts";
 import { columns } from "./view/columns.ts";
 
 const LONGEST_NAME = 50;
@@ -18,7 +18,7 @@ export function passText({ passed, runs }: Passes): string {
 export function figuresOf(cell: Cell | null): string[] {
   if (!cell || cell.runs === 0) return [cell?.unjudged ? "not judged" : "-", "-", "-", "-"];
   const { steps, tokens, ms } = cell.mean;
-  const count = tokens === undefined ? "-" : Math.round(tokens).toLocaleString("en");
+  const count = tokens === undefined ? "-" : withCommas(Math.round(tokens));
   return [passText(cell), steps.toFixed(1), count, duration(ms)];
 }
 

@@ -11,7 +11,7 @@ import {
   PERCENTILES,
   type Verdict,
 } from "../verify/load/result.ts";
-import { oneLine, plural } from "./text.ts";
+import { oneLine, pluralWithCommas } from "./text.ts";
 
 const LONGEST_NAME = 60;
 const KIND_NAMES: Record<ErrorKind, string> = {
@@ -41,16 +41,12 @@ export function percent(value: number): string {
   return `${Number(value.toPrecision(3))}%`;
 }
 
-function counted(count: number, noun: string): string {
-  return plural(count, noun).replace(/^\d+/, amount(count));
-}
-
 export function planText({ plan, server, protocolVersion }: LoadReport): string {
   const { ramp, rate, concurrency, sessions, warmupSeconds } = plan;
   return [
     `${oneLine(server)} (${protocolVersion})`,
     ramp ? "a ramp" : rate ? `${amount(rate)} runs a second` : `${amount(concurrency)} at once`,
-    ...sessions > 1 ? [counted(sessions, "session")] : [],
+    ...sessions > 1 ? [pluralWithCommas(sessions, "session")] : [],
     ...warmupSeconds > 0 ? [`after a warm-up of ${warmupSeconds} s`] : [],
   ].join(", ");
 }
@@ -58,10 +54,12 @@ export function planText({ plan, server, protocolVersion }: LoadReport): string 
 export function totalsText(report: LoadReport): string {
   const { requests, seconds, perSecond } = report;
   const errors = errorCount(report);
-  return `${counted(requests, "request")} in ${seconds.toFixed(1)} s, ${
+  return `${pluralWithCommas(requests, "request")} in ${seconds.toFixed(1)} s, ${
     amount(perSecond)
   } a second, ${
-    errors > 0 ? `${counted(errors, "error")} (${percent(errorPercent(report))})` : "no errors"
+    errors > 0
+      ? `${pluralWithCommas(errors, "error")} (${percent(errorPercent(report))})`
+      : "no errors"
   }`;
 }
 
@@ -69,10 +67,10 @@ export function progressText({ stage, seconds, requests, errors, series }: LoadP
   const last = series.at(-1);
   return [
     `${Math.floor(seconds)} s${stage ? ` (${stage})` : ""}`,
-    counted(requests, "request"),
+    pluralWithCommas(requests, "request"),
     ...last ? [`${amount(last.perSecond)} a second`] : [],
     ...last?.p99 ? [`p99 ${latency(last.p99)}`] : [],
-    counted(errors, "error"),
+    pluralWithCommas(errors, "error"),
   ].join(", ");
 }
 
@@ -143,7 +141,10 @@ export function errorTexts(
     const first = samples.find((sample) => sample.kind === kind);
     const where = first && steps.length > 1 ? `${first.step}: ` : "";
     return first
-      ? [{ title: counted(errors[kind], KIND_NAMES[kind]), sample: oneLine(where + first.message) }]
+      ? [{
+        title: pluralWithCommas(errors[kind], KIND_NAMES[kind]),
+        sample: oneLine(where + first.message),
+      }]
       : [];
   });
 }
@@ -179,7 +180,9 @@ export function verdictsOf(report: LoadReport): { text: string; passed: boolean 
 export function endingText({ interrupted, error, unfinished }: LoadReport): string | undefined {
   if (!interrupted && !error) return undefined;
   const rest = unfinished > 0
-    ? ` ${counted(unfinished, "request")} under way ${unfinished > 1 ? "are" : "is"} not counted.`
+    ? ` ${pluralWithCommas(unfinished, "request")} under way ${
+      unfinished > 1 ? "are" : "is"
+    } not counted.`
     : "";
   return `The run ${interrupted ? "was stopped" : "ended"} early.${rest}`;
 }

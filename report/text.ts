@@ -44,6 +44,11 @@ export function plural(count: number, noun: string): string {
   return `${count} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+/** For a count that may be large. */
+export function pluralWithCommas(count: number, noun: string): string {
+  return plural(count, noun).replace(/^\d+/, withCommas(count));
+}
+
 export function duration(ms: number): string {
   if (ms >= 1000) return `${(ms / 1000).toFixed(ms < 10_000 ? 2 : 1)} s`;
   return `${ms.toFixed(ms < 10 ? 1 : 0)} ms`;

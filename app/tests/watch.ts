@@ -4,6 +4,7 @@ import { abortable } from "../../system/timers.ts";
 import type { Scope } from "../scope.ts";
 import type { ServerSpec } from "../server-spec.ts";
 import { watchSource } from "../source-watch.ts";
+import { TEST_FILE } from "./files.ts";
 
 function filesOf(spec: ServerSpec): string[] {
   return ("command" in spec ? spec.command.slice(1) : "name" in spec ? [spec.name ?? ""] : [])
@@ -21,7 +22,7 @@ export async function watchTests(
   while (true) {
     const saved = Promise.withResolvers<void>();
     // Opened before the run, so that a save during it is not lost.
-    using _watcher = watchSource(watched, () => saved.resolve(), /\.mcp\.ya?ml$/i);
+    using _watcher = watchSource(watched, () => saved.resolve(), TEST_FILE);
     await run();
     scope.notice("Waiting for a change. Ctrl-C stops.");
     await abortable(saved.promise, scope.signal);

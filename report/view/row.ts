@@ -102,7 +102,7 @@ export function seconds(ms: number): string {
   return `${(ms / 1000).toFixed(3)}s`;
 }
 
-function counted(counts: Record<string, number>): string[] {
+function nonZeroCounts(counts: Record<string, number>): string[] {
   return Object.entries(counts).filter(([, count]) => count > 0)
     .map(([noun, count]) => plural(count, noun));
 }
@@ -110,7 +110,7 @@ function counted(counts: Record<string, number>): string[] {
 export function totals({ ms, requests, toolCalls, modelTurns, tokens }: Summary): string[] {
   return [
     duration(ms),
-    ...counted({
+    ...nonZeroCounts({
       "MCP request": requests,
       "tool call": toolCalls,
       "model turn": modelTurns,
@@ -120,5 +120,5 @@ export function totals({ ms, requests, toolCalls, modelTurns, tokens }: Summary)
 }
 
 export function troubles({ errors, unanswered }: Pick<Summary, "errors" | "unanswered">): string[] {
-  return counted({ "error": errors, "unanswered request": unanswered });
+  return nonZeroCounts({ "error": errors, "unanswered request": unanswered });
 }

@@ -1,7 +1,7 @@
 /** The controls that choose among listed values. */
 import type { VNode } from "preact";
 import { asText } from "../../../protocol/json.ts";
-import { oneLine } from "../../../report/text.ts";
+import { oneLine, withCommas } from "../../../report/text.ts";
 import type { Shape } from "../../../schema/shape.ts";
 import { type Cell, UNSET, valueOf } from "./cell.ts";
 import { Combobox, type Suggestion } from "./combobox.tsx";
@@ -71,7 +71,7 @@ function LongEnum({ cell, shape, naming, placeholder, canUnset }: ControlProps):
     <Combobox
       {...{ naming, suggest, onType }}
       text={asText(valueOf(cell) ?? "")}
-      placeholder={placeholder || `One of ${values.length.toLocaleString("en")} values`}
+      placeholder={placeholder || `One of ${withCommas(values.length)} values`}
       onPick={(value) => cell.setValue(value)}
     />
   );

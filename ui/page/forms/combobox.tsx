@@ -1,7 +1,7 @@
 import type { VNode } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import { messageOf } from "../../../failure.ts";
-import { oneLine } from "../../../report/text.ts";
+import { oneLine, withCommas } from "../../../report/text.ts";
 import { Icon } from "../base/icon.tsx";
 import type { Naming } from "./control.ts";
 
@@ -124,7 +124,7 @@ export function Combobox(
         </ul>
         {found.length > MAX_SUGGESTIONS && (
           <p class="soft">
-            Type to find one of the {(found.length - MAX_SUGGESTIONS).toLocaleString("en")} others.
+            Type to find one of the {withCommas(found.length - MAX_SUGGESTIONS)} others.
           </p>
         )}
       </div>

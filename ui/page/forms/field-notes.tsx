@@ -2,7 +2,7 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
 import { asText } from "../../../protocol/json.ts";
-import { escapeControls, oneLine } from "../../../report/text.ts";
+import { escapeControls, oneLine, withCommas } from "../../../report/text.ts";
 import type { Shape } from "../../../schema/shape.ts";
 import { valueLabel } from "./choice-controls.tsx";
 import type { Planner } from "./plan.ts";
@@ -77,7 +77,7 @@ export function Problems({ id, problems }: { id: string; problems: string[] }): 
   return (
     <div id={id} class="problems error toned prose" role="alert">
       {problems.slice(0, SHOWN_PROBLEMS).map((text) => <p key={text}>{oneLine(text, 400)}</p>)}
-      {more > 0 && <p>There are {more.toLocaleString("en")} more.</p>}
+      {more > 0 && <p>There are {withCommas(more)} more.</p>}
     </div>
   );
 }

@@ -1,4 +1,5 @@
 /** Adding, removing and showing the rows of a list or an object. */
+import { withCommas } from "../../../report/text.ts";
 import type { VNode } from "preact";
 import { useContext, useState } from "preact/hooks";
 import type { Shape } from "../../../schema/shape.ts";
@@ -36,7 +37,7 @@ export function Rows(
           class="link add"
           onClick={() => setCount(count + atOnce)}
         >
-          Show more ({hidden.toLocaleString("en")} are hidden)
+          Show more ({withCommas(hidden)} are hidden)
         </button>
       )}
     </>

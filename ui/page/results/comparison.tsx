@@ -1,10 +1,10 @@
 import type { VNode } from "preact";
 import { useMemo } from "preact/hooks";
-import { escapeControls, oneLine } from "../../../report/text.ts";
+import { escapeControls, oneLine, pluralWithCommas } from "../../../report/text.ts";
 import { FailureView } from "../base/failure-view.tsx";
 import { useAsync } from "../base/use-async.ts";
 import type { Difference, Run } from "./differences.ts";
-import { counted, preview } from "./json-text.ts";
+import { preview } from "./json-text.ts";
 import { JsonTree } from "./json-tree.tsx";
 import { Paged } from "./paged.tsx";
 import { PlainText } from "./plain-text.tsx";
@@ -32,8 +32,8 @@ function Unchanged(
       {escapeControls(head)}
       <span class="gap">
         {lines > 1
-          ? counted(lines, "unchanged line")
-          : counted(hidden.length, "unchanged character")}
+          ? pluralWithCommas(lines, "unchanged line")
+          : pluralWithCommas(hidden.length, "unchanged character")}
       </span>
       {escapeControls(tail)}
     </>
@@ -112,7 +112,7 @@ export function Comparison({ before, after }: { before: unknown; after: unknown 
     return { differences, textRuns, isCut: differences.length === MOST_DIFFERENCES };
   }, [before, after]);
   if (failure) return <FailureView failure={failure} />;
-  const count = counted(value?.differences.length ?? 0, "difference");
+  const count = pluralWithCommas(value?.differences.length ?? 0, "difference");
   return (
     <div class="comparison stack" aria-busy={isLoading}>
       <p class="soft" role="status">

@@ -1,8 +1,8 @@
 import type { VNode } from "preact";
 import { isExactNumber } from "../../../protocol/json.ts";
-import { escapeControls } from "../../../report/text.ts";
+import { escapeControls, pluralWithCommas } from "../../../report/text.ts";
 import { type JsonNode, memberCount, type Row } from "./json-nodes.ts";
-import { counted, preview } from "./json-text.ts";
+import { preview } from "./json-text.ts";
 import { Marked, PlainText } from "./plain-text.tsx";
 
 const PREVIEW_LENGTH = 120;
@@ -14,8 +14,8 @@ export function typeOf(value: unknown): string {
 }
 
 function sizeOf({ value }: JsonNode): string {
-  if (typeof value === "string") return counted(value.length, "character");
-  return counted(memberCount(value), Array.isArray(value) ? "item" : "key");
+  if (typeof value === "string") return pluralWithCommas(value.length, "character");
+  return pluralWithCommas(memberCount(value), Array.isArray(value) ? "item" : "key");
 }
 
 function Value({ row: { node, kind }, pattern }: { row: Row; pattern?: RegExp }): VNode {

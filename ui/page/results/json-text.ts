@@ -31,11 +31,6 @@ export function preview(value: unknown, width: number): string {
   return escapeControls(text.length > width ? `${text.slice(0, width).toWellFormed()}…` : text);
 }
 
-/** Like `plural`, for numbers that may be large. */
-export function counted(count: number, noun: string): string {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
-
 /** Finds `query` as it was typed, in upper or lower case. */
 export function patternFor(query: string): RegExp | undefined {
   return query ? new RegExp(RegExp.escape(query), "i") : undefined;

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
-import { oneLine } from "../../../report/text.ts";
+import { oneLine, withCommas } from "../../../report/text.ts";
 import { CopyButton } from "../base/copy-button.tsx";
 import { IconButton } from "../base/icon.tsx";
 import {
@@ -33,7 +33,7 @@ function FindBar({ query, at, count, onFind }: FindProps): VNode {
     event.preventDefault();
     move(event.shiftKey ? -1 : 1);
   }
-  const total = count.toLocaleString("en") + (count === MOST_MATCHES ? "+" : "");
+  const total = withCommas(count) + (count === MOST_MATCHES ? "+" : "");
   return (
     <div class="row bar">
       <input
@@ -46,7 +46,7 @@ function FindBar({ query, at, count, onFind }: FindProps): VNode {
         onKeyDown={onKey}
       />
       <span class="soft" aria-live="polite">
-        {query && (count ? `${(at + 1).toLocaleString("en")} of ${total}` : "No match")}
+        {query && (count ? `${withCommas(at + 1)} of ${total}` : "No match")}
       </span>
       {count > 1 && (
         <>

@@ -1,6 +1,6 @@
+import { pluralWithCommas, withCommas } from "../../../report/text.ts";
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { counted } from "./json-text.ts";
 
 const MOST_AT_ONCE = 250;
 
@@ -25,7 +25,7 @@ export function Paged<Item>({ items, first, noun, children }: PagedProps<Item>):
             Show {more} more
           </button>
           <span class="soft">
-            {shown.toLocaleString("en")} of {counted(items.length, noun)} are shown.
+            {withCommas(shown)} of {pluralWithCommas(items.length, noun)} are shown.
           </span>
         </div>
       )}

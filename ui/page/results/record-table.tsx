@@ -1,11 +1,11 @@
 import type { VNode } from "preact";
 import { useId, useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
 import { asText, isNumber, type JsonObject } from "../../../protocol/json.ts";
-import { oneLine } from "../../../report/text.ts";
+import { oneLine, pluralWithCommas, withCommas } from "../../../report/text.ts";
 import { Icon, IconButton } from "../base/icon.tsx";
 import { useVirtualizer } from "../base/virtual-list.tsx";
 import { pathTo, ROOT_PATH } from "./json-path.ts";
-import { counted, patternFor, preview } from "./json-text.ts";
+import { patternFor, preview } from "./json-text.ts";
 import { JsonTree } from "./json-tree.tsx";
 import { Marked } from "./plain-text.tsx";
 import {
@@ -154,11 +154,11 @@ export function RecordTable({ records }: { records: Records }): VNode {
             />
           )}
           <span class="soft clip" aria-live="polite">
-            {pattern && `${shown.length.toLocaleString("en")} of `}
-            {counted(rows.length, "row")}
+            {pattern && `${withCommas(shown.length)} of `}
+            {pluralWithCommas(rows.length, "row")}
             {key !== undefined && ` in ${oneLine(listPath, 40)}`}
             {records.columns.length > columns.length &&
-              `, ${columns.length} of ${counted(records.columns.length, "column")}`}
+              `, ${columns.length} of ${pluralWithCommas(records.columns.length, "column")}`}
           </span>
         </div>
         <div ref={scroller} class="scrolled" tabIndex={-1}>

@@ -1,7 +1,7 @@
 /** The search box and the filters, which decide the steps that are shown. */
 import type { ComponentChildren, VNode } from "preact";
 import { useState } from "preact/hooks";
-import { withCommas } from "../../../report/text.ts";
+import { pluralWithCommas, withCommas } from "../../../report/text.ts";
 import { type Layer, LONGEST_SEARCH, NO_FILTER } from "../../../report/view/steps.ts";
 import { IconButton } from "../base/icon.tsx";
 import type { TimelineState } from "./state.ts";
@@ -114,8 +114,8 @@ export function Filters(
         aria-live={state.source.live && !search ? "off" : "polite"}
       >
         {survey &&
-          `${matches === steps ? "" : `${withCommas(matches)} of `}${withCommas(steps)} ${
-            steps === 1 ? "step" : "steps"
+          `${matches === steps ? "" : `${withCommas(matches)} of `}${
+            pluralWithCommas(steps, "step")
           }`}
       </output>
       {children}
