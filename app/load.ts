@@ -30,7 +30,9 @@ function sparing(user: Interaction): Interaction {
   const once = (say: (text: string) => void): (text: string) => void => {
     const said = new Set<string>();
     return (text) => {
-      if (said.size < MOST_MESSAGES && !said.has(text)) said.add(text), say(text);
+      if (said.size >= MOST_MESSAGES || said.has(text)) return;
+      said.add(text);
+      say(text);
     };
   };
   return {

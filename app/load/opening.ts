@@ -23,11 +23,13 @@ export function writeGuard(allow: string[]): Opening["checkTool"] {
   const passed = new WeakSet<ToolInfo>();
   return ({ info, server }) => {
     if (isReadOnly(info) || passed.has(info)) return;
-    if (isAllowed({ info, server, spec: info })) return void passed.add(info);
-    throw usage(
-      `${info.name} is not marked read-only, and a load run would call it many times.`,
-      `If the server's data may change, add --allow ${shellWord(info.name)}.`,
-    );
+    if (!isAllowed({ info, server, spec: info })) {
+      throw usage(
+        `${info.name} is not marked read-only, and a load run would call it many times.`,
+        `If the server's data may change, add --allow ${shellWord(info.name)}.`,
+      );
+    }
+    passed.add(info);
   };
 }
 

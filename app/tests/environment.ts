@@ -198,7 +198,10 @@ export class FileEnvironment implements TestEnvironment {
   #specOf(server: Server, at: Path): ServerSpec {
     const { settings } = this.#workspace;
     const used: string[] = [];
-    const spec = this.#filledSpec(server, at, (name) => (used.push(name), this.variable(name)));
+    const spec = this.#filledSpec(server, at, (name) => {
+      used.push(name);
+      return this.variable(name);
+    });
     const project = settings.dotenvChoice(used, {
       destination: "url" in spec && URL.parse(spec.url)?.origin || "the test file's server",
       flags: "those variables to the shell",

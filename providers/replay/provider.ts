@@ -41,10 +41,10 @@ async function conversationsIn(
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
 ): Promise<Point> {
   const path = [newPoint()];
-  const follow = (message: Message): void =>
-    void path.push(
-      path.at(-1)!.next.getOrInsert(messageKey(message), { message, point: newPoint() }).point,
-    );
+  const follow = (message: Message): void => {
+    const { next } = path.at(-1)!;
+    path.push(next.getOrInsert(messageKey(message), { message, point: newPoint() }).point);
+  };
   let turn: Turn = { system: "", tools: [] };
   for await (const event of events) {
     if (event.type === "model-request") {

@@ -257,7 +257,8 @@ export class Sequencer {
     if (previous && isStderr(previous) && previous.from === row.from && isClose(previous)) {
       const start = previous.partOf ?? index - 1;
       if (index - start < LONGEST_PIECE) {
-        this.#at(row.partOf = start)!.lines = index - start + 1;
+        row.partOf = start;
+        this.#at(start)!.lines = index - start + 1;
         return;
       }
     }

@@ -93,7 +93,10 @@ export async function openLoop(rate: number, pace: Pace, run: Run): Promise<Pace
       free.delete(slot);
       begun++;
       if (due < fullUntil) heldBack++;
-      run(slot, due).then(() => (free.add(slot), wantsSlot && wake()));
+      run(slot, due).then(() => {
+        free.add(slot);
+        if (wantsSlot) wake();
+      });
     }
   }
   const notStarted = signal.aborted ? 0 : total - begun;

@@ -62,7 +62,9 @@ function unpaired(wanted: Wanted[], made: Made[]): Wanted | undefined {
       if (tried.has(call) || !isCall(one, call)) return false;
       tried.add(call);
       const other = takenBy.get(call);
-      return (!other || place(other, tried)) && Boolean(takenBy.set(call, one));
+      if (other && !place(other, tried)) return false;
+      takenBy.set(call, one);
+      return true;
     });
   return wanted.find((one) => !place(one, new Set()));
 }
@@ -167,7 +169,10 @@ export class Conversation {
     const madeUp: MadeUp[] = [];
     const effort = this.#effort;
     const onEvent = (event: AgentEvent): void => {
-      if (event.type === "tools") everOffered.push(...(current = event.toolbox).values());
+      if (event.type === "tools") {
+        current = event.toolbox;
+        everOffered.push(...current.values());
+      }
       if (event.type === "call") {
         const { server, info } = current.get(event.call.name) ?? toolbox.get(event.call.name)!;
         context.onCall?.(server as Session, info.name);

@@ -52,12 +52,18 @@ class TestRuns {
     const [began, effort] = [performance.now(), noEffort()];
     const outcome = await runner.run(this.test, this.#at, model, effort).finally(unsubscribe);
     this.#counts.ms += performance.now() - began;
-    if (typeof outcome === "string") return void (this.#reason = outcome || undefined);
+    if (typeof outcome === "string") {
+      this.#reason = outcome || undefined;
+      return;
+    }
     this.#counts.runs++;
     if (!outcome) this.#counts.passedRuns++;
     this.#failure ??= outcome;
     if (keepsRuns) this.#recorded.push({ failure: outcome, events });
-    if (outcome?.code) return void this.#unjudgedRuns++;
+    if (outcome?.code) {
+      this.#unjudgedRuns++;
+      return;
+    }
     this.#effort.steps += effort.steps;
     this.#effort.askMs += effort.askMs;
     this.#effort.usage.inputTokens += effort.usage.inputTokens;

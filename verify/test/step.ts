@@ -16,7 +16,11 @@ function withinSeconds(outer: AbortSignal, seconds: number): { signal: AbortSign
   const cancel = after(seconds * 1000, () => {
     own.abort(new Failure("unreachable", `The step took more than ${seconds} s.`));
   });
-  return { signal: own.signal, end: () => (cancel(), outer.removeEventListener("abort", follow)) };
+  const end = (): void => {
+    cancel();
+    outer.removeEventListener("abort", follow);
+  };
+  return { signal: own.signal, end };
 }
 
 /** A teardown must find what a step has made, even if that is not as expected. */

@@ -190,13 +190,18 @@ export class YamlFile {
         this.#refuse(start, end, `The key ${name} is given twice.`, hint);
       }
       if (name !== "<<" || key.type !== "PLAIN") add(name, key, value!);
-      else if (merged.push(...[read(value!)].flat()) && !merged.every(isMapping)) {
-        this.#refuse(start, end, "Only mappings can be merged with <<.");
+      else {
+        merged.push(...[read(value!)].flat());
+        if (!merged.every(isMapping)) {
+          this.#refuse(start, end, "Only mappings can be merged with <<.");
+        }
       }
     }
     for (const base of merged.filter(isMapping)) {
       for (const [name, span] of this.#spans.get(base)!) {
-        if (!entries.has(name)) entries.set(name, base[name]), spans.set(name, span);
+        if (entries.has(name)) continue;
+        entries.set(name, base[name]);
+        spans.set(name, span);
       }
     }
     const value = isMap(node) ? Object.fromEntries(entries) : [...entries.values()];

@@ -44,21 +44,26 @@ export function Combobox(
       );
       if (!stop.signal.aborted) setAnswer(answer);
     }, delayMs);
-    return () => (clearTimeout(timer), stop.abort());
+    return () => {
+      clearTimeout(timer);
+      stop.abort();
+    };
   }, [isOpen, text]);
-  useLayoutEffect(() => void list.current?.children[active]?.scrollIntoView({ block: "nearest" }), [
-    active,
-  ]);
+  useLayoutEffect(() => {
+    list.current?.children[active]?.scrollIntoView({ block: "nearest" });
+  }, [active]);
 
   const isDone = found.length === 1 && found[0]!.value === text;
   const shown = isOpen && !isDone ? found.slice(0, MAX_SUGGESTIONS) : [];
-  useLayoutEffect(
-    () =>
-      void (shown.length > 0 && list.current!.parentElement!.scrollIntoView({ block: "nearest" })),
-    [shown.length > 0],
-  );
+  useLayoutEffect(() => {
+    if (shown.length > 0) list.current!.parentElement!.scrollIntoView({ block: "nearest" });
+  }, [shown.length > 0]);
   const listId = `${naming.id}-list`;
-  const pick = ({ value }: Suggestion): void => (onPick(value), setOpen(false));
+
+  function pick({ value }: Suggestion): void {
+    onPick(value);
+    setOpen(false);
+  }
 
   function onKeyDown(event: KeyboardEvent): void {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
@@ -72,7 +77,10 @@ export function Combobox(
     } else if (event.key === "Escape" && shown.length > 0) {
       event.stopPropagation();
       setOpen(false);
-    } else return void (event.key === "Enter" && setOpen(false));
+    } else {
+      if (event.key === "Enter") setOpen(false);
+      return;
+    }
     event.preventDefault();
   }
 
@@ -90,7 +98,10 @@ export function Combobox(
         aria-activedescendant={shown[active] && `${listId}-${active}`}
         placeholder={placeholder}
         value={text}
-        onInput={({ currentTarget }) => (onType(currentTarget.value), setOpen(true))}
+        onInput={({ currentTarget }) => {
+          onType(currentTarget.value);
+          setOpen(true);
+        }}
         onClick={() => setOpen(true)}
         onBlur={() => setOpen(false)}
         onKeyDown={onKeyDown}

@@ -57,10 +57,13 @@ function Field(props: FieldProps): VNode {
     cell.fields++;
     if (cell.wantsFocus) {
       const key = element.current!.querySelector<HTMLElement>(":scope > .head > input");
-      key ? key.focus() : focusWithin(element.current);
+      if (key) key.focus();
+      else focusWithin(element.current);
     }
     cell.wantsFocus = false;
-    return () => void cell.fields--;
+    return () => {
+      cell.fields--;
+    };
   }, [cell]);
 
   const plan = planner.planOf(schema);

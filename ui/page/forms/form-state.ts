@@ -83,7 +83,9 @@ export class FormState {
   /** The same for one field. */
   readCell(cell: Cell): { value: unknown } | undefined {
     const problems: [Cell, string][] = [];
-    const value = valueOf(cell, (at, message) => void problems.push([at, message]));
+    const value = valueOf(cell, (at, message) => {
+      problems.push([at, message]);
+    });
     if (problems.length === 0) return { value };
     this.#show(problems.map(([at, message]) => {
       const path: string[] = [];

@@ -108,7 +108,10 @@ function Chart(props: ChartProps): VNode {
       made.setSize({ width: place.clientWidth, height: HEIGHT })
     );
     observer.observe(place);
-    return () => (observer.disconnect(), made.destroy());
+    return () => {
+      observer.disconnect();
+      made.destroy();
+    };
   }, [library, theme.value, warmup]);
   useEffect(() => plot.current?.setData(data()), [points]);
   return (

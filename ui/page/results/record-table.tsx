@@ -117,7 +117,9 @@ export function RecordTable({ records }: { records: Records }): VNode {
   const spacer = (count: number): VNode | false =>
     count > 0 && <tr aria-hidden="true" style={{ height: `${count * ROW_HEIGHT}px` }} />;
   const chosenId = useId();
-  useLayoutEffect(() => void (scroller.current!.scrollTop = 0), [order, query]);
+  useLayoutEffect(() => {
+    scroller.current!.scrollTop = 0;
+  }, [order, query]);
 
   function onKey(event: KeyboardEvent): void {
     const by = {

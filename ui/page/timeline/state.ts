@@ -168,7 +168,8 @@ export class TimelineState {
   showOwner(owner: string): void {
     const selected = this.selected.value;
     if (selected?.owner === owner) {
-      return void this.go(() => ({ to: "index", index: selected.index }));
+      this.go(() => ({ to: "index", index: selected.index }));
+      return;
     }
     this.#inTurn(async (signal) => {
       if (this.isFollowing.value) {

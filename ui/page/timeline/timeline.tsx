@@ -27,6 +27,10 @@ export function Timeline(
 ): VNode {
   const root = useRef<HTMLDivElement>(null);
   const toSteps = (): void => focusSteps(root.current!);
+  function closeDetails(): void {
+    state.deselect();
+    toSteps();
+  }
   useLayoutEffect(() => {
     const scope = isAlone ? document.documentElement : root.current!;
     const onKey = (event: KeyboardEvent): void => handleKey(event, root.current!, state);
@@ -34,7 +38,9 @@ export function Timeline(
     if (isAlone) toSteps();
     return () => scope.removeEventListener("keydown", onKey);
   }, [isAlone]);
-  useSignalEffect(() => void (state.source.live?.value && untracked(() => state.refresh())));
+  useSignalEffect(() => {
+    if (state.source.live?.value) untracked(() => state.refresh());
+  });
   const [survey, selected, failure] = [
     state.survey.value,
     state.selected.value,
@@ -72,7 +78,7 @@ export function Timeline(
             state={state}
             step={selected}
             ownerLink={ownerLink}
-            onClose={state.source.live && (() => (state.deselect(), toSteps()))}
+            onClose={state.source.live && closeDetails}
           />
         )}
       </div>

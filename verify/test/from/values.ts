@@ -178,7 +178,10 @@ export class Values {
 
   #nameOf(token: string): string | undefined {
     const id = this.#ids.get(token);
-    if (!id) return void this.#sent.add(token);
+    if (!id) {
+      this.#sent.add(token);
+      return undefined;
+    }
     id.name ??= `id${++this.#saved}`;
     (id.step.save ??= {})[id.name] = id.source;
     return id.name;

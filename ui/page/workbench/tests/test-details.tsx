@@ -31,7 +31,8 @@ export function TestSteps({ file, test }: { file: TestFileView; test: number }):
   async function open(step: number): Promise<void> {
     try {
       const form = await request("testStep", { path, test, step });
-      form ? openForm(form) : setRefusal({ step });
+      if (form) openForm(form);
+      else setRefusal({ step });
     } catch (error) {
       setRefusal({ step, failure: Failure.from(error) });
     }

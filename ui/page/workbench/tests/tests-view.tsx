@@ -78,7 +78,10 @@ function TestRow({ file, index, opensItself, isBusy }: RowProps): VNode {
           label={`Run the test ${name}`}
           isSmall
           isDisabled={isBusy}
-          onClick={() => (setChoice(choice || undefined), run([file], index))}
+          onClick={() => {
+            setChoice(choice || undefined);
+            run([file], index);
+          }}
         />
       </div>
       {isOpen && <TestSteps file={file} test={index} />}
