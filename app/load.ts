@@ -26,7 +26,7 @@ export interface LoadOptions extends PlanOptions {
 const MOST_MESSAGES = 20;
 
 /** What a server or a session has to say, it would say again for every request or session. */
-function sparing(user: Interaction): Interaction {
+function withoutRepeats(user: Interaction): Interaction {
   const once = (say: (text: string) => void): (text: string) => void => {
     const said = new Set<string>();
     return (text) => {
@@ -55,7 +55,7 @@ export async function load(
   outer.drains ||= "suite" in subject && hasTeardown(subject.suite);
   const stop = new AbortController();
   const interrupt = (): void => stop.abort(new Failure("interrupted", "Interrupted."));
-  const interaction = sparing(outer.interaction);
+  const interaction = withoutRepeats(outer.interaction);
   await using workspace = new Workspace({ ...outer.options, interaction, signal: stop.signal });
   outer.signal.addEventListener("abort", interrupt);
   workspace.resources.defer(() => outer.signal.removeEventListener("abort", interrupt));

@@ -28,7 +28,7 @@ export function effortText(cell: Cell): string {
 }
 
 /** A test's name, with its file and its era where the rows differ in those. */
-export function rowNames(rows: Pick<EvaluationRow, "name" | "file" | "protocol">[]): string[] {
+function rowNames(rows: Pick<EvaluationRow, "name" | "file" | "protocol">[]): string[] {
   const hasEras = new Set(rows.map(({ protocol }) => protocol)).size > 1;
   const named = Map.groupBy(rows, ({ name }) => name);
   return rows.map(({ name, file, protocol }) => {

@@ -96,7 +96,7 @@ function levelOf<Grade>(
   return failing.includes(grade) ? "error" : grade === grades.at(-1) ? undefined : "warning";
 }
 
-function gravestFirst<Grade, Item extends { severity: Grade }>(
+function bySeverity<Grade, Item extends { severity: Grade }>(
   items: Item[],
   grades: readonly Grade[],
 ): Item[][] {
@@ -104,7 +104,7 @@ function gravestFirst<Grade, Item extends { severity: Grade }>(
 }
 
 export function findingsForGithub({ findings }: CheckResult, failing: Severity[]): GithubReport {
-  const groups = gravestFirst(findings, SEVERITIES);
+  const groups = bySeverity(findings, SEVERITIES);
   const counts = groups.map(({ length }, index) => plural(length, SEVERITIES[index]!));
   const rows = groups.flat().map((
     one,
@@ -130,7 +130,7 @@ export function changesForGithub(
   failing: ChangeSeverity[],
   locate: (change: Change) => Pick<Annotation, "file" | "line">,
 ): GithubReport {
-  const groups = gravestFirst(changes, CHANGE_SEVERITIES);
+  const groups = bySeverity(changes, CHANGE_SEVERITIES);
   const counts = groups.map(({ length }, index) => `${length} ${CHANGE_SEVERITIES[index]}`);
   if (ignored.length > 0) counts.push(`${ignored.length} ignored`);
   const rows = groups.flat().map(({ severity, subject, message }) => [severity, subject, message]);

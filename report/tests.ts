@@ -21,7 +21,7 @@ const LEAD = 60;
 const WIRE_WIDTH = 160;
 const MISSING_SHOWN = 50;
 
-export function placeName({ file, line, column }: SourcePosition): string {
+function placeName({ file, line, column }: SourcePosition): string {
   return oneLine(`${file}:${line}:${column}`);
 }
 

@@ -10,7 +10,7 @@ import type { Scope } from "../scope.ts";
 import { MAX_WATCHED_FOLDERS } from "../source-watch.ts";
 import { fileProblems, MAX_FILE_MB, TEST_FILE } from "./files.ts";
 
-export const MAX_LISTED_FILES = 500;
+const MAX_LISTED_FILES = 500;
 const ENDING = ".mcp.yaml";
 
 function isThere(path: string): boolean {

@@ -7,7 +7,7 @@ import { oneLine } from "../../report/text.ts";
 import type { TraceEvent } from "../../trace/event.ts";
 import { readRecording } from "../../trace/recording.ts";
 import { Drafter } from "../../verify/test/from/draft.ts";
-import { scenesOf } from "../../verify/test/from/scenes.ts";
+import { activityOf } from "../../verify/test/from/activity.ts";
 import { Values } from "../../verify/test/from/values.ts";
 import { yamlLines } from "../../verify/test/from/writing.ts";
 import type { Scope } from "../scope.ts";
@@ -56,9 +56,9 @@ export async function draftTests(
   destination: string = ".",
   options: TestOptions = {},
 ): Promise<TestDraft> {
-  const scenes = await scenesOf(events);
-  const values = new Values(began, scenes.lasted);
-  const drafter = new Drafter(scenes, values, catalogs);
+  const activity = await activityOf(events);
+  const values = new Values(began, activity.lasted);
+  const drafter = new Drafter(activity, values, catalogs);
   const tests = await drafter.tests();
   const { warnings } = drafter;
   if (tests.length === 0) {
@@ -72,16 +72,18 @@ export async function draftTests(
     );
   }
   const folder = dirname(destination);
-  const servers = serversFor(scenes.servers, path, scope.settings, options, {
+  const servers = serversFor(activity.servers, path, scope.settings, options, {
     folder,
     values,
     warnings,
   });
-  const methods = new Set(scenes.others.map(({ method }) => method));
-  const offered = scenes.roots.filter((uri) => uri.startsWith("file:///"))
+  const methods = new Set(activity.others.map(({ method }) => method));
+  const offered = activity.roots.filter((uri) => uri.startsWith("file:///"))
     .map((uri) => fileURLToPath(uri));
   const roots = (options.connect?.roots ?? offered).map((root) => pathFrom(folder, root));
-  const hadModel = scenes.scenes.some((scene) => "provider" in scene && scene.provider !== "mock");
+  const hadModel = activity.actions.some((action) =>
+    "provider" in action && action.provider !== "mock"
+  );
   const settings = {
     server: servers.length > 1 ? servers : servers[0],
     // Error codes and wording differ between the eras, so one that was chosen is kept.

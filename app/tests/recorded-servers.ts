@@ -4,7 +4,7 @@ import { chooseServer, readConfiguration } from "../../client/config/servers.ts"
 import { foldersIn } from "../../system/folders.ts";
 import { REDACTED, Secrets } from "../../trace/secrets.ts";
 import { IN_PROCESS_URL } from "../../transport/target.ts";
-import type { RecordedServerInfo } from "../../verify/test/from/scenes.ts";
+import type { RecordedServerInfo } from "../../verify/test/from/activity.ts";
 import type { Values } from "../../verify/test/from/values.ts";
 import { escapeText } from "../../verify/test/references.ts";
 import { thisMachine } from "../configured-servers.ts";

@@ -74,7 +74,7 @@ function areAmong(specs: ServerSpec[], others: ServerSpec[]): boolean {
 }
 
 /** The settings of `file` that may change what the tests of `draft` get. */
-function doubts(workspace: Workspace, file: Suite, draft: Suite): string[] {
+function warningsAbout(workspace: Workspace, file: Suite, draft: Suite): string[] {
   const path = file.yaml.file;
   const [theirs, ours] = [file, draft].map(({ protocol = "auto" }) => protocol);
   const own = serversOf(workspace, file);
@@ -143,7 +143,7 @@ export function checkSave(
     );
   }
   const problems = conflicts(workspace, file, draft);
-  const warnings = problems.length > 0 ? [] : doubts(workspace, file, draft);
+  const warnings = problems.length > 0 ? [] : warningsAbout(workspace, file, draft);
   return { problems, warnings, draft, text: problems.length > 0 ? undefined : text };
 }
 

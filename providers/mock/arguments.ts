@@ -88,7 +88,7 @@ function isCount({ tokens }: Request, { form, from, to }: Span): boolean {
   return form === "number" &&
     (/^(top|first|last|latest|next)$/.test(tokens[from - 1]?.value ?? "") ||
       tokens.slice(to, to + 2).some(({ value }, at) =>
-        isPlural(value) && tokens[to]!.telling && tokens[to + at]!.telling
+        isPlural(value) && tokens[to]!.isMeaningful && tokens[to + at]!.isMeaningful
       ));
 }
 
@@ -143,7 +143,7 @@ function labelling(request: Request, span: Span, parameter: Parameter, tool: Too
   const before = stemsOf(lead.replace(/( (is|of|=|:|number|id|named|called))+$/, "")).slice(-1);
   const next = tokens[span.to + Number(tokens[span.to]?.value === "more")];
   const isUnit = span.form === "number" && /^\w\w?$/.test(next?.value ?? "");
-  const after = next?.telling && span.form !== "option"
+  const after = next?.isMeaningful && span.form !== "option"
     ? [...next.stems, ...isUnit ? tokens[span.to + 1]?.stems ?? [] : []]
     : [];
   const names = kind === "path" ? stemsOf("path file folder") : [...terms, ...subject];
@@ -195,8 +195,10 @@ function remainder(
   }
   const own = [...tool.nameTerms, ...parameter.terms];
   const isOwn = (term: string): boolean => LIGHT.has(term) || own.includes(term);
-  const left = tokens.flatMap(({ form, telling, stems }, at) =>
-    used.has(at) || (form === "word" ? !telling || stems.every(isOwn) : form === "mark") ? [] : [at]
+  const left = tokens.flatMap(({ form, isMeaningful, stems }, at) =>
+    used.has(at) || (form === "word" ? !isMeaningful || stems.every(isOwn) : form === "mark")
+      ? []
+      : [at]
   );
   const isDictated = overlap(tokens[verbAt ?? -1]?.stems ?? [], tool.verbs) &&
     !/^\w+ (the|an?|my) /.test(request.outline);

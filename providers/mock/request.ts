@@ -84,11 +84,11 @@ function nameSpans(text: string, tokens: Token[]): Span[] {
   for (let from = 0; from < tokens.length; from++) {
     const isCalled = /^(called|named|titled)$/.test(tokens[from - 1]?.value ?? "");
     const opens = /^[.?!]$/.test(tokens[from - 1]?.text ?? ".") &&
-      !(tokens[from]!.telling && isPossessive(tokens[from]));
+      !(tokens[from]!.isMeaningful && isPossessive(tokens[from]));
     if (isCalled ? tokens[from]!.form !== "word" : opens || !capital(from)) continue;
     let to = from + 1;
     while (!isPossessive(tokens[to - 1])) {
-      if (capital(to) || (isCalled && !capital(from) && tokens[to]?.telling)) to++;
+      if (capital(to) || (isCalled && !capital(from) && tokens[to]?.isMeaningful)) to++;
       else if (/^(of|the|de|van|von|&)$/.test(tokens[to]?.text ?? "") && capital(to + 1)) to += 2;
       else break;
     }
@@ -137,7 +137,7 @@ function readRequest(text: string): Request {
   const polite = POLITE.exec(outlineOf(said))![0];
   const outline = outlineOf(said).slice(polite.length);
   const at = polite.match(/\S+/g)?.length ?? 0;
-  const isOrder = tokens[at]?.telling && !/[^e]ed$|...ing$|[^s]s$/.test(tokens[at].value) &&
+  const isOrder = tokens[at]?.isMeaningful && !/[^e]ed$|...ing$|[^s]s$/.test(tokens[at].value) &&
     (isVerb(tokens[at].stems[0]) || !tokens.slice(at, at + 2).some(isPossessive));
   const paths = said.filter(({ form }) => form === "path")
     .flatMap(({ value }) => stemsOf(isFile({ form: "path", value }) ? "file" : "directory"));
@@ -161,7 +161,7 @@ function split(text: string, verbs: ReadonlySet<string>): string[] {
   const opens = (at: number): boolean => {
     const [word = "", next = ""] = rest(at).split(" ");
     const isOrder =
-      /^(the|an?|my|it|them)$/.test(next) && tokens[at]!.telling && word !== "include" ||
+      /^(the|an?|my|it|them)$/.test(next) && tokens[at]!.isMeaningful && word !== "include" ||
       (isVerb(stemsOf(word)[0]) || verbs.has(stemsOf(word)[0]!)) && /^(?!and$)\w/.test(next);
     return /^(what|which|who|where|when|how)\b(?! (should|do|can) (i|we) do)/.test(rest(at)) ||
       PROHIBITION.test(rest(at)) ||
@@ -172,7 +172,9 @@ function split(text: string, verbs: ReadonlySet<string>): string[] {
   for (let at = 2, end = passageStart(tokens); at < end - 1; at++) {
     if (!/^(and|then|[.,?;])$/.test(tokens[at]!.text) || at < from + 2) continue;
     if (!outlineOf(tokens.slice(from, at + 1)).replace(POLITE, "")) continue;
-    if (!(opens(from) || tokens[from]!.telling && tokens[at]!.form === "word") || !opens(at + 1)) {
+    if (
+      !(opens(from) || tokens[from]!.isMeaningful && tokens[at]!.form === "word") || !opens(at + 1)
+    ) {
       continue;
     }
     parts.push(text.slice(tokens[from]!.start, tokens[at]!.start).trim());

@@ -160,8 +160,8 @@ function* carryOut(plan: Step, request: Request, turn: Turn): Run<Outcome> {
       : unmet && `no tool fits "${unmet.text}"`;
     if (doubt) return stop(`I did not call ${tool.name}, because ${doubt}.`, "it may write");
   }
-  const shared = request.tokens.filter(({ telling, stems }) =>
-    telling && stems.some((term) => !LIGHT.has(term) && weightIn(tool.weights, term) > 0)
+  const shared = request.tokens.filter(({ isMeaningful, stems }) =>
+    isMeaningful && stems.some((term) => !LIGHT.has(term) && weightIn(tool.weights, term) > 0)
   ).map(({ value }) => `"${value}"`);
   const why = `best match for ${joined([...new Set(shared)].slice(0, 4)) || "the values given"}`;
   const result = yield* run(plan, why, request, turn, writes);

@@ -36,7 +36,7 @@ function worthOf(token: Token, tool: Tool): number {
 
 /** A first, cheap score, by shared words alone. */
 export function relevance(tool: Tool, { tokens, hints }: Request): number {
-  return sum(tokens.map((token) => token.telling ? worthOf(token, tool) : 0)) +
+  return sum(tokens.map((token) => token.isMeaningful ? worthOf(token, tool) : 0)) +
     0.6 * sum(hints.map((term) => weightIn(tool.weights, term)));
 }
 
@@ -55,7 +55,7 @@ export function strayWords(plan: Step, { tokens }: Request): Token[] {
   const isUnit = (at: number): boolean =>
     tokens[at - 1]?.form === "number" && used.includes(at - 1);
   return tokens.filter((token, at) =>
-    token.telling && !used.includes(at) && !isUnit(at) && (token.negated || !isLight(token)) &&
+    token.isMeaningful && !used.includes(at) && !isUnit(at) && (token.negated || !isLight(token)) &&
     stepsOf(plan).every(({ tool }) => worthOf(token, tool) === 0)
   );
 }
@@ -93,7 +93,7 @@ export function evidenceFor(plan: Step, request: Request): Evidence {
   const stated = steps.flatMap((step) => step.stated);
   const values = stated.flatMap((each) => each.spans);
   const named = indexesOf(values.filter(({ form }) => /^(name|passage|command)$/.test(form)));
-  const words = tokens.filter(({ telling }, at) => telling && !named.includes(at));
+  const words = tokens.filter(({ isMeaningful }, at) => isMeaningful && !named.includes(at));
   const byLookups = (token: Token): number =>
     Math.max(0, ...steps.slice(1).map((step) => worthOf(token, step.tool)));
   const worth = (token: Token): number => Math.max(worthOf(token, tool), 0.8 * byLookups(token));

@@ -22,7 +22,7 @@ export interface Token {
   /** Empty unless it is a word. */
   stems: string[];
   /** A word that carries meaning. */
-  telling: boolean;
+  isMeaningful: boolean;
   /** It follows a negation in its clause. */
   negated: boolean;
   start: number;
@@ -121,11 +121,11 @@ export function tokenize(text: string): Token[] {
     const [form, value] = read(match[0], match.groups!);
     const isWord = form === "word";
     const shouted = hasLowerCase && /^\p{Lu}{2,}$/u.test(match[0]);
-    const telling = isWord && !NEGATION.test(value) &&
+    const isMeaningful = isWord && !NEGATION.test(value) &&
       (shouted || !isFiller(value.replace(/['’].*/, "")));
     if (form === "mark" || (isWord && /^(and|but)$/.test(value))) negated = false;
     const stems = isWord ? stemsOf(match[0]) : [];
-    const token = { form, text: match[0], value, stems, telling, negated, start: match.index };
+    const token = { form, text: match[0], value, stems, isMeaningful, negated, start: match.index };
     negated ||= isWord && NEGATION.test(value);
     return token;
   });

@@ -21,8 +21,8 @@ export function optionSpans({ tokens, verbAt }: Request, parameter: Parameter): 
       const said = tokens.slice(from, to);
       const fits = isSame || said.flatMap(({ stems }) => stems).join() === (wanted.join() || "-");
       const isValue = from !== verbAt && !token.negated &&
-        said.some(({ telling, form }) =>
-          telling || form !== "word" || (required && value === "all")
+        said.some(({ isMeaningful, form }) =>
+          isMeaningful || form !== "word" || (required && value === "all")
         );
       return fits && isValue ? [{ form: "option", value, from, to }] : [];
     });
@@ -72,7 +72,7 @@ export function phraseSpans(request: Request, known: (term: string) => boolean):
   const { text, tokens, verbAt } = request;
   const stated = new Set(indexesOf(request.spans));
   const isForeign = (at: number): boolean =>
-    !!tokens[at]?.telling && at !== verbAt && !stated.has(at) &&
+    !!tokens[at]?.isMeaningful && at !== verbAt && !stated.has(at) &&
     !tokens[at].stems.every((term) => LIGHT.has(term) || READING.has(term) || known(term));
   const spans: Span[] = [];
   for (let from = 0; from < tokens.length; from++) {

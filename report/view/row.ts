@@ -119,6 +119,8 @@ export function totals({ ms, requests, toolCalls, modelTurns, tokens }: Summary)
   ];
 }
 
-export function troubles({ errors, unanswered }: Pick<Summary, "errors" | "unanswered">): string[] {
+export function problemCounts(
+  { errors, unanswered }: Pick<Summary, "errors" | "unanswered">,
+): string[] {
   return nonZeroCounts({ "error": errors, "unanswered request": unanswered });
 }

@@ -10,7 +10,7 @@ import { isStderr, type Lane, LISTEN, type Row, type Sequence, type Summary } fr
 const [USER, MODEL, CLIENT] = [0, 1, 2];
 const LONGEST_NAME = 40;
 const LONGEST_METHOD = 120;
-const LONGEST_SPEECH = 400;
+const LONGEST_USER_TEXT = 400;
 /** Lines of stderr that follow each other this closely are one piece, such as a stack trace. */
 const SAME_PIECE_MS = 100;
 const LONGEST_PIECE = 200;
@@ -49,7 +49,7 @@ export class Sequencer {
   readonly #questions = new Map<string | undefined, number>();
   /** Each lane's last request, and its last piece of stderr if no message has come since. */
   readonly #lastRequests = new Map<number, number>();
-  readonly #lastWords = new Map<number, Row>();
+  readonly #lastStderr = new Map<number, Row>();
   #provider: string | undefined;
   #tokens = 0;
 
@@ -99,7 +99,7 @@ export class Sequencer {
       row.title = "next step?";
       const last = event.messages.at(-1);
       if (last?.role === "user") {
-        this.#questions.set(owner, this.#speak(row, "request", last.text));
+        this.#questions.set(owner, this.#addUserRow(row, "request", last.text));
         row.detail = `the question${event.tools ? ` · ${plural(event.tools.length, "tool")}` : ""}`;
       }
     }
@@ -112,7 +112,7 @@ export class Sequencer {
     if (row.layer === "http") this.#judgeHttp(event, row);
     if (event.type === "model-reply") {
       this.#tokens += event.usage ? event.usage.inputTokens + event.usage.outputTokens : 0;
-      if (event.calls.length === 0) this.#speak(row, "reply", event.text);
+      if (event.calls.length === 0) this.#addUserRow(row, "reply", event.text);
     }
     const question = event.type === "model-error" && this.#at(this.#questions.get(owner));
     if (question) giveUp(question);
@@ -191,7 +191,7 @@ export class Sequencer {
   }
 
   /** A failed probe that `initialize` follows is how an older server is met, and no fault. */
-  #excuseProbe(lane: number): void {
+  #clearProbeError(lane: number): void {
     const probe = this.#probes.get(lane);
     this.#probes.delete(lane);
     if (!probe) return;
@@ -223,7 +223,7 @@ export class Sequencer {
   }
 
   /** The user's words are recorded only within the model's turns, and get a row of their own. */
-  #speak({ event, at, owner, model }: Row, kind: "request" | "reply", text: string): number {
+  #addUserRow({ event, at, owner, model }: Row, kind: "request" | "reply", text: string): number {
     const isAnswer = kind === "reply";
     const question = isAnswer ? this.#questions.get(owner) : undefined;
     this.#questions.delete(owner);
@@ -235,7 +235,7 @@ export class Sequencer {
       from: isAnswer ? CLIENT : USER,
       to: isAnswer ? USER : CLIENT,
       title: isAnswer ? "answer" : "question",
-      detail: oneLine(text, LONGEST_SPEECH),
+      detail: oneLine(text, LONGEST_USER_TEXT),
       model,
       owner,
     }, question);
@@ -245,9 +245,9 @@ export class Sequencer {
     if (event.type === "stderr") return this.#linkStderr(row, index);
     if (event.type !== "exit") return;
     this.#judgeExit(event.signal, row);
-    const lastWords = this.#lastWords.get(row.from);
-    if (lastWords && row.isError) lastWords.during ??= index;
-    this.#lastWords.delete(row.from);
+    const lastStderr = this.#lastStderr.get(row.from);
+    if (lastStderr && row.isError) lastStderr.during ??= index;
+    this.#lastStderr.delete(row.from);
     this.#lastRequests.delete(row.from);
   }
 
@@ -262,7 +262,7 @@ export class Sequencer {
         return;
       }
     }
-    this.#lastWords.set(row.from, row);
+    this.#lastStderr.set(row.from, row);
     const last = this.#lastRequests.get(row.from);
     const request = this.#at(last);
     const reply = this.#at(request?.partner);
@@ -273,7 +273,7 @@ export class Sequencer {
   }
 
   #linkMessage({ server, channel, from, message }: MessageEvent, row: Row, index: number): void {
-    if (from === "server") this.#lastWords.delete(row.from);
+    if (from === "server") this.#lastStderr.delete(row.from);
     const carrier = this.#at(this.#carrier);
     if (carrier?.kind === "request" && [row.from, row.to].includes(carrier.to)) {
       row.carrier ??= this.#carrier;
@@ -290,7 +290,7 @@ export class Sequencer {
       this.#keysOf.set(row, keys);
       if (from === "client" && rpc.method !== LISTEN) this.#lastRequests.set(row.to, index);
       if (rpc.method === "server/discover") this.#probes.set(row.to, row);
-      if (rpc.method === "initialize") this.#excuseProbe(row.to);
+      if (rpc.method === "initialize") this.#clearProbeError(row.to);
     } else if (rpc.method === "notifications/cancelled") {
       const request = this.#pending.get(key(from, requestId));
       const hasTimedOut = TIMEOUT.test(asText(reason));

@@ -5,11 +5,11 @@ import {
   ending,
   isProblem,
   type Lane,
+  problemCounts,
   type Row,
   seconds,
   type Sequence,
   totals,
-  troubles,
 } from "./row.ts";
 
 type Colour = Palette["red"];
@@ -202,7 +202,7 @@ export function* terminalLines(
     }
     yield* diagram.boxes("above");
   }
-  const trouble = troubles(sequence.summary).join(" · ");
+  const trouble = problemCounts(sequence.summary).join(" · ");
   yield* fold(totals(sequence.summary).join(" · "), width, 9).map(paint.dim);
   yield* trouble ? fold(`✗ ${trouble}`, width, 9).map(paint.red) : [paint.green("✓ no errors")];
 }

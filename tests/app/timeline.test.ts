@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { LiveTimeline } from "../../app/timeline/live-timeline.ts";
 import { parseJson } from "../../protocol/json.ts";
 import type { TraceEvent, UntimedEvent } from "../../trace/event.ts";
-import { scenesOf } from "../../verify/test/from/scenes.ts";
+import { activityOf } from "../../verify/test/from/activity.ts";
 import { answer, ask, call, question, result, say } from "../report/view-events.ts";
 
 type Owned = [event: UntimedEvent, owner?: string];
@@ -36,11 +36,11 @@ Deno.test("a call's events come with its server's start and questions, even afte
   timeline.clear();
   assert.equal(timeline.rows.length, 0);
   const events = timeline.eventsOf(["call2"]);
-  const { scenes, servers, others } = await scenesOf(events);
+  const { actions, servers, others } = await activityOf(events);
   assert.deepEqual(servers[0]!.command, ["serve"]);
   assert.deepEqual(others.map(({ method }) => method), ["initialize", "tools/list"]);
-  assert.equal(scenes.length, 1);
-  assert.match(JSON.stringify(scenes), /9007199254740993.*"two".*"decline".*"done"/);
+  assert.equal(actions.length, 1);
+  assert.match(JSON.stringify(actions), /9007199254740993.*"two".*"decline".*"done"/);
   assert.doesNotMatch(JSON.stringify(events), /first|"one"|accept/);
 });
 
@@ -55,7 +55,7 @@ Deno.test("beyond a limit the oldest events go, and the export still says how to
     assert.equal(rows.at(-1)!.partner, 1003);
     assert.match(timeline.payloadOf(rows.at(-2)!), /"id":501,"method"/);
     assert.equal(exported(timeline).length, rows.length + SETUP.length);
-    assert.deepEqual((await scenesOf(exported(timeline))).servers[0]!.command, ["serve"]);
+    assert.deepEqual((await activityOf(exported(timeline))).servers[0]!.command, ["serve"]);
   }
 });
 
@@ -71,9 +71,9 @@ Deno.test("the turns of two models at once are paired by owner, and exported one
   assert.deepEqual(questions.map(({ partner }) => rows[partner!]!.detail), ["Left.", "Right."]);
   assert.ok(rows.every((row) => rows[row.partner!]!.owner === row.owner));
   assert.equal(lanes[1]!.name, "models");
-  const { scenes } = await scenesOf(exported(timeline));
+  const { actions } = await activityOf(exported(timeline));
   assert.deepEqual(
-    scenes.map((scene) => "replies" in scene && [scene.question, scene.replies[0]?.text]),
+    actions.map((action) => "replies" in action && [action.question, action.replies[0]?.text]),
     [["Left?", "Left."], ["Right?", "Right."]],
   );
 });

@@ -12,10 +12,10 @@ import type { TraceEvent } from "../../trace/event.ts";
 import { Trace } from "../../trace/trace.ts";
 import { typed } from "../../verify/test/unquoted.ts";
 import { Drafter } from "../../verify/test/from/draft.ts";
-import { scenesOf } from "../../verify/test/from/scenes.ts";
+import { activityOf } from "../../verify/test/from/activity.ts";
 import { type Draft, Values } from "../../verify/test/from/values.ts";
 import { yamlLines } from "../../verify/test/from/writing.ts";
-import { misses } from "../../verify/test/match.ts";
+import { mismatches } from "../../verify/test/match.ts";
 import { fill } from "../../verify/test/references.ts";
 import { YamlFile } from "../../verify/test/yaml.ts";
 import { moduleOf, run, type Setup } from "./test-environment.ts";
@@ -43,7 +43,7 @@ async function drafted(server: string, steps: string, setup: Setup) {
   const [trace, events] = [new Trace(), [] as TraceEvent[]];
   trace.subscribe((event) => events.push(event));
   await run(server, `tests: [{ name: t, steps: [${steps}] }]`, { ...setup, trace });
-  const drafter = new Drafter(await scenesOf(events), new Values(Date.now()));
+  const drafter = new Drafter(await activityOf(events), new Values(Date.now()));
   return {
     text: yamlLines({ tests: await drafter.tests() }, 4).join("\n"),
     warnings: [...drafter.warnings],
@@ -115,7 +115,7 @@ Deno.test("any JSON value is written so that it is sent again as it was, and mat
       }, 0).join("\n");
       const { input, pattern } = new YamlFile("a", written).value as Record<string, unknown>;
       assert.deepEqual(typed(fill(input, scope, []), {}, [], false), value);
-      assert.deepEqual(misses(fill(pattern, scope, [], true), value, { at: [], name: "" }), []);
+      assert.deepEqual(mismatches(fill(pattern, scope, [], true), value, { at: [], name: "" }), []);
       assert.deepEqual(JSON.stringify(parse(written).input), JSON.stringify(input));
     }),
     { seed: 7, numRuns: Number(Deno.env.get("FUZZ_RUNS") ?? 300) },
@@ -144,7 +144,7 @@ Deno.test("what a write has made up is loose, and what is stored or spelt in wor
       [],
       origin,
     );
-    return misses(pattern, later, { at: [], name: "" }).length === 0;
+    return mismatches(pattern, later, { at: [], name: "" }).length === 0;
   };
   assert.ok(fits("written", "Made ord_xfzyBE7Q41Pj.", "Made ord_vsbNxFsThatA."));
   assert.ok(fits("written", { ref: "tomyn968xun" }, { ref: "pvi8afbf0b" }));
@@ -170,7 +170,7 @@ Deno.test("what a write has made up is loose, and what is stored or spelt in wor
 Deno.test("a time of day is loose only if the clock showed it, in any zone, during the recording", () => {
   const values = new Values(Date.parse("2027-01-02T14:12:30Z"), 10_000);
   const fits = (recorded: string, later: string) =>
-    misses(values.pattern(recorded, {}), later, { at: [], name: "" }).length === 0;
+    mismatches(values.pattern(recorded, {}), later, { at: [], name: "" }).length === 0;
   assert.ok(fits("Made at 7:42:37 PM.", "Made at 11:03:00 AM."));
   assert.ok(!fits("Made at 7:42:37 PM.", "Lost at 11:03:00 AM."));
   assert.ok(!fits("Opens at 09:00:00", "Opens at 10:00:00"));
@@ -183,7 +183,7 @@ Deno.test("an id that one step made up is loose in later results, whole or short
   values.pattern(`hash ${"c0ffee12".repeat(5)}, hash ${made}`, step, [], "written");
   const log = (hash: string, first = old) => `${hash} (${hash.slice(0, 7)}) after ${first}`;
   const pattern = values.pattern(log(made!), {});
-  const fits = (text: string) => misses(pattern, text, { at: [], name: "" }).length === 0;
+  const fits = (text: string) => mismatches(pattern, text, { at: [], name: "" }).length === 0;
   assert.deepEqual([fits(log(next!)), fits(log(next!, next))], [true, false]);
   assert.equal(values.input(made, ""), "${id1}");
   const { $matches } = step.save!.id1 as { $matches: string };
@@ -195,7 +195,7 @@ Deno.test("beside the present time, the weekday and summer time are loose, and t
   const winter = { zone: "CET", at: "2027-01-04T11:00:00+01:00", day: "Monday", is_dst: false };
   const summer = { zone: "CET", at: "2027-07-06T11:00:00+02:00", day: "Tuesday", is_dst: true };
   values.beginResult(JSON.stringify(winter));
-  const wrong = misses(values.pattern(winter, {}), { ...summer, zone: "UTC" }, {
+  const wrong = mismatches(values.pattern(winter, {}), { ...summer, zone: "UTC" }, {
     at: [],
     name: "r",
   });

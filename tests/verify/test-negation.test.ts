@@ -1,7 +1,7 @@
 /** A negative expectation never passes while the forbidden value is there. */
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { misses } from "../../verify/test/match.ts";
+import { mismatches } from "../../verify/test/match.ts";
 import { StepFailure } from "../../verify/test/result.ts";
 import { YamlFile } from "../../verify/test/yaml.ts";
 
@@ -11,7 +11,7 @@ const RUNS = { seed: 20270104, numRuns: 500 };
 function passes(pattern: string, actual: unknown) {
   const { value } = new YamlFile("a", `pattern: ${pattern}`) as { value: { pattern: unknown } };
   try {
-    return misses(value.pattern, actual, { at: [], name: "result" }).length === 0;
+    return mismatches(value.pattern, actual, { at: [], name: "result" }).length === 0;
   } catch (error) {
     if (error instanceof StepFailure) return false;
     throw error;

@@ -91,7 +91,7 @@ export async function checkApps(
     if (reply.kind === "result") {
       const [content] = [reply.result.contents].flat();
       checkContent(server, subject, isObject(content) ? content : {}, listed.get(uri) ?? {});
-    } else if (reply.kind !== "moot") {
+    } else if (reply.kind !== "inconclusive") {
       server.report(
         "broken-app",
         subject,

@@ -10,11 +10,11 @@ import type { Finding } from "../finding.ts";
 import { finding } from "./rules.ts";
 import { handshakeFindings } from "./spec-schemas.ts";
 
-/** `moot` says nothing more about the server: a crash or a malformed reply, which is reported here, or a barrier such as a sign-in. */
+/** `inconclusive` says nothing more about the server: a crash or a malformed reply, which is reported here, or a barrier such as a sign-in. */
 export type Reply =
   | { kind: "result"; result: JsonObject }
   | { kind: "refused"; error: RpcError; text: string }
-  | { kind: "silent" | "broken" | "moot"; text: string; failure?: Failure };
+  | { kind: "silent" | "broken" | "inconclusive"; text: string; failure?: Failure };
 
 export type Send = (session: Session, options: RequestOptions) => Promise<JsonObject>;
 
@@ -41,7 +41,7 @@ export class CheckedServer {
   readonly #startMs: number;
   #session: Session;
   #replyMs: number | undefined;
-  #state: "fresh" | "used" | "spoilt" | "lost" = "fresh";
+  #state: "fresh" | "used" | "needsRestart" | "lost" = "fresh";
   #previous = "";
 
   private constructor(
@@ -153,9 +153,9 @@ export class CheckedServer {
   ): Promise<Reply> {
     const crash = (culprit: string, failure: Failure, place: string = subject): Reply => {
       this.report("crash", place, `The server broke off ${culprit}. ${inFull(failure)}`);
-      return { kind: "moot", text: failure.message };
+      return { kind: "inconclusive", text: failure.message };
     };
-    if (!await this.isReady()) return { kind: "moot", text: "The server is gone." };
+    if (!await this.isReady()) return { kind: "inconclusive", text: "The server is gone." };
     const [wasFresh, previous] = [this.#state === "fresh", this.#previous];
     this.#previous = what;
     const first = await this.#send(subject, send, timeoutMs);
@@ -196,20 +196,20 @@ export class CheckedServer {
       }
       if (failure instanceof InvalidReply) {
         this.report("invalid-message", subject, failure.message);
-        return { kind: "moot", text: failure.message };
+        return { kind: "inconclusive", text: failure.message };
       }
       const isHttp = failure instanceof HttpFailure;
       if (
         failure.code === "unauthorized" || failure.code === "usage" ||
         isHttp && failure.status === 429
       ) {
-        return { kind: "moot", text: failure.message, failure };
+        return { kind: "inconclusive", text: failure.message, failure };
       }
       const isSilent = failure instanceof TimeoutFailure || signal?.aborted;
       const isDown = !isSilent && !isHttp && failure.code === "unreachable";
       // A process that does not answer may be stuck, and the next request would get the blame.
       if (isDown || this.#session.ended || isSilent && this.#target.kind === "stdio") {
-        this.#state = "spoilt";
+        this.#state = "needsRestart";
       }
       if (isDown) return failure;
       return isSilent
@@ -224,7 +224,7 @@ export class CheckedServer {
 
   /** Starts it again if a request has ended or hung it. */
   async isReady(): Promise<boolean> {
-    if (this.#state !== "spoilt") return this.#state !== "lost";
+    if (this.#state !== "needsRestart") return this.#state !== "lost";
     await this.#session.close();
     try {
       const timeoutMs = Math.max(this.handshakeMs, this.workMs);

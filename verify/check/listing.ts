@@ -32,7 +32,7 @@ function reportFailure(
   const { method, capability } = LISTINGS[kind];
   // Many servers with resources have no templates, and no method to say so.
   const isOptional = kind === "resourceTemplates";
-  if (reply.kind === "moot") {
+  if (reply.kind === "inconclusive") {
     if (reply.failure) throw reply.failure;
   } else if (cursor !== undefined) {
     server.report("broken-paging", method, `Its own cursor ${shown(cursor)} got ${reply.text}`);

@@ -71,7 +71,7 @@ async function callTool(
 
 /** Why a call says nothing about the tool. */
 function barrierOf(reply: Reply): { reason: string; fix: string } | undefined {
-  if (reply.kind === "moot" && reply.failure) {
+  if (reply.kind === "inconclusive" && reply.failure) {
     return { reason: reply.text, fix: reply.failure.hint ?? "Try again later." };
   }
   if (reply.kind === "refused" && reply.error.code === ErrorCode.missingClientCapability) {
@@ -126,7 +126,7 @@ async function probeTool(
       return "untried";
     }
     // A crash and a malformed reply are reported where they are met.
-    isStopped = reply.kind === "moot" && !barrier;
+    isStopped = reply.kind === "inconclusive" && !barrier;
     if (barrier || isStopped) break;
     // The client has reported the plainer problems already.
     if (reply.kind === "result" && contentProblems(reply.result).length === 0) {

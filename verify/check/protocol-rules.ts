@@ -12,7 +12,7 @@ const UNKNOWN_METHOD = "mcplab/no-such-method";
 
 /** A request that met a barrier, such as a sign-in or a rate limit, has shown nothing. */
 function reportBarrier(server: CheckedServer, subject: string, reply: Reply): void {
-  if (reply.kind !== "moot" || !reply.failure || reply.failure.code === "usage") return;
+  if (reply.kind !== "inconclusive" || !reply.failure || reply.failure.code === "usage") return;
   server.report("not-checked", subject, `It could not be tried. ${reply.text}`);
 }
 
@@ -24,7 +24,9 @@ export async function checkUnknownMethod(server: CheckedServer): Promise<void> {
   server.ignoresRequests = reply.kind === "silent";
   if (reply.kind === "result") report("a result, as if the method existed.");
   else if (reply.kind === "silent") report(`${reply.text}, so a client is left waiting.`);
-  else if (reply.kind !== "moot" && !reply.text.includes(String(ErrorCode.methodNotFound))) {
+  else if (
+    reply.kind !== "inconclusive" && !reply.text.includes(String(ErrorCode.methodNotFound))
+  ) {
     report(reply.kind === "broken" ? `no JSON-RPC error. ${reply.text}` : reply.text, MILD);
   }
 }
@@ -52,7 +54,7 @@ export async function checkUnknownTool(
     );
   reportBarrier(server, "tools/call", reply);
   // A config entry's list of tools keeps the call from being sent.
-  if (reply.kind === "moot" && reply.failure?.code === "usage") {
+  if (reply.kind === "inconclusive" && reply.failure?.code === "usage") {
     server.report("not-checked", "tools/call", `An unknown tool could not be tried. ${reply.text}`);
   }
   if (reply.kind === "result") {
@@ -70,7 +72,7 @@ export async function checkPing(server: CheckedServer): Promise<void> {
   if (server.era === "modern") return;
   const reply = await server.request("ping", {}, server.optionalMs);
   reportBarrier(server, "ping", reply);
-  if (reply.kind !== "result" && reply.kind !== "moot") {
+  if (reply.kind !== "result" && reply.kind !== "inconclusive") {
     server.report("no-ping", "ping", `It got ${reply.text}`);
   }
 }
@@ -113,7 +115,9 @@ export async function checkCapabilities(
     const isMissing = reply.kind === "refused"
       ? reply.error.code === ErrorCode.methodNotFound
       : reply.kind === "silent" && server.ignoresRequests;
-    if (reply.kind === "moot" || reply.kind === "refused" && !isMissing && !isCertain) return;
+    if (reply.kind === "inconclusive" || reply.kind === "refused" && !isMissing && !isCertain) {
+      return;
+    }
     const message = `The server declares "${capability}", but ${method} got ${reply.text}`;
     server.report("broken-capability", subject, message, isMissing ? {} : MILD);
   }

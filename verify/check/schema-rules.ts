@@ -12,7 +12,7 @@ import { mapSubschemas, resolveRef } from "../../schema/walk.ts";
 import type { Finding } from "../finding.ts";
 import { finding } from "./rules.ts";
 
-interface Place {
+interface Subschema {
   schema: JsonObject;
   subject: string;
   /** The keyword that holds this schema. */
@@ -31,9 +31,9 @@ const RANGES = [["minimum", "maximum"], ["minLength", "maxLength"], [
   "maxItems",
 ]] as const;
 
-function placesIn(root: JsonObject, subject: string): Place[] {
-  const places: Place[] = [];
-  const visit = (place: Place): void => {
+function subschemasIn(root: JsonObject, subject: string): Subschema[] {
+  const places: Subschema[] = [];
+  const visit = (place: Subschema): void => {
     places.push(place);
     mapSubschemas(place.schema, (schema, path) => {
       if (!isObject(schema)) return;
@@ -53,7 +53,7 @@ function placesIn(root: JsonObject, subject: string): Place[] {
   return places;
 }
 
-function* malformed({ schema, subject }: Place, root: JsonObject): Generator<Finding> {
+function* malformed({ schema, subject }: Subschema, root: JsonObject): Generator<Finding> {
   const isOldDraft = /draft-0\d|2019-09/.test(shown(root.$schema));
   for (const [keyword, value] of Object.entries(schema)) {
     const place = `${subject}.${keyword}`;
@@ -93,7 +93,7 @@ function* malformed({ schema, subject }: Place, root: JsonObject): Generator<Fin
   }
 }
 
-function* impossible({ schema, subject }: Place): Generator<Finding> {
+function* impossible({ schema, subject }: Subschema): Generator<Finding> {
   for (const [lower, upper] of RANGES) {
     const [least, most] = [schema[lower], schema[upper]];
     if (typeof least === "number" && typeof most === "number" && least > most) {
@@ -112,7 +112,7 @@ function* impossible({ schema, subject }: Place): Generator<Finding> {
   }
 }
 
-function* unknownRequired(place: Place, root: JsonObject): Generator<Finding> {
+function* unknownRequired(place: Subschema, root: JsonObject): Generator<Finding> {
   const { schema, subject, holders, keyword, isRefinement } = place;
   if (!Array.isArray(schema.required)) return;
   const listed = isObject(schema.properties) ? schema.properties : {};
@@ -143,7 +143,7 @@ function* unknownRequired(place: Place, root: JsonObject): Generator<Finding> {
   }
 }
 
-function* forModels(place: Place, root: JsonObject): Generator<Finding> {
+function* forModels(place: Subschema, root: JsonObject): Generator<Finding> {
   const { schema, subject, keyword, isRefinement } = place;
   const rejected = (what: string): Finding =>
     finding("openai-schema", subject, `OpenAI rejects ${what}, and with it the whole request.`);
@@ -179,7 +179,7 @@ function* forModels(place: Place, root: JsonObject): Generator<Finding> {
 export type Verdicts = Map<string, Promise<Violation[]>>;
 
 async function badDefault(
-  { schema, subject }: Place,
+  { schema, subject }: Subschema,
   root: JsonObject,
   verdicts: Verdicts,
 ): Promise<Finding[]> {
@@ -209,7 +209,7 @@ export async function schemaFindings(
   verdicts: Verdicts,
 ): Promise<Finding[]> {
   const findings: Finding[][] = [];
-  for (const place of placesIn(root, subject)) {
+  for (const place of subschemasIn(root, subject)) {
     findings.push([
       ...malformed(place, root),
       ...impossible(place),

@@ -25,7 +25,7 @@ export interface RunOptions {
   onProgress?(progress: LoadProgress): void;
 }
 
-type Staging = (name: string | undefined, plan: LoadPlan) => Promise<StageResult>;
+type RunStage = (name: string | undefined, plan: LoadPlan) => Promise<StageResult>;
 
 interface Measured {
   result: StageResult;
@@ -40,7 +40,7 @@ function whyBroken(result: StageResult, thresholds: Thresholds): string | undefi
   return result.fellBehind ? "the answers fell behind" : undefined;
 }
 
-async function climb(stage: Staging, { plan, thresholds, stop }: RunOptions): Promise<Measured> {
+async function runRamp(stage: RunStage, { plan, thresholds, stop }: RunOptions): Promise<Measured> {
   const stages: RampStage[] = [];
   let best: { rate: number; result: StageResult } | undefined;
   let [last, limiting]: (StageResult | undefined)[] = [];
@@ -116,7 +116,7 @@ export async function runLoad(work: Work, options: RunOptions): Promise<LoadRepo
     },
     onFatal: (error) => stop.abort(error),
   };
-  const stage: Staging = (name, plan) => {
+  const stage: RunStage = (name, plan) => {
     current = { stage: name, requests: 0, errors: 0 };
     return runStage(plan, context);
   };
@@ -130,7 +130,7 @@ export async function runLoad(work: Work, options: RunOptions): Promise<LoadRepo
       await stage("warm-up", { ...plan, seconds: plan.warmupSeconds, count: undefined });
     }
     measured = plan.ramp
-      ? await climb(stage, options)
+      ? await runRamp(stage, options)
       : await stage(undefined, plan).then((result) => ({ result, limiting: result }));
   } finally {
     clearInterval(ticker);

@@ -2,7 +2,7 @@
 import type { PreparedAnswers } from "../../client/answers.ts";
 import { elicitationHandler, type Sample, samplingHandler } from "../../client/handlers.ts";
 import type { Step, Test } from "../test/format.ts";
-import { Interview } from "../test/questions.ts";
+import { StepAnswers } from "../test/questions.ts";
 import { ROW, type Scope } from "../test/references.ts";
 import {
   prepare,
@@ -102,13 +102,13 @@ export function testScenario(test: Test, at: Path, setting: TestSetting): Scenar
         const [step, at] = steps[index]!;
         if (!needs[index]!.every((name) => scope.saved.has(name))) return LEFT_OUT;
         const signal = index < teardownFrom ? setting.signal : unending;
-        const interview = isAsked(step) ? new Interview(step, at, scope, answers) : undefined;
-        const handlers = interview && [
-          elicitationHandler((asked) => interview.answer(asked)),
-          samplingHandler((asked, signal) => interview.sample(asked, signal, sample)),
+        const stepAnswers = isAsked(step) ? new StepAnswers(step, at, scope, answers) : undefined;
+        const handlers = stepAnswers && [
+          elicitationHandler((asked) => stepAnswers.answer(asked)),
+          samplingHandler((asked, signal) => stepAnswers.sample(asked, signal, sample)),
         ];
         const context = { at, scope, servers, signal, handlers, checkTool };
-        for (const [name, value] of await runStep(step, context, interview, request)) {
+        for (const [name, value] of await runStep(step, context, stepAnswers, request)) {
           scope.saved.set(name, value);
         }
       };

@@ -4,7 +4,7 @@ import { editDistance } from "../../schema/nearest.ts";
 import { isMapping } from "./unquoted.ts";
 
 /** Why the expectation would pass even if the field that it means were there. */
-export interface Slip {
+export interface Mistake {
   problem: string;
   hint: string;
 }
@@ -30,15 +30,15 @@ function isMisspelt(key: string, other: string): boolean {
 
 /**
  * `key` is one of the pattern's `fields`, and `parent` lacks it. `listed` are the fields that the
- * schema gives `parent`. A pattern that names both a slip and its source means both.
+ * schema gives `parent`. A pattern that names both the mistake and what it resembles means both.
  */
-export function slipIn(
+export function mistakeIn(
   key: string,
   fields: JsonObject,
   parent: object,
   listed: string[],
   isExact: boolean = false,
-): Slip | undefined {
+): Mistake | undefined {
   if (listed.includes(key) || Array.isArray(parent)) return undefined;
   const known = [...listed, ...Object.keys(parent)];
   const meant = known.find((other) => !Object.hasOwn(fields, other) && isMisspelt(key, other));

@@ -14,7 +14,7 @@ import type { Session } from "../../client/session.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { OverlongReply } from "../../providers/provider.ts";
 import { type AskStep, many, type ModelCall } from "./format.ts";
-import { type Facts, factsOf, missesIn } from "./outcome.ts";
+import { type Facts, factsOf, mismatchesIn } from "./outcome.ts";
 import { fill, fillText } from "./references.ts";
 import { checkOutput, type StepContext, unknownName } from "./requests.ts";
 import { type Effort, type Path, StepFailure } from "./result.ts";
@@ -38,8 +38,8 @@ function toolTest(name: string, toolbox: Toolbox, at: Path): Wanted["isTool"] {
   return matching([name]);
 }
 
-function missesOf({ patterns, at }: Wanted, call: Made): StepFailure[] {
-  return missesIn(
+function mismatchesOf({ patterns, at }: Wanted, call: Made): StepFailure[] {
+  return mismatchesIn(
     patterns,
     {
       ...factsOf(call.result, call.offered.info),
@@ -51,7 +51,7 @@ function missesOf({ patterns, at }: Wanted, call: Made): StepFailure[] {
 }
 
 function isCall(wanted: Wanted, call: Made): boolean {
-  return wanted.isTool(call.offered) && missesOf(wanted, call).length === 0;
+  return wanted.isTool(call.offered) && mismatchesOf(wanted, call).length === 0;
 }
 
 /** The first of `wanted` that cannot have a call of its own, in any order. */
@@ -100,7 +100,7 @@ function callsCheck(
       : wanted.find((one) => !isFound(one));
     if (lacking) {
       const near = made.filter(({ offered }) => lacking.isTool(offered)).map((call) =>
-        missesOf(lacking, call)
+        mismatchesOf(lacking, call)
       );
       const [miss] = near.toSorted((a, b) => a.length - b.length)[0] ?? [];
       if (miss) {
@@ -123,7 +123,7 @@ function callsCheck(
 /** A call that was refused counts too. */
 function checkUngrounded(wanted: unknown, madeUp: MadeUp[], { at, scope }: StepContext): void {
   const own = [...at, "expect"];
-  const [miss] = missesIn(
+  const [miss] = mismatchesIn(
     fill({ ungrounded: wanted }, scope, own, true) as JsonObject,
     { ungrounded: madeUp.flatMap(({ names }) => names) },
     own,

@@ -2,7 +2,7 @@
 import type { Usage } from "../../trace/conversation.ts";
 import { exactTest, holm, type Passes } from "./significance.ts";
 
-export const SIGNIFICANCE = 0.05;
+const SIGNIFICANCE = 0.05;
 
 /** What is needed of a result, now or earlier. */
 export interface Measured {

@@ -9,12 +9,12 @@ import {
 import { suggestion } from "../../schema/nearest.ts";
 import { type Shape, shapeOf } from "../../schema/shape.ts";
 import { typeOf } from "../../schema/walk.ts";
-import { slipIn } from "./absent-field.ts";
+import { mistakeIn } from "./absent-field.ts";
 import { search } from "./regex.ts";
 import { type Path, StepFailure } from "./result.ts";
 import { asText, asValue, isMapping, readUnquoted, UnquotedScalar } from "./unquoted.ts";
 
-export interface Spot {
+export interface MatchContext {
   /** Where the pattern stands in the file. */
   at: Path;
   /** What the value is called, such as `result.devices[0]`. */
@@ -33,8 +33,12 @@ export interface Spot {
 /** What is said of a value to which a pattern does not apply at all. */
 const WRONG_KIND = /^is (?:neither|not (?:text|a list|a number|an object))/;
 
-/** Says what is wrong with the value, or gives the misses within it. */
-type Operator = (operand: unknown, actual: unknown, spot: Spot) => string | StepFailure[];
+/** Says what is wrong with the value, or gives the mismatches within it. */
+type Operator = (
+  operand: unknown,
+  actual: unknown,
+  context: MatchContext,
+) => string | StepFailure[];
 
 /** The same text for equal numbers, however many digits they have and however they are spelt. */
 function digitsOf(value: unknown): string {
@@ -45,7 +49,7 @@ function digitsOf(value: unknown): string {
   return digits && `${sign}${digits.replace(/0+$/, "")}e${power}`;
 }
 
-function isSame(pattern: unknown, actual: unknown, { isText }: Spot): boolean {
+function isSame(pattern: unknown, actual: unknown, { isText }: MatchContext): boolean {
   if (!(pattern instanceof UnquotedScalar)) {
     if (isText && isNumber(pattern)) return JSON.stringify(pattern) === actual;
     return pattern === actual ||
@@ -71,33 +75,45 @@ function comparison(
       : `is not ${isNumber(actual) ? `${words} ${JSON.stringify(asValue(bound))}` : "a number"}`;
 }
 
-function within(spot: Spot, key: string | number, written: string | number = key): Spot {
-  const name = /^\d+$/.test(String(key)) ? `${spot.name}[${key}]` : `${spot.name}.${key}`;
-  return { ...spot, at: [...spot.at, written], name, trail: [...spot.trail ?? [], key] };
+function within(
+  context: MatchContext,
+  key: string | number,
+  written: string | number = key,
+): MatchContext {
+  const name = /^\d+$/.test(String(key)) ? `${context.name}[${key}]` : `${context.name}.${key}`;
+  return { ...context, at: [...context.at, written], name, trail: [...context.trail ?? [], key] };
 }
 
 /** Under `$not`, text must not escape a search because JSON or Unicode spells it another way. */
-function checkSpelling(text: string, spot: Spot, finds: (plain: string) => unknown): void {
-  if (!spot.isNegated) return;
+function checkSpelling(
+  text: string,
+  context: MatchContext,
+  finds: (plain: string) => unknown,
+): void {
+  if (!context.isNegated) return;
   const isJson = text.includes("\\") && tryParseJson(text) !== undefined;
   const plain = isJson
     ? text.replace(/\\(?:u.{4}|.)/g, (escape) => JSON.parse(`"${escape}"`))
     : text;
   if (!finds(plain.normalize())) return;
-  throw new StepFailure(spot.at, `${spot.name} holds what it must not, in another spelling.`, {
-    actual: text,
-    hint: "It is written with JSON's escapes, or its accents are composed in another way.",
-  });
+  throw new StepFailure(
+    context.at,
+    `${context.name} holds what it must not, in another spelling.`,
+    {
+      actual: text,
+      hint: "It is written with JSON's escapes, or its accents are composed in another way.",
+    },
+  );
 }
 
 const OPERATORS = {
-  $contains: (operand, actual, spot) => {
+  $contains: (operand, actual, context) => {
     if (typeof actual !== "string" && !Array.isArray(actual)) return "is neither text nor a list";
     const has = (wanted: unknown): boolean => {
-      if (Array.isArray(actual)) return actual.some((item) => fits(wanted, item, spot));
+      if (Array.isArray(actual)) return actual.some((item) => fits(wanted, item, context));
       const part = String(isNumber(wanted) ? JSON.stringify(wanted) : asText(wanted));
       if (actual.includes(part)) return true;
-      checkSpelling(actual, spot, (plain) => plain.includes(part.normalize()));
+      checkSpelling(actual, context, (plain) => plain.includes(part.normalize()));
       return false;
     };
     const all = [operand].flat();
@@ -106,8 +122,8 @@ const OPERATORS = {
     }
     const lacking = all.filter((wanted) => !has(wanted));
     if (lacking.length === 0) return [];
-    if (spot.isNegated && lacking.length < all.length) {
-      throw new StepFailure(spot.at, `${spot.name} contains some of what it must not.`, {
+    if (context.isNegated && lacking.length < all.length) {
+      throw new StepFailure(context.at, `${context.name} contains some of what it must not.`, {
         actual,
         hint: "$not of several $contains passes if any one is absent. Forbid each by itself.",
       });
@@ -115,15 +131,15 @@ const OPERATORS = {
     const [first] = typeof actual === "string" ? lacking.map(asText) : lacking;
     return isMapping(first) ? "has no such item" : `does not contain ${JSON.stringify(first)}`;
   },
-  $matches: (operand, actual, spot) => {
+  $matches: (operand, actual, context) => {
     if (typeof actual !== "string") return "is not text";
-    const [written, { at }] = [String(asText(operand)), spot];
+    const [written, { at }] = [String(asText(operand)), context];
     if (search(written, actual, at)) return [];
-    checkSpelling(actual, spot, (plain) => plain !== actual && search(written, plain, at));
+    checkSpelling(actual, context, (plain) => plain !== actual && search(written, plain, at));
     const [, source, flags = ""] = /^\/(.+)(?<!\\)\/([gimsu]{0,5})$/s.exec(written) ?? [];
     const bare = `${flags.includes("i") ? "(?i)" : ""}${source}`;
-    if (spot.isNegated && source && /^[^*+?{]/.test(source) && search(bare, actual, at)) {
-      throw new StepFailure(at, `${spot.name} would match, but for the slashes.`, {
+    if (context.isNegated && source && /^[^*+?{]/.test(source) && search(bare, actual, at)) {
+      throw new StepFailure(at, `${context.name} would match, but for the slashes.`, {
         actual,
         hint: `Write ${bare} or, if slashes are meant, write each as \\/.`,
       });
@@ -133,16 +149,18 @@ const OPERATORS = {
   $length: (operand, actual, { at, name }) => {
     if (typeof actual !== "string" && !Array.isArray(actual)) return "is neither text nor a list";
     const { length } = typeof actual === "string" ? [...actual] : actual;
-    return misses(operand, length, { at, name: `the length of ${name}` });
+    return mismatches(operand, length, { at, name: `the length of ${name}` });
   },
-  $exact: (operand, actual, spot) => misses(operand, actual, { ...spot, isExact: true }),
-  $each: (operand, actual, spot) => {
+  $exact: (operand, actual, context) => mismatches(operand, actual, { ...context, isExact: true }),
+  $each: (operand, actual, context) => {
     if (!Array.isArray(actual)) return "is not a list";
-    const { at } = spot;
-    return actual.flatMap((item, index) => misses(operand, item, { ...within(spot, index), at }));
+    const { at } = context;
+    return actual.flatMap((item, index) =>
+      mismatches(operand, item, { ...within(context, index), at })
+    );
   },
-  $not: (operand, actual, spot) =>
-    fits(operand, actual, { ...spot, isNegated: true, isExact: false })
+  $not: (operand, actual, context) =>
+    fits(operand, actual, { ...context, isNegated: true, isExact: false })
       ? "is what it must not be"
       : [],
   $type: (operand, actual) => {
@@ -162,20 +180,24 @@ export function isOperator(key: string): boolean {
   return /^\$(?!\$)/.test(key);
 }
 
-function miss(
-  spot: Spot,
+function mismatch(
+  context: MatchContext,
   problem: string,
   expected: unknown,
   actual: unknown,
   hint?: string,
 ): StepFailure[] {
-  const found = new StepFailure(spot.at, `${spot.name} ${problem}.`, { expected, actual, hint });
-  if (spot.isNegated && actual !== null && WRONG_KIND.test(problem)) throw found;
+  const found = new StepFailure(context.at, `${context.name} ${problem}.`, {
+    expected,
+    actual,
+    hint,
+  });
+  if (context.isNegated && actual !== null && WRONG_KIND.test(problem)) throw found;
   return [found];
 }
 
-/** The fields that the schema gives the value at `spot`. */
-function listedFields({ schema, trail = [] }: Spot): string[] {
+/** The fields that the schema gives the value at `context`. */
+function listedFields({ schema, trail = [] }: MatchContext): string[] {
   const { properties } = trail.reduce(
     (shape: Shape, step) =>
       shapeOf(shape.properties.get(String(step)) ?? shape.items ?? shape.extra, schema),
@@ -212,11 +234,11 @@ function holdsWords(text: string, part: string): boolean {
 }
 
 /** Under `$not`, a single value must not differ from `actual` by its type or nesting alone. */
-function checkNegatedScalar(pattern: unknown, actual: unknown, spot: Spot): void {
+function checkNegatedScalar(pattern: unknown, actual: unknown, context: MatchContext): void {
   const refuse = (problem: string, hint: string): never => {
-    throw new StepFailure(spot.at, `${spot.name} ${problem}.`, { actual, hint });
+    throw new StepFailure(context.at, `${context.name} ${problem}.`, { actual, hint });
   };
-  if (!spot.isText && isAlike(pattern, actual)) {
+  if (!context.isText && isAlike(pattern, actual)) {
     refuse(
       `is what it must not be, but of type ${typeOf(actual)}`,
       'Write text in quotes, as in "104", and other values without.',
@@ -236,26 +258,30 @@ function checkNegatedScalar(pattern: unknown, actual: unknown, spot: Spot): void
     refuse("is JSON that holds what it must not be", "To look within text, write $contains.");
   }
   const part = String(isNumber(pattern) ? JSON.stringify(pattern) : asText(pattern));
-  if (typeof actual === "string" && !spot.isExact && part !== actual && holdsWords(actual, part)) {
+  if (
+    typeof actual === "string" && !context.isExact && part !== actual && holdsWords(actual, part)
+  ) {
     refuse("has what it must not be as a part", WHOLE_OR_PART);
   }
 }
 
-function fieldMisses(
+function fieldMismatches(
   written: string,
   fields: JsonObject,
   parent: object,
-  outer: Spot,
+  outer: MatchContext,
 ): StepFailure[] {
   const [key, pattern] = [written.replace(/^\$/, ""), fields[written]];
-  const spot = within(outer, key, written);
-  if (Object.hasOwn(parent, key)) return misses(pattern, (parent as JsonObject)[key], spot);
+  const context = within(outer, key, written);
+  if (Object.hasOwn(parent, key)) return mismatches(pattern, (parent as JsonObject)[key], context);
   const mustLack = isMapping(pattern) && asValue(pattern.$exists) === false;
-  const slip = (mustLack || spot.isNegated) &&
-    slipIn(key, fields, parent, listedFields(outer), spot.isExact);
-  if (slip) {
-    const { problem, hint } = slip;
-    throw new StepFailure(spot.at, `${spot.name} ${problem}, and would always pass.`, { hint });
+  const mistake = (mustLack || context.isNegated) &&
+    mistakeIn(key, fields, parent, listedFields(outer), context.isExact);
+  if (mistake) {
+    const { problem, hint } = mistake;
+    throw new StepFailure(context.at, `${context.name} ${problem}, and would always pass.`, {
+      hint,
+    });
   }
   if (mustLack) return [];
   const keys = Object.keys(parent);
@@ -265,16 +291,22 @@ function fieldMisses(
     : guess
     ? `Did you mean ${guess}?`
     : `${outer.name} has ${keys.slice(0, 20).join(", ") || "no fields"}.`;
-  return miss(spot, "is missing", pattern, undefined, hint);
+  return mismatch(context, "is missing", pattern, undefined, hint);
 }
 
-function mappingMisses(pattern: JsonObject, actual: unknown, spot: Spot): StepFailure[] {
+function mappingMismatches(
+  pattern: JsonObject,
+  actual: unknown,
+  context: MatchContext,
+): StepFailure[] {
   const keys = Object.keys(pattern);
   const fields = keys.filter((key) => !isOperator(key));
   const found = keys.filter(isOperator).flatMap((key) => {
-    const inner = { ...spot, at: [...spot.at, key] };
+    const inner = { ...context, at: [...context.at, key] };
     const outcome = OPERATORS[key as OperatorName](pattern[key], actual, inner);
-    return Array.isArray(outcome) ? outcome : miss(inner, outcome, { [key]: pattern[key] }, actual);
+    return Array.isArray(outcome)
+      ? outcome
+      : mismatch(inner, outcome, { [key]: pattern[key] }, actual);
   });
   if (fields.length === 0 && keys.length > 0) return found;
   const areIndexes = fields.length > 0 && fields.every((key) => /^\d+$/.test(key));
@@ -285,33 +317,37 @@ function mappingMisses(pattern: JsonObject, actual: unknown, spot: Spot): StepFa
       : Array.isArray(actual)
       ? "To look for an item, write $contains."
       : undefined;
-    return miss(spot, "is not an object", pattern, actual, hint);
+    return mismatch(context, "is not an object", pattern, actual, hint);
   }
-  const extra = spot.isExact &&
+  const extra = context.isExact &&
     Object.keys(actual).find((key) => !Object.hasOwn(pattern, key.replace(/^\$/, "$$$$")));
   return [
     ...found,
-    ...fields.flatMap((key) => fieldMisses(key, pattern, actual, spot)),
-    ...typeof extra === "string" ? miss(spot, `also has ${extra}`, pattern, actual) : [],
+    ...fields.flatMap((key) => fieldMismatches(key, pattern, actual, context)),
+    ...typeof extra === "string" ? mismatch(context, `also has ${extra}`, pattern, actual) : [],
   ];
 }
 
 /** Every way in which `actual` departs from `pattern`, whose references are filled in. */
-export function misses(pattern: unknown, actual: unknown, spot: Spot): StepFailure[] {
-  if (isMapping(pattern)) return mappingMisses(pattern, actual, spot);
+export function mismatches(
+  pattern: unknown,
+  actual: unknown,
+  context: MatchContext,
+): StepFailure[] {
+  if (isMapping(pattern)) return mappingMismatches(pattern, actual, context);
   if (!Array.isArray(pattern)) {
-    if (isSame(pattern, actual, spot)) return [];
-    if (spot.isNegated) checkNegatedScalar(pattern, actual, spot);
+    if (isSame(pattern, actual, context)) return [];
+    if (context.isNegated) checkNegatedScalar(pattern, actual, context);
     const isPart = typeof actual === "string" && actual !== asText(pattern) &&
       actual.includes(String(asText(pattern)));
     const hint = isPart ? "To look for a part of the text, write $contains." : undefined;
-    return miss(spot, "differs", spot.isText ? asText(pattern) : pattern, actual, hint);
+    return mismatch(context, "differs", context.isText ? asText(pattern) : pattern, actual, hint);
   }
-  if (!Array.isArray(actual)) return miss(spot, "is not a list", pattern, actual);
-  const found = listMisses(pattern, actual, spot);
-  const isThere = (item: unknown): boolean => actual.some((one) => fits(item, one, spot));
-  if (found.length > 0 && spot.isNegated && !spot.isExact && pattern.some(isThere)) {
-    throw new StepFailure(spot.at, `${spot.name} has an item of what it must not be.`, {
+  if (!Array.isArray(actual)) return mismatch(context, "is not a list", pattern, actual);
+  const found = listMismatches(pattern, actual, context);
+  const isThere = (item: unknown): boolean => actual.some((one) => fits(item, one, context));
+  if (found.length > 0 && context.isNegated && !context.isExact && pattern.some(isThere)) {
+    throw new StepFailure(context.at, `${context.name} has an item of what it must not be.`, {
       actual,
       hint: WHOLE_OR_PART,
     });
@@ -319,21 +355,27 @@ export function misses(pattern: unknown, actual: unknown, spot: Spot): StepFailu
   return found;
 }
 
-function listMisses(pattern: unknown[], actual: unknown[], spot: Spot): StepFailure[] {
-  if (pattern.length === 0 && actual.length > 0) return miss(spot, "is not empty", pattern, actual);
+function listMismatches(
+  pattern: unknown[],
+  actual: unknown[],
+  context: MatchContext,
+): StepFailure[] {
+  if (pattern.length === 0 && actual.length > 0) {
+    return mismatch(context, "is not empty", pattern, actual);
+  }
   if (actual.length !== pattern.length) {
     const hint = "A list is compared item by item. To look for some items, write $contains.";
-    return miss(
-      spot,
+    return mismatch(
+      context,
       `has a length of ${actual.length}, not ${pattern.length}`,
       pattern,
       actual,
       hint,
     );
   }
-  return pattern.flatMap((item, index) => misses(item, actual[index], within(spot, index)));
+  return pattern.flatMap((item, index) => mismatches(item, actual[index], within(context, index)));
 }
 
-export function fits(pattern: unknown, actual: unknown, spot: Spot): boolean {
-  return misses(pattern, actual, spot).length === 0;
+export function fits(pattern: unknown, actual: unknown, context: MatchContext): boolean {
+  return mismatches(pattern, actual, context).length === 0;
 }

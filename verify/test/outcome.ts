@@ -4,7 +4,7 @@ import { textOf } from "../../client/content.ts";
 import { type JsonObject, tryParseJson } from "../../protocol/json.ts";
 import { readUnquoted } from "./unquoted.ts";
 import type { Step } from "./format.ts";
-import { misses } from "./match.ts";
+import { mismatches } from "./match.ts";
 import { fill, fillText, type Scope, valueAt } from "./references.ts";
 import { search } from "./regex.ts";
 import { type Path, StepFailure } from "./result.ts";
@@ -43,18 +43,18 @@ function noResult(at: Path, { text }: Facts): StepFailure {
 }
 
 /** `patterns` has its references filled in. */
-export function missesIn(patterns: JsonObject, facts: Facts, outer: Path): StepFailure[] {
+export function mismatchesIn(patterns: JsonObject, facts: Facts, outer: Path): StepFailure[] {
   return Object.entries(patterns).flatMap(([name, pattern]) => {
     const at = [...outer, name];
     if (name === "result" && facts.result === undefined) return [noResult(at, facts)];
     const spot = { at, name, isText: ALWAYS_TEXT.has(name), schema: facts.schemas?.[name] };
-    return misses(pattern, facts[name] ?? null, spot);
+    return mismatches(pattern, facts[name] ?? null, spot);
   });
 }
 
 /** Throws the first miss, and names the next few with it. */
 export function check(expect: JsonObject, facts: Facts, scope: Scope, at: Path): void {
-  const [first, ...others] = missesIn(fill(expect, scope, at, true) as JsonObject, facts, at);
+  const [first, ...others] = mismatchesIn(fill(expect, scope, at, true) as JsonObject, facts, at);
   if (!first) return;
   const details = others.slice(0, OTHERS_SHOWN).map(({ message }) => `Also, ${message}`);
   if (others.length > OTHERS_SHOWN) details.push(`And ${others.length - OTHERS_SHOWN} more.`);

@@ -16,10 +16,10 @@ export const NO_SAMPLE = {
 };
 
 /** Gives a step's answers to the server's questions, one each and in order. No person is asked. */
-export class Interview {
+export class StepAnswers {
   readonly asked: string[] = [];
   /** Why a question got no answer, which explains whatever went wrong after it. */
-  miss: StepFailure | undefined;
+  failure: StepFailure | undefined;
   readonly #answers: { given: ElicitResult["action"] | JsonObject; at: Path }[];
   readonly #samples: { given: string | { content: JsonObject | JsonObject[] }; at: Path }[];
   #answered = 0;
@@ -60,7 +60,7 @@ export class Interview {
         },
       );
     } catch (error) {
-      throw this.#missed(error, at);
+      throw this.#fail(error, at);
     }
   }
 
@@ -79,7 +79,7 @@ export class Interview {
       const content = typed(fill(next.given.content, this.#scope, at), {}, at, true);
       return sampledResult([content].flat() as JsonObject[]);
     } catch (error) {
-      throw this.#missed(error, at);
+      throw this.#fail(error, at);
     }
   }
 
@@ -91,11 +91,11 @@ export class Interview {
     }
   }
 
-  #missed(error: unknown, at: Path): Failure {
-    this.miss ??= error instanceof Failure
+  #fail(error: unknown, at: Path): Failure {
+    this.failure ??= error instanceof Failure
       ? new StepFailure(at, error.message, { details: error.details })
       : error as StepFailure;
-    return new Failure("usage", this.miss.message);
+    return new Failure("usage", this.failure.message);
   }
 
   #prepare(

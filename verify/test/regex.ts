@@ -1,7 +1,7 @@
 import { runWithin } from "../../system/time-limit.ts";
 import { type Path, StepFailure } from "./result.ts";
 
-export const MAX_SEARCH_MS = 2000;
+const MAX_SEARCH_MS = 2000;
 const QUICK_STEPS = 1e8;
 
 /** JavaScript's syntax, with flags in front as other languages write them: `(?i)word`. */

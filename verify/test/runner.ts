@@ -11,7 +11,7 @@ import { Conversation } from "./asking.ts";
 import type { ToolCoverage } from "./coverage.ts";
 import { failureOf } from "./failure.ts";
 import { type Step, stepsIn, type Test } from "./format.ts";
-import { Interview, NO_SAMPLE } from "./questions.ts";
+import { NO_SAMPLE, StepAnswers } from "./questions.ts";
 import { savedAtStart, type Scope } from "./references.ts";
 import { request, Servers, type StepContext } from "./requests.ts";
 import { type Effort, type Path, StepFailure, type TestFailure } from "./result.ts";
@@ -84,7 +84,7 @@ export class Runner {
   #running: Running | undefined;
   #servers: Servers | undefined;
   #provider: Promise<Provider> | undefined;
-  #interview: Interview | undefined;
+  #stepAnswers: StepAnswers | undefined;
   #log = new StepLog();
   #hasStarted = false;
   #hasBrokenDown = false;
@@ -160,12 +160,13 @@ export class Runner {
   async start(elicit: Elicit = () => Promise.resolve({ action: "decline" })): Promise<Running> {
     const spare = this.#environment.sample;
     const sample: Sample = (params, signal) =>
-      this.#interview?.sample(params, signal, spare) ??
+      this.#stepAnswers?.sample(params, signal, spare) ??
         spare?.(params, signal) ?? Promise.reject(usage(NO_SAMPLE.message, NO_SAMPLE.hint));
     const isScripted = stepsIn(this.#suite).some(({ samples }) => samples !== undefined);
     const { sessions } = this.#running = await this.#environment.start({
       ...(isScripted || spare) && { sample },
-      elicit: (question, ...rest) => this.#interview?.answer(question) ?? elicit(question, ...rest),
+      elicit: (question, ...rest) =>
+        this.#stepAnswers?.answer(question) ?? elicit(question, ...rest),
       onNotification: (method) =>
         method === "notifications/tools/list_changed" && this.#servers?.forgetTools(),
     });
@@ -267,18 +268,23 @@ export class Runner {
       signal: crashed ? AbortSignal.any([signal, crashed]) : signal,
     };
     return this.#attempt(at, signal, async () => {
-      const interview = this.#interview = new Interview(step, at, scope, this.#environment.answers);
+      const stepAnswers = this.#stepAnswers = new StepAnswers(
+        step,
+        at,
+        scope,
+        this.#environment.answers,
+      );
       try {
         const saved = await runStep(
           step,
           context,
-          interview,
+          stepAnswers,
           async (step, context) =>
             "ask" in step ? (await converse!()).ask(step, context) : request(step, context),
         );
         for (const [name, value] of saved) scope.saved.set(name, value);
       } finally {
-        this.#interview = undefined;
+        this.#stepAnswers = undefined;
       }
     });
   }

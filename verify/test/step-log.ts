@@ -7,7 +7,7 @@ const WIRE_EVENTS = { first: 10, last: 30 };
 const STDERR_LINES = { first: 5000, last: 5000 };
 
 /** HTTP that works says nothing that its messages do not. */
-function isTelling(event: TraceEvent): boolean {
+function isInformative(event: TraceEvent): boolean {
   return event.type !== "http-request" && (event.type !== "http-response" || event.status >= 400);
 }
 
@@ -22,7 +22,7 @@ export class StepLog {
 
   add(event: TraceEvent): void {
     if (event.type === "stderr") keep(this.stderr, event.text, STDERR_LINES);
-    else if (isTelling(event)) keep(this.wire, event, WIRE_EVENTS);
+    else if (isInformative(event)) keep(this.wire, event, WIRE_EVENTS);
   }
 
   /** What a server logs about a fault can come just after its reply. */

@@ -4,7 +4,7 @@ import type { JsonObject } from "../../protocol/json.ts";
 import { after } from "../../system/timers.ts";
 import type { Step } from "./format.ts";
 import { check, type Facts, valuesToSave } from "./outcome.ts";
-import type { Interview } from "./questions.ts";
+import type { StepAnswers } from "./questions.ts";
 import type { StepContext } from "./requests.ts";
 
 /** `AbortSignal.any` would leave a trace on the run's signal for every step. */
@@ -36,7 +36,7 @@ function saveWhatIsThere({ save = {} }: Step, facts: Facts, { scope, at }: StepC
 export async function runStep<Kind extends Step>(
   step: Kind,
   outer: StepContext,
-  interview: Interview | undefined,
+  stepAnswers: StepAnswers | undefined,
   perform: (step: Kind, context: StepContext) => Promise<[Facts, JsonObject]>,
 ): Promise<[string, unknown][]> {
   const { at, scope } = outer;
@@ -48,14 +48,14 @@ export async function runStep<Kind extends Step>(
     let expect: JsonObject;
     [facts, expect] = await perform(step, context);
     signal.throwIfAborted();
-    if (interview?.miss) throw interview.miss;
-    interview?.checkAllAsked();
-    facts.questions = interview?.asked;
+    if (stepAnswers?.failure) throw stepAnswers.failure;
+    stepAnswers?.checkAllAsked();
+    facts.questions = stepAnswers?.asked;
     check(expect, facts, scope, [...at, "expect"]);
     return valuesToSave(step, facts, scope, at);
   } catch (error) {
     if (facts) saveWhatIsThere(step, facts, context);
-    throw signal.aborted ? signal.reason : interview?.miss ?? error;
+    throw signal.aborted ? signal.reason : stepAnswers?.failure ?? error;
   } finally {
     limit?.end();
   }

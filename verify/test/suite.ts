@@ -157,7 +157,7 @@ function* contradictions({ expect = {}, save }: Step, at: Path): Generator<StepF
 }
 
 /** Adds what the steps save to `saved`. */
-function* senselessSteps(
+function* mistakesInSteps(
   steps: Step[] = [],
   list: Path,
   saved: Set<string>,
@@ -171,7 +171,7 @@ function* senselessSteps(
 }
 
 /** The mistakes that the shape of a file does not show. */
-function* senseless(
+function* mistakesInMeaning(
   { tests, setup, teardown, shared: _, ...settings }: Settings,
 ): Generator<StepFailure> {
   yield* undefinedNames(settings, [], new Set());
@@ -181,16 +181,16 @@ function* senseless(
     });
   }
   const forAll = new Set(settings.data === undefined ? [] : [ROW]);
-  yield* senselessSteps(setup, ["setup"], forAll);
+  yield* mistakesInSteps(setup, ["setup"], forAll);
   for (const [index, test] of tests.entries()) {
     const { setup, steps, teardown, name: _name, skip: _skip, ...own } = test;
     const saved = new Set(forAll);
     yield* undefinedNames(own, ["tests", index], saved);
     for (const [key, list] of Object.entries({ setup, steps, teardown })) {
-      yield* senselessSteps(list, ["tests", index, key], saved);
+      yield* mistakesInSteps(list, ["tests", index, key], saved);
     }
   }
-  yield* senselessSteps(teardown, ["teardown"], forAll);
+  yield* mistakesInSteps(teardown, ["teardown"], forAll);
 }
 
 export function problemOf(
@@ -214,7 +214,7 @@ export function parseSuite(file: string, text: string): Suite | Problem[] {
   }
   const { data, error } = SUITE.safeParse(yaml.value);
   const problems = data
-    ? [...senseless(data)].map((miss) => problemOf(miss, yaml))
+    ? [...mistakesInMeaning(data)].map((miss) => problemOf(miss, yaml))
     : explain(error.issues, [], yaml);
   if (data && problems.length === 0) return { ...data, yaml };
   return problems.sort((a, b) => a.place.line - b.place.line);

@@ -19,7 +19,7 @@ import { isMapping, readUnquoted } from "./unquoted.ts";
 
 export const MAX_DEPTH = 100;
 /** How many values all the aliases of a file may add to it. */
-export const MAX_ALIASED = 1_000_000;
+const MAX_ALIASED = 1_000_000;
 
 const STRING_TAG = "tag:yaml.org,2002:str";
 const QUOTE_IT = "Put the value in quotes.";

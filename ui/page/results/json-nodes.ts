@@ -37,12 +37,12 @@ export function memberCount(value: unknown): number {
 }
 
 /** Such a string opens, to be read as text. */
-export function isLongText(value: unknown): value is string {
+function isLongText(value: unknown): value is string {
   return typeof value === "string" &&
     value.length > (value.includes("\n") ? LONGEST_INLINE_WITH_BREAKS : LONGEST_INLINE);
 }
 
-export function canOpen({ value }: JsonNode): boolean {
+function canOpen({ value }: JsonNode): boolean {
   return memberCount(value) > 0 || isLongText(value);
 }
 
@@ -50,7 +50,7 @@ export function rootOf(value: unknown, path: string = ROOT_PATH): JsonNode {
   return { id: path, path, value, depth: 0, hasComma: false };
 }
 
-export function childrenOf(parent: JsonNode): JsonNode[] {
+function childrenOf(parent: JsonNode): JsonNode[] {
   const { value, path } = parent;
   const count = memberCount(value);
   const [from, to] = parent.range ?? [0, count];

@@ -1,7 +1,7 @@
 /** The page that `view --html` writes. */
 import { render, type VNode } from "preact";
 import { escapeControls, oneLine } from "../../../report/text.ts";
-import { totals, troubles } from "../../../report/view/row.ts";
+import { problemCounts, totals } from "../../../report/view/row.ts";
 import { KeysDialog, showKeys } from "../base/keys-dialog.tsx";
 import { ThemeButton } from "../base/theme.tsx";
 import { TIMELINE_KEYS } from "../timeline/keys.ts";
@@ -19,7 +19,7 @@ function Header(): VNode {
   const date = isNaN(started.getTime())
     ? []
     : [started.toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })];
-  const trouble = troubles(run.summary).join(" · ");
+  const trouble = problemCounts(run.summary).join(" · ");
   return (
     <header class="row wrap">
       <h1>

@@ -3,7 +3,7 @@ import { computed } from "@preact/signals";
 import type { VNode } from "preact";
 import { useEffect, useRef } from "preact/hooks";
 import { escapeControls, plural } from "../../../report/text.ts";
-import { troubles } from "../../../report/view/row.ts";
+import { problemCounts } from "../../../report/view/row.ts";
 import { download } from "../base/download.ts";
 import { IconButton } from "../base/icon.tsx";
 import { TimelineState } from "../timeline/state.ts";
@@ -58,7 +58,7 @@ function Tools(): VNode | null {
         <button
           type="button"
           class="problem-count error small"
-          title={`${troubles(survey).join(", ")}. Go to the next (e)`}
+          title={`${problemCounts(survey).join(", ")}. Go to the next (e)`}
           onClick={() => state.goToProblem(1)}
         >
           {plural(problems, "problem")}

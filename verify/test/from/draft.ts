@@ -18,7 +18,7 @@ import type { TracedRequest } from "../../../trace/requests.ts";
 import { factsOf } from "../outcome.ts";
 import { escapeText } from "../references.ts";
 import { isNearMiss } from "../requests.ts";
-import type { Scenes, Turn } from "./scenes.ts";
+import type { RecordedActivity, Turn } from "./activity.ts";
 import type { Draft, Values } from "./values.ts";
 
 const LONGEST_NAME = 80;
@@ -39,21 +39,25 @@ export class Drafter {
   /** What a reader must know before trusting the file. */
   readonly warnings: Set<string> = new Set();
   readonly #values: Values;
-  readonly #scenes: Scenes;
+  readonly #activity: RecordedActivity;
   readonly #toolName: (server: string, name: string) => string;
   readonly #writers = new Set<string>();
   /** What each server listed, by the kind and the server's label. */
   readonly #listed = new Map<string, Map<string, ToolInfo>>();
 
-  constructor(scenes: Scenes, values: Values, catalogs?: ReadonlyMap<string, Partial<Listings>>) {
-    [this.#scenes, this.#values] = [scenes, values];
+  constructor(
+    activity: RecordedActivity,
+    values: Values,
+    catalogs?: ReadonlyMap<string, Partial<Listings>>,
+  ) {
+    [this.#activity, this.#values] = [activity, values];
     for (const [server, catalog] of catalogs ?? []) {
       for (const kind of ["tools", "prompts"] as const) {
         const items = catalog[kind] ?? [];
         this.#listed.set(`${kind} ${server}`, new Map(items.map((item) => [item.name, item])));
       }
     }
-    for (const { method, server, result } of scenes.others) {
+    for (const { method, server, result } of activity.others) {
       const kind = /^(tools|prompts)\/list$/.exec(method)?.[1];
       const items = kind && result?.[kind];
       if (!Array.isArray(items)) continue;
@@ -71,21 +75,21 @@ export class Drafter {
   /** Requests in a row make one test, and so does a conversation. */
   async tests(): Promise<{ name: string; steps: Draft[] }[]> {
     const tests: { names: Set<string>; steps: Draft[] }[] = [];
-    for (const scene of this.#scenes.scenes) {
-      const isTurn = "question" in scene;
-      const obstacle = this.#obstacle(scene);
-      const subject = isTurn ? scene.question : subjectOf(scene);
+    for (const action of this.#activity.actions) {
+      const isTurn = "question" in action;
+      const obstacle = this.#obstacle(action);
+      const subject = isTurn ? action.question : subjectOf(action);
       if (obstacle) {
         this.warnings.add(`Left out, because ${obstacle}: ${subject.slice(0, LONGEST_NAME)}`);
         continue;
       }
       const wasTurn = tests.at(-1)?.steps[0]?.ask !== undefined;
-      if (tests.length === 0 || isTurn !== wasTurn || isTurn && !scene.continues) {
+      if (tests.length === 0 || isTurn !== wasTurn || isTurn && !action.continues) {
         tests.push({ names: new Set(), steps: [] });
         this.#values.beginTest();
       }
       tests.at(-1)!.names.add(subject);
-      tests.at(-1)!.steps.push(isTurn ? this.#ask(scene) : await this.#request(scene));
+      tests.at(-1)!.steps.push(isTurn ? this.#ask(action) : await this.#request(action));
     }
     if (this.#writers.size > 0) {
       this.warnings.add(
@@ -102,16 +106,18 @@ export class Drafter {
     });
   }
 
-  #obstacle(scene: TracedRequest | Turn): string | undefined {
-    if ("question" in scene) {
-      return scene.isBroken
+  #obstacle(action: TracedRequest | Turn): string | undefined {
+    if ("question" in action) {
+      return action.isBroken
         ? "the model did not finish"
-        : scene.requests.map((one) => this.#obstacle(one)).find(Boolean);
+        : action.requests.map((one) => this.#obstacle(one)).find(Boolean);
     }
-    if (!scene.result && !scene.error) {
-      return scene.task ? "its task did not finish" : "the server did not reply";
+    if (!action.result && !action.error) {
+      return action.task ? "its task did not finish" : "the server did not reply";
     }
-    return scene.questions.every(({ answer }) => answer) ? undefined : "a question went unanswered";
+    return action.questions.every(({ answer }) => answer)
+      ? undefined
+      : "a question went unanswered";
   }
 
   #toolLists(): Map<string, ToolInfo>[] {

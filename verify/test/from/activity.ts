@@ -30,8 +30,8 @@ export interface RecordedServerInfo {
   headers?: HeaderMap;
 }
 
-export interface Scenes {
-  scenes: (TracedRequest | Turn)[];
+export interface RecordedActivity {
+  actions: (TracedRequest | Turn)[];
   /** The handshakes and listings. */
   others: TracedRequest[];
   servers: RecordedServerInfo[];
@@ -67,11 +67,11 @@ function serverIn(event: TraceEvent): RecordedServerInfo | undefined {
   return { label: event.server, command, env, cwd, url, headers };
 }
 
-export async function scenesOf(
+export async function activityOf(
   events: AsyncIterable<TraceEvent> | Iterable<TraceEvent>,
-): Promise<Scenes> {
+): Promise<RecordedActivity> {
   const pairer = new RequestPairer();
-  const [scenes, others]: [Scenes["scenes"], TracedRequest[]] = [[], []];
+  const [actions, others]: [RecordedActivity["actions"], TracedRequest[]] = [[], []];
   const servers = new Map<string, RecordedServerInfo>();
   const roots = new Set<string>();
   let [system, tools]: [string, ToolSpec[]] = ["", []];
@@ -87,7 +87,7 @@ export async function scenesOf(
     else if (traced && turn && isModels(traced, turn)) {
       turn.requests.push(traced);
       turn.isBroken = true;
-    } else if (traced) scenes.push(traced);
+    } else if (traced) actions.push(traced);
     if (event.type === "model-request") {
       [system, tools] = [event.system ?? system, event.tools ?? tools];
       const last = event.messages.at(-1);
@@ -105,7 +105,7 @@ export async function scenesOf(
           requests: [],
           isBroken: true,
         };
-        scenes.push(turn);
+        actions.push(turn);
       } else if (turn) {
         turn.results.push(...event.messages.filter((message) => message.role === "tool"));
         turn.isBroken = true;
@@ -116,5 +116,5 @@ export async function scenesOf(
       if (event.calls.length === 0) turn = undefined;
     } else if (event.type === "model-error") turn = undefined;
   }
-  return { scenes, others, servers: [...servers.values()], roots: [...roots], lasted };
+  return { actions, others, servers: [...servers.values()], roots: [...roots], lasted };
 }
