@@ -70,7 +70,7 @@ function* idsIn(
   }
 }
 
-/** Case and punctuation do not count, so "nb 1042" gives AB-123. U12 does not give U1. */
+/** Case and punctuation do not count, so "ab 123" gives AB-123. U12 does not give U1. */
 function appearsIn(texts: readonly string[], id: string): boolean {
   const pieces = id.toLowerCase().match(/\p{N}+|[\p{L}\p{M}]+/gu);
   if (!pieces) return true;

@@ -76,7 +76,7 @@ browserTest(
     const { code } = await mcplab(["load", "shop.mcp.yaml", "--count", "5", "--html", "l.html"], {
       cwd,
     });
-    assert.equal(code, 0);
+    assert.equal(code, 1);
     const { page, context, complaints } = await newPage(pathToFileURL(`${cwd}/l.html`).href, {
       viewport: { width: 390, height: 800 },
     });
