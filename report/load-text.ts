@@ -54,7 +54,7 @@ export function planText({ plan, server, protocolVersion }: LoadReport): string 
 export function totalsText(report: LoadReport): string {
   const { requests, seconds, perSecond } = report;
   const errors = errorCount(report);
-  return `${pluralWithCommas(requests, "request")} in ${seconds.toFixed(1)} s, ${
+  return `${pluralWithCommas(requests, "request")} in ${seconds.toFixed(seconds < 1 ? 3 : 1)} s, ${
     amount(perSecond)
   } a second, ${
     errors > 0
