@@ -1,7 +1,7 @@
 import type { TextStyle } from "./text-style.ts";
 import { columns } from "./view/columns.ts";
 
-/** Text in the first column and figures in the others. The cells must be inert already. */
+/** Text in the first column and figures in the others. The cells must be escaped already. */
 export function tableLines([header, ...rows]: string[][], { paint }: TextStyle): string[] {
   const widths = header!.map((title, index) =>
     rows.reduce((most, row) => Math.max(most, columns(row[index] ?? "")), columns(title))

@@ -16,7 +16,7 @@ export function escapeControls(text: string): string {
   return text.replaceAll("\r\n", "\n").replace(ACTIVE, spell);
 }
 
-/** Inert text on one line of at most `width` characters. */
+/** Escaped text on one line of at most `width` characters. */
 export function oneLine(text: string, width: number = Infinity): string {
   const start = text.slice(0, 4 * width);
   const line = escapeControls(start).replace(/\s+/g, " ").trim();
