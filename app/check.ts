@@ -1,5 +1,5 @@
 import { type CheckOptions, type CheckResult, checkServer } from "../verify/check/check.ts";
-import type { ResolvedTarget } from "./targets.ts";
+import type { ResolvedTarget } from "./targets/targets.ts";
 import type { ConnectOptions, Workspace } from "./workspace.ts";
 
 /** An elicitation that no prepared answer covers is declined: a gate must not wait for a person. */

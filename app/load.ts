@@ -3,7 +3,7 @@ import { Failure } from "../failure.ts";
 import type { LoadProgress, LoadReport } from "../verify/load/result.ts";
 import { runLoad } from "../verify/load/run.ts";
 import { hasTeardown } from "../verify/test/format.ts";
-import { elicitFrom } from "./elicitation.ts";
+import { elicitFrom } from "./calls/elicitation.ts";
 import type { Interaction } from "./interaction.ts";
 import { type CallSubject, callWork } from "./load/call.ts";
 import { type Opening, writeGuard } from "./load/opening.ts";

@@ -2,7 +2,7 @@ import { Failure } from "../failure.ts";
 import { Dotenv } from "../system/dotenv.ts";
 import { isFile } from "../system/file-info.ts";
 import { parsePort } from "../system/urls.ts";
-import type { ProjectChoice } from "./server-spec.ts";
+import type { ProjectChoice } from "./targets/server-spec.ts";
 
 export interface Endpoint {
   host: string;

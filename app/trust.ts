@@ -9,7 +9,7 @@ import { isObject, type JsonObject } from "../protocol/json.ts";
 import { isInside } from "../system/file-info.ts";
 import { replaceFile } from "../system/new-file.ts";
 import type { Scope } from "./scope.ts";
-import type { Origins, ProjectChoice } from "./server-spec.ts";
+import type { Origins, ProjectChoice } from "./targets/server-spec.ts";
 
 /** What the project's file would do that takes consent. Each completes "It would …". */
 function effectsOf({ project, secrets = [], testFile }: Origins): string[] {

@@ -16,12 +16,12 @@ import { onceEach } from "../system/once-each.ts";
 import { fileFailure } from "../system/text-file.ts";
 import type { Target } from "../transport/target.ts";
 import type { Fault } from "../transport/transport.ts";
-import { tokenFile } from "./authorization.ts";
-import { elicitFrom } from "./elicitation.ts";
-import { plannedSampling, type SamplingPlan, samplingPlanFor } from "./sampling-plan.ts";
+import { tokenFile } from "./targets/authorization.ts";
+import { elicitFrom } from "./calls/elicitation.ts";
+import { plannedSampling, type SamplingPlan, samplingPlanFor } from "./models/sampling-plan.ts";
 import { Scope } from "./scope.ts";
-import type { ServerSpec } from "./server-spec.ts";
-import { type ResolvedTarget, type ResolveOptions, resolveTargets } from "./targets.ts";
+import type { ServerSpec } from "./targets/server-spec.ts";
+import { type ResolvedTarget, type ResolveOptions, resolveTargets } from "./targets/targets.ts";
 
 export interface ConnectOptions extends
   Pick<

@@ -1,6 +1,6 @@
 import type { Command, OptionValues } from "@commander-js/extra-typings";
-import type { GivenArguments } from "../app/calls.ts";
-import { targetAdvice } from "../app/target-advice.ts";
+import type { GivenArguments } from "../app/calls/calls.ts";
+import { targetAdvice } from "../app/targets/target-advice.ts";
 import { Failure } from "../failure.ts";
 import { isObject } from "../protocol/json.ts";
 import { type Assignment, jsonArgument } from "../schema/coerce.ts";

@@ -1,4 +1,4 @@
-import type { ToolCall } from "../app/calls.ts";
+import type { ToolCall } from "../app/calls/calls.ts";
 import { EXIT_CODES, Failure } from "../failure.ts";
 import { renderResult } from "../report/content.ts";
 import type { Invocation } from "./invocation.ts";

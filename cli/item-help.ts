@@ -1,6 +1,6 @@
 /** What `inspect NAME` and `call TOOL --help` show of one item. */
-import { findItem } from "../app/calls.ts";
-import { exampleCall } from "../app/example-call.ts";
+import { findItem } from "../app/calls/calls.ts";
+import { exampleCall } from "../app/calls/example-call.ts";
 import type { Listings, ToolInfo } from "../client/catalog.ts";
 import { renderItem } from "../report/catalog.ts";
 import type { Invocation } from "./invocation.ts";

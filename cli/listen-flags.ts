@@ -1,6 +1,6 @@
 /** The flags of a command that listens for HTTP. */
 import type { Command, OptionValues } from "@commander-js/extra-typings";
-import { type Listener, listenerOf, type ListenOptions } from "../app/listener.ts";
+import { type Listener, listenerOf, type ListenOptions } from "../app/serving/listener.ts";
 import { escapeControls } from "../report/text.ts";
 import { DEFAULT_MAX_BODY_BYTES } from "../server/http/guards.ts";
 import { DEFAULT_SESSION_IDLE_SECONDS } from "../server/http/sessions.ts";

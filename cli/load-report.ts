@@ -1,7 +1,7 @@
 /** Shows one load run: its progress, and then its report. */
-import type { GivenArguments } from "../app/calls.ts";
+import type { GivenArguments } from "../app/calls/calls.ts";
 import { load, type LoadOptions } from "../app/load.ts";
-import { namesServer } from "../app/server-spec.ts";
+import { namesServer } from "../app/targets/server-spec.ts";
 import { loadSuites } from "../app/tests/files.ts";
 import { protectReplayed } from "../app/tests/run.ts";
 import { EXIT_CODES, Failure, usage } from "../failure.ts";

@@ -1,5 +1,5 @@
 /** The values of `test --model`: a name, and perhaps settings of its own after commas. */
-import type { ModelEntry } from "../app/model-choice.ts";
+import type { ModelEntry } from "../app/models/model-choice.ts";
 import { messageOf, usage } from "../failure.ts";
 import { atLeastZero } from "./flag-values.ts";
 import { APIS } from "./model-flags.ts";

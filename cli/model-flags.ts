@@ -1,5 +1,5 @@
 import { type Command, Option, type OptionValues } from "@commander-js/extra-typings";
-import type { ModelOptions } from "../app/providers.ts";
+import type { ModelOptions } from "../app/models/providers.ts";
 import { atLeastZero } from "./flag-values.ts";
 
 /** `timeout` is in seconds, and is one of the target flags. */

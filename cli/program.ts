@@ -1,5 +1,5 @@
 import { Command, CommanderError } from "@commander-js/extra-typings";
-import { targetAdvice } from "../app/target-advice.ts";
+import { targetAdvice } from "../app/targets/target-advice.ts";
 import { EXIT_CODES, Failure, usage } from "../failure.ts";
 import { escapeControls } from "../report/text.ts";
 import { after } from "../system/timers.ts";

@@ -4,8 +4,8 @@ import {
   type ListedServer,
   listServers,
   thisMachine,
-} from "../app/configured-servers.ts";
-import { BUILT_IN_SERVERS } from "../app/server-names.ts";
+} from "../app/config/configured-servers.ts";
+import { BUILT_IN_SERVERS } from "../app/targets/server-names.ts";
 import type { Settings } from "../app/settings.ts";
 import { entryLines } from "../client/config/entry-lines.ts";
 import { shortPath } from "../client/config/sources.ts";

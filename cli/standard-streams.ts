@@ -1,4 +1,4 @@
-import type { ClientStreams } from "../app/streams.ts";
+import type { ClientStreams } from "../app/serving/streams.ts";
 import { notice, stdout } from "./output.ts";
 
 /** stdin and stdout as a server has them. Reading ends when `signal` fires. */

@@ -1,6 +1,6 @@
 /** The flags that name a server and say how to talk to it. */
 import { type Command, Option, type OptionValues } from "@commander-js/extra-typings";
-import type { TlsFiles } from "../app/server-spec.ts";
+import type { TlsFiles } from "../app/targets/server-spec.ts";
 import type { ProtocolChoice } from "../client/handshake.ts";
 import type { OAuthSettings } from "../client/oauth/options.ts";
 import { DEFAULT_TIMEOUT_MS } from "../client/operation.ts";

@@ -1,8 +1,8 @@
 /** From the target flags to the plain data that the application takes. */
 import type { ElicitResult } from "@modelcontextprotocol/client";
-import type { ServerOptions, ServerSpec } from "../app/server-spec.ts";
-import type { ResolvedTarget } from "../app/targets.ts";
-import { parseHeaders, parseVariables, refuseTwice } from "../app/typed-spec.ts";
+import type { ServerOptions, ServerSpec } from "../app/targets/server-spec.ts";
+import type { ResolvedTarget } from "../app/targets/targets.ts";
+import { parseHeaders, parseVariables, refuseTwice } from "../app/targets/typed-spec.ts";
 import type { ConnectOptions } from "../app/workspace.ts";
 import type { PreparedAnswers } from "../client/answers.ts";
 import type { Session } from "../client/session.ts";

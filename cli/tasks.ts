@@ -1,7 +1,7 @@
 /** What `call --detach` and `task` share. */
-import type { GivenArguments, ToolCall } from "../app/calls.ts";
-import { idsInMemory, idsOnDisk } from "../app/task-ids.ts";
-import { requireLastingServer, ServerTasks } from "../app/tasks.ts";
+import type { GivenArguments, ToolCall } from "../app/calls/calls.ts";
+import { idsInMemory, idsOnDisk } from "../app/calls/task-ids.ts";
+import { requireLastingServer, ServerTasks } from "../app/calls/tasks.ts";
 import { oneLine, shellWord } from "../report/text.ts";
 import type { Invocation } from "./invocation.ts";
 import { notice, printJson, stdout } from "./output.ts";

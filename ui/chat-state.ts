@@ -1,6 +1,6 @@
 /** The chat's part of the mirrored state. */
 import type { Stop } from "../agent/events.ts";
-import type { ModelChoice, ModelLabel } from "../app/model-choice.ts";
+import type { ModelChoice, ModelLabel } from "../app/models/model-choice.ts";
 import type { FailureData } from "../failure.ts";
 import type { Usage } from "../trace/conversation.ts";
 

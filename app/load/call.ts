@@ -8,7 +8,7 @@ import { sleep } from "../../system/timers.ts";
 import type { Target } from "../../transport/target.ts";
 import { callScenario } from "../../verify/load/call-scenario.ts";
 import type { Work } from "../../verify/load/scenario.ts";
-import { argumentsFor, findTool, type GivenArguments } from "../calls.ts";
+import { argumentsFor, findTool, type GivenArguments } from "../calls/calls.ts";
 import { readDataFile } from "../data-file.ts";
 import { type Opening, openMore } from "./opening.ts";
 

@@ -1,7 +1,7 @@
 /** Gives each caller of a lasting session the trace events of its own requests. */
 import type { TraceEvent } from "../../trace/event.ts";
 import type { Trace } from "../../trace/trace.ts";
-import { RequestOwners } from "../request-owners.ts";
+import { RequestOwners } from "../timeline/request-owners.ts";
 import type { Caller } from "./caller.ts";
 
 export class CallerTraces {

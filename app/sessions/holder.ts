@@ -13,9 +13,9 @@ import {
 } from "../../transport/session-socket.ts";
 import { isRemote } from "../../transport/target.ts";
 import { VERSION } from "../../version.ts";
-import { untilStopped } from "../draining.ts";
-import { ManagedServer, type ServerState } from "../managed-server.ts";
-import type { ServerSpec } from "../server-spec.ts";
+import { untilStopped } from "../serving/draining.ts";
+import { ManagedServer, type ServerState } from "../targets/managed-server.ts";
+import type { ServerSpec } from "../targets/server-spec.ts";
 import type { ConnectOptions, Workspace } from "../workspace.ts";
 import { CallerTraces } from "./caller-traces.ts";
 import { Caller, type HeldSession } from "./caller.ts";

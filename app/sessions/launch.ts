@@ -9,7 +9,7 @@ import { abortable } from "../../system/timers.ts";
 import type { UntimedEvent } from "../../trace/event.ts";
 import type { Interaction, Prompts } from "../interaction.ts";
 import type { Scope, ScopeOptions } from "../scope.ts";
-import { type ClientStreams, readLines } from "../streams.ts";
+import { type ClientStreams, readLines } from "../serving/streams.ts";
 import { Workspace } from "../workspace.ts";
 import { Holder, type SessionPlan, type SessionStatus } from "./holder.ts";
 

@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import type { Secrets } from "../../trace/secrets.ts";
-import { isModule, isRecording } from "../server-names.ts";
-import type { NamedSpec, ServerSpec } from "../server-spec.ts";
+import { isModule, isRecording } from "../targets/server-names.ts";
+import type { NamedSpec, ServerSpec } from "../targets/server-spec.ts";
 
 /** What a session's record keeps of `spec`. It is read in other folders. */
 export function recordedSpec(spec: ServerSpec, secrets: Secrets): ServerSpec {

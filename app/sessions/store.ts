@@ -3,7 +3,7 @@ import { Failure, usage } from "../../failure.ts";
 import { isObject, tryParseJson } from "../../protocol/json.ts";
 import type { SessionTarget } from "../../transport/target.ts";
 import type { Scope } from "../scope.ts";
-import type { ServerSpec } from "../server-spec.ts";
+import type { ServerSpec } from "../targets/server-spec.ts";
 import type { Settings } from "../settings.ts";
 
 /** It holds no secret. */

@@ -8,7 +8,7 @@ import { isObject, type JsonObject } from "../../protocol/json.ts";
 import { typeText } from "../../report/signature.ts";
 import { type Shape, shapeOf } from "../../schema/shape.ts";
 import { kindOfName } from "../../trace/secret-names.ts";
-import type { CompletionRequest } from "../completions.ts";
+import type { CompletionRequest } from "../calls/completions.ts";
 
 /** A schema may require itself. */
 const MAX_ASKED_DEPTH = 4;

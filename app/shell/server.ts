@@ -4,9 +4,9 @@ import type { Session } from "../../client/session.ts";
 import { Failure } from "../../failure.ts";
 import { abortable } from "../../system/timers.ts";
 import { isRemote } from "../../transport/target.ts";
-import { elicitFrom } from "../elicitation.ts";
-import { ManagedServer } from "../managed-server.ts";
-import type { ServerSpec } from "../server-spec.ts";
+import { elicitFrom } from "../calls/elicitation.ts";
+import { ManagedServer } from "../targets/managed-server.ts";
+import type { ServerSpec } from "../targets/server-spec.ts";
 import { restartSession } from "../sessions/control.ts";
 import type { ConnectOptions, Workspace } from "../workspace.ts";
 

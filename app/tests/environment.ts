@@ -11,13 +11,13 @@ import type { Running, TestEnvironment, TestModel } from "../../verify/test/runn
 import { type Suite, textsIn } from "../../verify/test/suite.ts";
 import { readUnquoted } from "../../verify/test/unquoted.ts";
 import { readDataFile } from "../data-file.ts";
-import { entryOptions, labelOf } from "../model-choice.ts";
+import { entryOptions, labelOf } from "../models/model-choice.ts";
 import { guardProcess } from "../modules.ts";
-import { chooseProvider, type ModelOptions, wantsModel } from "../providers.ts";
-import { plannedSampling } from "../sampling-plan.ts";
-import { isModule, isRecording } from "../server-names.ts";
-import type { ServerSpec, Variables } from "../server-spec.ts";
-import { resolveTargets } from "../targets.ts";
+import { chooseProvider, type ModelOptions, wantsModel } from "../models/providers.ts";
+import { plannedSampling } from "../models/sampling-plan.ts";
+import { isModule, isRecording } from "../targets/server-names.ts";
+import type { ServerSpec, Variables } from "../targets/server-spec.ts";
+import { resolveTargets } from "../targets/targets.ts";
 import type { Workspace } from "../workspace.ts";
 import type { TestOptions } from "./options.ts";
 

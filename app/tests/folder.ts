@@ -7,7 +7,7 @@ import { readTextFile } from "../../system/text-file.ts";
 import { FileWatcher } from "../../system/watch.ts";
 import { parseSuite, type Suite } from "../../verify/test/suite.ts";
 import type { Scope } from "../scope.ts";
-import { MAX_WATCHED_FOLDERS } from "../source-watch.ts";
+import { MAX_WATCHED_FOLDERS } from "../targets/source-watch.ts";
 import { fileProblems, MAX_FILE_MB, TEST_FILE } from "./files.ts";
 
 const MAX_LISTED_FILES = 500;

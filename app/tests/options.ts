@@ -1,9 +1,9 @@
 import type { ProtocolChoice } from "../../client/handshake.ts";
 import type { Test } from "../../verify/test/format.ts";
 import type { ToolCoverage } from "../../verify/test/coverage.ts";
-import type { ModelEntry } from "../model-choice.ts";
-import type { ModelOptions } from "../providers.ts";
-import type { ServerOptions, ServerSpec } from "../server-spec.ts";
+import type { ModelEntry } from "../models/model-choice.ts";
+import type { ModelOptions } from "../models/providers.ts";
+import type { ServerOptions, ServerSpec } from "../targets/server-spec.ts";
 import type { ConnectOptions } from "../workspace.ts";
 
 /** Each takes the place of what a test file says. */

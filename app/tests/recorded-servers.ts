@@ -7,12 +7,12 @@ import { IN_PROCESS_URL } from "../../transport/target.ts";
 import type { RecordedServerInfo } from "../../verify/test/from/activity.ts";
 import type { Values } from "../../verify/test/from/values.ts";
 import { escapeText } from "../../verify/test/references.ts";
-import { thisMachine } from "../configured-servers.ts";
-import { BUILT_IN_SERVERS, isModule, isRecording } from "../server-names.ts";
-import type { ServerOptions } from "../server-spec.ts";
+import { thisMachine } from "../config/configured-servers.ts";
+import { BUILT_IN_SERVERS, isModule, isRecording } from "../targets/server-names.ts";
+import type { ServerOptions } from "../targets/server-spec.ts";
 import { readRecord } from "../sessions/store.ts";
 import type { Settings } from "../settings.ts";
-import { commandLabel } from "../targets.ts";
+import { commandLabel } from "../targets/targets.ts";
 import type { TestOptions } from "./options.ts";
 
 const SEARCHED_FOLDERS = 2000;

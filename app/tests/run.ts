@@ -6,7 +6,7 @@ import { hasTeardown, many, type Test } from "../../verify/test/format.ts";
 import type { TestResult } from "../../verify/test/result.ts";
 import { runSuite } from "../../verify/test/run.ts";
 import type { Suite } from "../../verify/test/suite.ts";
-import { checkEntries } from "../model-choice.ts";
+import { checkEntries } from "../models/model-choice.ts";
 import type { Workspace } from "../workspace.ts";
 import { FileEnvironment } from "./environment.ts";
 import type { TestOptions } from "./options.ts";

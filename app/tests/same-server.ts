@@ -1,7 +1,7 @@
 /** Whether two specs name one server, however each is spelt. */
 import { resolve } from "node:path";
-import { isModule, isRecording } from "../server-names.ts";
-import type { ServerSpec } from "../server-spec.ts";
+import { isModule, isRecording } from "../targets/server-names.ts";
+import type { ServerSpec } from "../targets/server-spec.ts";
 
 function identityOf(spec: ServerSpec): unknown[] {
   if ("url" in spec) return ["url", URL.parse(spec.url)?.href ?? spec.url];

@@ -10,7 +10,7 @@ import { eventJson, headerJson } from "../../trace/recorder.ts";
 import { many } from "../../verify/test/format.ts";
 import type { Problem } from "../../verify/test/result.ts";
 import { parseSuite, type Suite } from "../../verify/test/suite.ts";
-import type { ServerSpec } from "../server-spec.ts";
+import type { ServerSpec } from "../targets/server-spec.ts";
 import type { Workspace } from "../workspace.ts";
 import { appendTests, settingsOfEmpty } from "./append.ts";
 import { FileEnvironment } from "./environment.ts";

@@ -2,8 +2,8 @@
 import { isFile } from "../../system/file-info.ts";
 import { abortable } from "../../system/timers.ts";
 import type { Scope } from "../scope.ts";
-import type { ServerSpec } from "../server-spec.ts";
-import { watchSource } from "../source-watch.ts";
+import type { ServerSpec } from "../targets/server-spec.ts";
+import { watchSource } from "../targets/source-watch.ts";
 import { TEST_FILE } from "./files.ts";
 
 function filesOf(spec: ServerSpec): string[] {

@@ -1,7 +1,7 @@
 import { Command } from "@commander-js/extra-typings";
 import { Agent, DEFAULT_MAX_STEPS } from "../../agent/agent.ts";
 import { DEFAULT_MAX_RESULT } from "../../agent/result.ts";
-import { startAgent } from "../../app/ask.ts";
+import { startAgent } from "../../app/models/ask.ts";
 import { EXIT_CODES, Failure } from "../../failure.ts";
 import { type PrinterOptions, TurnPrinter } from "../ask/turn-printer.ts";
 import { collect, positiveInteger } from "../flag-values.ts";

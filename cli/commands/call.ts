@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { callTool } from "../../app/calls.ts";
+import { callTool } from "../../app/calls/calls.ts";
 import { usage } from "../../failure.ts";
 import { readArguments, withArgumentFlags } from "../arguments.ts";
 import { showCall, STRUCTURED_FLAG } from "../call-result.ts";

@@ -1,5 +1,5 @@
 import { Argument, Command } from "@commander-js/extra-typings";
-import { BUILT_IN_SERVERS } from "../../app/server-names.ts";
+import { BUILT_IN_SERVERS } from "../../app/targets/server-names.ts";
 import { completionScript, SHELLS } from "../completions.ts";
 import { type CommandFactory, examples, type Invocation } from "../invocation.ts";
 import { stdout } from "../output.ts";

@@ -33,7 +33,7 @@ const config: CommandFactory = (invocation) =>
           "Leave that flag out.",
         );
       }
-      const { configEntry } = await import("../../app/config-entry.ts");
+      const { configEntry } = await import("../../app/config/config-entry.ts");
       const options = { self: selfCommand(), name: flags.name };
       const entry = await configEntry(
         invocation.workspace,

@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
 import { compareSnapshots } from "../../app/diff.ts";
-import { namesServer } from "../../app/server-spec.ts";
+import { namesServer } from "../../app/targets/server-spec.ts";
 import { Failure } from "../../failure.ts";
 import { changesAsJson, changesAsJunit, renderChanges } from "../../report/changes.ts";
 import { shellWord } from "../../report/text.ts";

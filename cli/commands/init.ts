@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { writeStarter } from "../../app/init.ts";
+import { writeStarter } from "../../app/starter/init.ts";
 import { escapeControls, shellWord } from "../../report/text.ts";
 import { JSON_FLAG } from "../flag-values.ts";
 import { type CommandFactory, examples } from "../invocation.ts";

@@ -1,5 +1,5 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { isPattern, selectEntries, withEntries } from "../../app/catalog.ts";
+import { isPattern, selectEntries, withEntries } from "../../app/calls/catalog.ts";
 import { isLarge, renderBriefly, renderCatalog, renderEntries } from "../../report/catalog.ts";
 import { oneLine } from "../../report/text.ts";
 import { type CommandFactory, examples } from "../invocation.ts";

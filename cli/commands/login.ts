@@ -20,7 +20,7 @@ const loginCommand: CommandFactory = (invocation) =>
     )
     .action(async (flags) => {
       // Not above, where --help would load the SDK with it.
-      const { login } = await import("../../app/login.ts");
+      const { login } = await import("../../app/targets/login.ts");
       const result = await login(
         invocation.workspace,
         await oneTarget(invocation, flags),

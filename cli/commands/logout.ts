@@ -1,5 +1,5 @@
 import { Command, type OptionValues } from "@commander-js/extra-typings";
-import { namesServer } from "../../app/server-spec.ts";
+import { namesServer } from "../../app/targets/server-spec.ts";
 import { Failure } from "../../failure.ts";
 import { escapeControls } from "../../report/text.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
@@ -26,7 +26,7 @@ const logoutCommand: CommandFactory = (invocation) =>
       if (flags.all) await startTracing(invocation, flags);
       const target = flags.all ? "all" : await oneTarget(invocation, flags);
       // Not above, where --help would load the SDK with it.
-      const { logout } = await import("../../app/login.ts");
+      const { logout } = await import("../../app/targets/login.ts");
       const loggedOut = await logout(invocation.workspace, target, {
         ...serverOptions(flags),
         ...connectOptions(flags),

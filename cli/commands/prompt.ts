@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { getPrompt } from "../../app/calls.ts";
+import { getPrompt } from "../../app/calls/calls.ts";
 import { renderPrompt } from "../../report/content.ts";
 import { readArguments, withArgumentFlags } from "../arguments.ts";
 import { type CommandFactory, examples } from "../invocation.ts";

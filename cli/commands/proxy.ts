@@ -1,5 +1,5 @@
 import { Command, type CommandUnknownOpts } from "@commander-js/extra-typings";
-import { proxyOnPort, proxyStreams } from "../../app/proxy.ts";
+import { proxyOnPort, proxyStreams } from "../../app/serving/proxy.ts";
 import { usage } from "../../failure.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { listenerFor, withListenFlags } from "../listen-flags.ts";

@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
-import { followResource } from "../../app/calls.ts";
-import { resourceUri } from "../../app/resources.ts";
+import { followResource } from "../../app/calls/calls.ts";
+import { resourceUri } from "../../app/calls/resources.ts";
 import { renderResult } from "../../report/content.ts";
 import { escapeControls } from "../../report/text.ts";
 import { parseAssignment } from "../arguments.ts";

@@ -1,5 +1,5 @@
 import { Command } from "@commander-js/extra-typings";
-import { requestOf } from "../../app/requests.ts";
+import { requestOf } from "../../app/calls/requests.ts";
 import { EXIT_CODES } from "../../failure.ts";
 import { prettyJson } from "../../report/json.ts";
 import { readArguments } from "../arguments.ts";

@@ -1,6 +1,6 @@
 import { Command, Option } from "@commander-js/extra-typings";
-import { isModule, LAB } from "../../app/server-names.ts";
-import type { ExampleData } from "../../app/server-sources.ts";
+import { isModule, LAB } from "../../app/targets/server-names.ts";
+import type { ExampleData } from "../../app/serving/server-sources.ts";
 import { Failure } from "../../failure.ts";
 import {
   DEFAULT_CALL_SECONDS,
@@ -110,7 +110,7 @@ const serveCommand: CommandFactory = (invocation) => {
       workspace.resources.defer(() => log.flush());
       // Inside a git hook these name another repository, and would overrule --repo.
       if (flags.repo) GIT_PLACES.forEach((name) => Deno.env.delete(name));
-      const { serve } = await import("../../app/serve.ts");
+      const { serve } = await import("../../app/serving/serve.ts");
       await serve(workspace, sources, front, {
         log,
         data: flags,

@@ -1,5 +1,5 @@
 import { Argument, Command } from "@commander-js/extra-typings";
-import type { ListedTask } from "../../app/tasks.ts";
+import type { ListedTask } from "../../app/calls/tasks.ts";
 import { usage } from "../../failure.ts";
 import { asText, isObject } from "../../protocol/json.ts";
 import { renderResult } from "../../report/content.ts";

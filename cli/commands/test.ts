@@ -1,6 +1,6 @@
 import { Command, InvalidArgumentError, Option } from "@commander-js/extra-typings";
-import { entryOptions } from "../../app/model-choice.ts";
-import { namesServer } from "../../app/server-spec.ts";
+import { entryOptions } from "../../app/models/model-choice.ts";
+import { namesServer } from "../../app/targets/server-spec.ts";
 import type { TestOptions } from "../../app/tests/options.ts";
 import { Failure } from "../../failure.ts";
 import { isFile } from "../../system/file-info.ts";

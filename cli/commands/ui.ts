@@ -1,6 +1,6 @@
 import { Command } from "@commander-js/extra-typings";
-import { untilStopped } from "../../app/draining.ts";
-import { namesServer, type ServerSpec } from "../../app/server-spec.ts";
+import { untilStopped } from "../../app/serving/draining.ts";
+import { namesServer, type ServerSpec } from "../../app/targets/server-spec.ts";
 import { looksLikeUrl } from "../../system/urls.ts";
 import { openInBrowser } from "../browser.ts";
 import { portFrom } from "../flag-values.ts";

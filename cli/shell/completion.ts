@@ -1,6 +1,6 @@
 /** What Tab offers in the shell. */
 import type { Command } from "@commander-js/extra-typings";
-import { completeArgument } from "../../app/completions.ts";
+import { completeArgument } from "../../app/calls/completions.ts";
 import { choicesOf, KINDS_OF, parametersFor, shapeAt } from "../../app/shell/parameters.ts";
 import { escapeWord, splitWords } from "../../app/shell/words.ts";
 import { entriesOf } from "../../client/catalog.ts";

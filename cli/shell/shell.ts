@@ -1,6 +1,6 @@
 /** Runs commands one after another on one connection. */
 import { Argument, Command, type OptionValues } from "@commander-js/extra-typings";
-import { namesServer, type ServerSpec } from "../../app/server-spec.ts";
+import { namesServer, type ServerSpec } from "../../app/targets/server-spec.ts";
 import { CallLog } from "../../app/shell/call-log.ts";
 import { History } from "../../app/shell/history.ts";
 import { ShellServer } from "../../app/shell/server.ts";

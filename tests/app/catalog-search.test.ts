@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { CatalogSearch } from "../../app/catalog-search.ts";
+import { CatalogSearch } from "../../app/calls/catalog-search.ts";
 import { entriesOf } from "../../client/catalog.ts";
 
 const search = new CatalogSearch(entriesOf({

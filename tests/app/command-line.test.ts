@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
-import { callCommand, type MadeCall, repeatCommand } from "../../app/command-line.ts";
+import { callCommand, type MadeCall, repeatCommand } from "../../app/calls/command-line.ts";
 import { readArguments } from "../../cli/arguments.ts";
 import { connectOptions } from "../../cli/targets.ts";
 import { preparedAnswer } from "../../client/answers.ts";

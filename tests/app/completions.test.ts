@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { completeArgument } from "../../app/completions.ts";
+import { completeArgument } from "../../app/calls/completions.ts";
 import { workspaceWith } from "../support/workspace.ts";
 
 Deno.test("a server suggests values for an argument, and a refusal suggests none", async () => {

@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { configEntry, HOST_IDS } from "../../app/config-entry.ts";
-import { configuredSpec } from "../../app/configured-servers.ts";
-import { serversInText } from "../../app/pasted-config.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
+import { configEntry, HOST_IDS } from "../../app/config/config-entry.ts";
+import { configuredSpec } from "../../app/config/configured-servers.ts";
+import { serversInText } from "../../app/config/pasted-config.ts";
+import type { ServerSpec } from "../../app/targets/server-spec.ts";
 import { HOST_SAMPLES, SAMPLES, servers } from "../client/config-setup.ts";
 import { mcplab, scratch } from "../support/process.ts";
 import { workspaceWith } from "../support/workspace.ts";

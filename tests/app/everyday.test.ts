@@ -1,10 +1,10 @@
 import assert from "node:assert/strict";
-import { callTool } from "../../app/calls.ts";
-import { isPattern, selectEntries } from "../../app/catalog.ts";
-import { exampleCall } from "../../app/example-call.ts";
-import { requestOf, sendRequest } from "../../app/requests.ts";
-import { expandTemplate, resourceUri } from "../../app/resources.ts";
-import { targetAdvice } from "../../app/target-advice.ts";
+import { callTool } from "../../app/calls/calls.ts";
+import { isPattern, selectEntries } from "../../app/calls/catalog.ts";
+import { exampleCall } from "../../app/calls/example-call.ts";
+import { requestOf, sendRequest } from "../../app/calls/requests.ts";
+import { expandTemplate, resourceUri } from "../../app/calls/resources.ts";
+import { targetAdvice } from "../../app/targets/target-advice.ts";
 import { parseAssignment } from "../../cli/arguments.ts";
 import { structuredOf } from "../../client/content.ts";
 import { renderItem } from "../../report/catalog.ts";

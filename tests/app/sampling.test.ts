@@ -1,8 +1,8 @@
 import assert from "node:assert/strict";
-import { callTool } from "../../app/calls.ts";
+import { callTool } from "../../app/calls/calls.ts";
 import type { Prompts, SamplingAnswer } from "../../app/interaction.ts";
-import { plannedSampling, samplingPlanFor } from "../../app/sampling-plan.ts";
-import { MAX_UNASKED_SAMPLES } from "../../app/sampling.ts";
+import { plannedSampling, samplingPlanFor } from "../../app/models/sampling-plan.ts";
+import { MAX_UNASKED_SAMPLES } from "../../app/models/sampling.ts";
 import { startRecording } from "../../trace/recorder.ts";
 import type { Target } from "../../transport/target.ts";
 import { ERAS } from "../server/hosting.ts";

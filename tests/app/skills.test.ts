@@ -1,7 +1,7 @@
 /** Skills from a folder to a reader: served, listed, verified, replayed and compared. */
 import assert from "node:assert/strict";
 import { createHash } from "node:crypto";
-import { resourceUri } from "../../app/resources.ts";
+import { resourceUri } from "../../app/calls/resources.ts";
 import { createRegistry } from "../../server/registry.ts";
 import { diffCatalogs } from "../../verify/diff/diff.ts";
 import { hosting } from "../server/hosting.ts";

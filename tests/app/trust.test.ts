@@ -1,9 +1,9 @@
 import assert from "node:assert/strict";
-import { configEntry } from "../../app/config-entry.ts";
+import { configEntry } from "../../app/config/config-entry.ts";
 import type { TrustQuestion } from "../../app/interaction.ts";
-import { listenerOf, type ListenOptions } from "../../app/listener.ts";
-import { chooseProvider } from "../../app/providers.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
+import { listenerOf, type ListenOptions } from "../../app/serving/listener.ts";
+import { chooseProvider } from "../../app/models/providers.ts";
+import type { ServerSpec } from "../../app/targets/server-spec.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { parseSuite } from "../../verify/test/suite.ts";
 import { servers } from "../client/config-setup.ts";

@@ -2,9 +2,9 @@
 import assert from "node:assert/strict";
 import { setFlagsFromString } from "node:v8";
 import { runInNewContext } from "node:vm";
-import { startAgent } from "../../app/ask.ts";
-import { callTool } from "../../app/calls.ts";
-import { resolveTarget, resolveTargets } from "../../app/targets.ts";
+import { startAgent } from "../../app/models/ask.ts";
+import { callTool } from "../../app/calls/calls.ts";
+import { resolveTarget, resolveTargets } from "../../app/targets/targets.ts";
 import { loadSuites } from "../../app/tests/files.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { textOf } from "../../client/content.ts";

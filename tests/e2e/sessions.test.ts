@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
-import { callTool, followResource } from "../../app/calls.ts";
-import { ManagedServer } from "../../app/managed-server.ts";
+import { callTool, followResource } from "../../app/calls/calls.ts";
+import { ManagedServer } from "../../app/targets/managed-server.ts";
 import { closeSession, listSessions, restartSession } from "../../app/sessions/control.ts";
 import { readRecord, sessionNames } from "../../app/sessions/store.ts";
 import { LineSocket } from "../../system/line-socket.ts";

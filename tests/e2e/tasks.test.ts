@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { callTool } from "../../app/calls.ts";
-import { idsInMemory } from "../../app/task-ids.ts";
-import { ServerTasks } from "../../app/tasks.ts";
+import { callTool } from "../../app/calls/calls.ts";
+import { idsInMemory } from "../../app/calls/task-ids.ts";
+import { ServerTasks } from "../../app/calls/tasks.ts";
 import { startRecording } from "../../trace/recorder.ts";
 import { together } from "../client/connect.ts";
 import { listen, MCPLAB, mcplab, scratch, SENDS_SIGNALS, start } from "../support/process.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { keyFor } from "../../app/model-key.ts";
+import { keyFor } from "../../app/models/model-key.ts";
 import { OPENAI_URL } from "../../providers/openai/address.ts";
 
 Deno.test("a key belongs to one origin, and the first key that belongs there is used", () => {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { hostInProcess } from "../../app/in-process.ts";
-import { isServerSource } from "../../app/server-names.ts";
-import { loadSources } from "../../app/server-sources.ts";
+import { hostInProcess } from "../../app/serving/in-process.ts";
+import { isServerSource } from "../../app/targets/server-names.ts";
+import { loadSources } from "../../app/serving/server-sources.ts";
 import type { Failure } from "../../failure.ts";
 import { createRegistry } from "../../server/registry.ts";
 import { ROOT, scratch } from "../support/process.ts";

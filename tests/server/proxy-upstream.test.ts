@@ -1,6 +1,6 @@
 /** Lines, or HTTP requests, in front of an HTTP server that the test scripts. */
 import assert from "node:assert/strict";
-import { proxyStreams } from "../../app/proxy.ts";
+import { proxyStreams } from "../../app/serving/proxy.ts";
 import { Forwarder } from "../../server/proxy/forwarder.ts";
 import { Trace } from "../../trace/trace.ts";
 import { targetSender } from "../../transport/connect.ts";

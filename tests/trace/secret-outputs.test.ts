@@ -1,6 +1,6 @@
 /** Holds every output to the table of secrets and look-alikes. */
 import assert from "node:assert/strict";
-import { callTool } from "../../app/calls.ts";
+import { callTool } from "../../app/calls/calls.ts";
 import { readEntry } from "../../client/config/entry.ts";
 import { withoutSecrets } from "../../client/config/hiding.ts";
 import type { TraceEvent } from "../../trace/event.ts";

@@ -1,7 +1,7 @@
 /** The chat through the workbench's API, with no browser. */
 import assert from "node:assert/strict";
 import { parse } from "yaml";
-import type { ModelOptions } from "../../app/providers.ts";
+import type { ModelOptions } from "../../app/models/providers.ts";
 import { EXAMPLE_QUESTIONS } from "../../server/examples/questions.ts";
 import { Chat } from "../../ui/server/chat.ts";
 import { Context } from "../../ui/server/context.ts";

@@ -1,7 +1,7 @@
 /** The workbench's servers, with no browser. */
 import assert from "node:assert/strict";
-import { runsPackage } from "../../app/source-watch.ts";
-import { commandLabel } from "../../app/targets.ts";
+import { runsPackage } from "../../app/targets/source-watch.ts";
+import { commandLabel } from "../../app/targets/targets.ts";
 import { Calls } from "../../ui/server/calls.ts";
 import { Context } from "../../ui/server/context.ts";
 import { History } from "../../ui/server/history.ts";

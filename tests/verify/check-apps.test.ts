@@ -1,6 +1,6 @@
 /** What `check` and `diff` say of MCP Apps. */
 import assert from "node:assert/strict";
-import { hostInProcess } from "../../app/in-process.ts";
+import { hostInProcess } from "../../app/serving/in-process.ts";
 import { Trace } from "../../trace/trace.ts";
 import { checkServer } from "../../verify/check/check.ts";
 import { diffCatalogs } from "../../verify/diff/diff.ts";

@@ -1,7 +1,7 @@
 /** Load on servers whose behaviour is known. Times are held only to lower bounds and to their order. */
 import assert from "node:assert/strict";
 import { load, type LoadOptions } from "../../app/load.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
+import type { ServerSpec } from "../../app/targets/server-spec.ts";
 import { loadSuites } from "../../app/tests/files.ts";
 import { Workspace } from "../../app/workspace.ts";
 import type { JsonObject } from "../../protocol/json.ts";

@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import { checkEntries } from "../../app/model-choice.ts";
+import { checkEntries } from "../../app/models/model-choice.ts";
 import { loadSuites } from "../../app/tests/files.ts";
 import { runTests } from "../../app/tests/run.ts";
 import { modelEntries } from "../../cli/model-entries.ts";

@@ -1,8 +1,8 @@
-import { followResource } from "../../app/calls.ts";
-import { elicitFrom } from "../../app/elicitation.ts";
-import { uriOf, useItem } from "../../app/items.ts";
-import { plannedSampling } from "../../app/sampling-plan.ts";
-import { idsInMemory } from "../../app/task-ids.ts";
+import { followResource } from "../../app/calls/calls.ts";
+import { elicitFrom } from "../../app/calls/elicitation.ts";
+import { uriOf, useItem } from "../../app/calls/items.ts";
+import { plannedSampling } from "../../app/models/sampling-plan.ts";
+import { idsInMemory } from "../../app/calls/task-ids.ts";
 import { appUriOf } from "../../client/apps.ts";
 import type { Entry } from "../../client/catalog.ts";
 import { RpcFailure } from "../../client/failures.ts";

@@ -1,6 +1,6 @@
 /** The calls that were made in the workbench, which are its history. */
 import { z } from "zod";
-import { argumentViolations } from "../../app/items.ts";
+import { argumentViolations } from "../../app/calls/items.ts";
 import { entriesOf, type Entry } from "../../client/catalog.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import type { Violation } from "../../schema/violation.ts";

@@ -1,6 +1,6 @@
 import type { AgentEvent } from "../../agent/events.ts";
 import type { Toolbox } from "../../agent/toolbox.ts";
-import type { ChatQuestion, Conversation } from "../../app/chat.ts";
+import type { ChatQuestion, Conversation } from "../../app/models/chat.ts";
 import { appUriOf } from "../../client/apps.ts";
 import { Failure, type FailureData } from "../../failure.ts";
 import { isObject, type JsonObject, tryParseJson } from "../../protocol/json.ts";

@@ -1,9 +1,9 @@
 /** The conversation: its settings, its one or two models, and its turns. */
 import { z } from "zod";
 import { DEFAULT_SYSTEM } from "../../agent/instructions.ts";
-import type { Conversation } from "../../app/chat.ts";
-import { chosenModel, labelOf, type ModelChoice } from "../../app/model-choice.ts";
-import type { ModelOptions } from "../../app/providers.ts";
+import type { Conversation } from "../../app/models/chat.ts";
+import { chosenModel, labelOf, type ModelChoice } from "../../app/models/model-choice.ts";
+import type { ModelOptions } from "../../app/models/providers.ts";
 import { isVisibleTo } from "../../client/apps.ts";
 import { usage } from "../../failure.ts";
 import type { ChatView } from "../chat-state.ts";
@@ -113,7 +113,7 @@ export class Chat implements AsyncDisposable {
         isFirst: !side.conversation,
       });
       this.#turns.set(turn.view.id, turn);
-      side.conversation ??= import("../../app/chat.ts").then(({ Conversation }) =>
+      side.conversation ??= import("../../app/models/chat.ts").then(({ Conversation }) =>
         new Conversation(side.options)
       );
       return { id: turn.view.id, ended: turn.run(side.conversation) };

@@ -1,6 +1,6 @@
 import type { Interaction } from "../../app/interaction.ts";
-import { RequestOwners } from "../../app/request-owners.ts";
-import type { SamplingPlan } from "../../app/sampling-plan.ts";
+import { RequestOwners } from "../../app/timeline/request-owners.ts";
+import type { SamplingPlan } from "../../app/models/sampling-plan.ts";
 import { Workspace } from "../../app/workspace.ts";
 import type { Failure, FailureData } from "../../failure.ts";
 import { after } from "../../system/timers.ts";

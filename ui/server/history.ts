@@ -37,7 +37,7 @@ export class History {
       isUnredacted: true as const,
     },
     callCommand: action({ id }, async ({ id }) => {
-      const { repeatCommand } = await import("../../app/command-line.ts");
+      const { repeatCommand } = await import("../../app/calls/command-line.ts");
       const { entry, details, server, view } = this.#calls.get(id);
       return await repeatCommand(
         { ...details, entry, isFollowing: view.reads !== undefined },

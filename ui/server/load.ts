@@ -1,7 +1,7 @@
 /** The workbench's load run. It has its own sessions and trace, so the timeline gets none of it. */
 import { pageFiles } from "mcplab/page-files";
 import { z } from "zod";
-import { argumentViolations } from "../../app/items.ts";
+import { argumentViolations } from "../../app/calls/items.ts";
 import type { load, LoadOptions } from "../../app/load.ts";
 import { Workspace } from "../../app/workspace.ts";
 import { entriesOf } from "../../client/catalog.ts";

@@ -1,8 +1,8 @@
 import { allowedDomains, type AppDomains, appPolicy } from "../../app/apps/policy.ts";
 import { answerApp, type AppReply, type AppServer, refusal } from "../../app/apps/requests.ts";
 import { readApp } from "../../app/apps/resource.ts";
-import { elicitFrom } from "../../app/elicitation.ts";
-import { plannedSampling } from "../../app/sampling-plan.ts";
+import { elicitFrom } from "../../app/calls/elicitation.ts";
+import { plannedSampling } from "../../app/models/sampling-plan.ts";
 import type { ToolInfo } from "../../client/catalog.ts";
 import { elicitationHandler } from "../../client/handlers.ts";
 import { APP_PERMISSIONS } from "../../protocol/apps.ts";

@@ -1,6 +1,6 @@
-import { ManagedServer } from "../../app/managed-server.ts";
-import type { NamedSpec, ServerSpec } from "../../app/server-spec.ts";
-import { runsPackage } from "../../app/source-watch.ts";
+import { ManagedServer } from "../../app/targets/managed-server.ts";
+import type { NamedSpec, ServerSpec } from "../../app/targets/server-spec.ts";
+import { runsPackage } from "../../app/targets/source-watch.ts";
 import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
 import { webUrl } from "../../client/answers.ts";
 import type { Catalog } from "../../client/catalog.ts";
@@ -122,7 +122,7 @@ export class OpenServer implements AsyncDisposable {
 
   /** Signs in anew, and connects with the new token. */
   async signIn(): Promise<void> {
-    const { login } = await import("../../app/login.ts");
+    const { login } = await import("../../app/targets/login.ts");
     this.update({ signInSteps: [] });
     await using workspace = this.#workspace.child();
     await this.#asOwn(() => login(workspace, this.managed.target!, this.options)).finally(() =>
@@ -132,7 +132,10 @@ export class OpenServer implements AsyncDisposable {
   }
 
   async signOut(): Promise<void> {
-    await (await import("../../app/login.ts")).logout(this.#workspace, this.managed.target!);
+    await (await import("../../app/targets/login.ts")).logout(
+      this.#workspace,
+      this.managed.target!,
+    );
     this.start();
   }
 

@@ -1,8 +1,8 @@
 /** The ways to add a server. Listing or pasting starts none. */
 import { z } from "zod";
-import { BUILT_IN_SERVERS } from "../../app/server-names.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
-import { parseHeaders, parseVariables, specOfLine } from "../../app/typed-spec.ts";
+import { BUILT_IN_SERVERS } from "../../app/targets/server-names.ts";
+import type { ServerSpec } from "../../app/targets/server-spec.ts";
+import { parseHeaders, parseVariables, specOfLine } from "../../app/targets/typed-spec.ts";
 import { entryLines } from "../../client/config/entry-lines.ts";
 import { action, found } from "./action.ts";
 import type { Context } from "./context.ts";
@@ -64,7 +64,7 @@ export class ServerChoices {
       return this.#servers.open(spec, protocol && { protocol }).view.id;
     }),
     hostEntry: action({ id: z.string(), host: z.string() }, async ({ id, host }) => {
-      const { configEntry } = await import("../../app/config-entry.ts");
+      const { configEntry } = await import("../../app/config/config-entry.ts");
       const { spec, view } = this.#servers.get(id);
       const name = /^[\w-]+$/.test(view.label) ? view.label : undefined;
       const { text, files, warnings, variables } = await configEntry(
@@ -76,7 +76,7 @@ export class ServerChoices {
       return { text, files, warnings, variables };
     }),
     listHosts: action({}, async () => {
-      const { hostCalled } = await import("../../app/config-entry.ts");
+      const { hostCalled } = await import("../../app/config/config-entry.ts");
       const { HOST_IDS } = await import("../../client/config/hosts.ts");
       return HOST_IDS.map((id) => ({ id, name: hostCalled(id) as string }));
     }),
@@ -99,7 +99,7 @@ export class ServerChoices {
     const { settings } = this.#context.workspace;
     const { config } = this.#options;
     const [{ listServers }, { isProjectFile }, { listSessions }] = await Promise.all([
-      import("../../app/configured-servers.ts"),
+      import("../../app/config/configured-servers.ts"),
       import("../../client/config/sources.ts"),
       import("../../app/sessions/control.ts"),
     ]);
@@ -144,7 +144,7 @@ export class ServerChoices {
   }
 
   async #pasted(text: string, signal: AbortSignal): Promise<Offer[]> {
-    const { serversInText } = await import("../../app/pasted-config.ts");
+    const { serversInText } = await import("../../app/config/pasted-config.ts");
     await using workspace = this.#context.workspaceFor(PASTING, {}, signal);
     return (await serversInText(workspace, text)).map(({ name, entry, spec, problem }) => (
       {

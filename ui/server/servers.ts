@@ -1,7 +1,7 @@
 /** The servers that the workbench has open. */
 import { z } from "zod";
-import { completeArgument } from "../../app/completions.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
+import { completeArgument } from "../../app/calls/completions.ts";
+import type { ServerSpec } from "../../app/targets/server-spec.ts";
 import type { ConnectOptions } from "../../app/workspace.ts";
 import type { Catalog } from "../../client/catalog.ts";
 import { usage } from "../../failure.ts";

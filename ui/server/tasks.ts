@@ -1,7 +1,7 @@
 /** The tasks of a server: those that it lists, and those that calls of the workbench have started. */
 import { z } from "zod";
-import { idsInMemory } from "../../app/task-ids.ts";
-import { type ListedTask, ServerTasks } from "../../app/tasks.ts";
+import { idsInMemory } from "../../app/calls/task-ids.ts";
+import { type ListedTask, ServerTasks } from "../../app/calls/tasks.ts";
 import type { JsonObject } from "../../protocol/json.ts";
 import { type Action, action } from "./action.ts";
 import type { Context } from "./context.ts";

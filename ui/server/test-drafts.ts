@@ -1,7 +1,7 @@
 /** Makes a test of calls or of chat turns, and saves it in the working folder. */
 import { dirname } from "node:path";
-import { LAB } from "../../app/server-names.ts";
-import { namesServer } from "../../app/server-spec.ts";
+import { LAB } from "../../app/targets/server-names.ts";
+import { namesServer } from "../../app/targets/server-spec.ts";
 import { ownTestPath, type TestFolder } from "../../app/tests/folder.ts";
 import type { TestOptions } from "../../app/tests/options.ts";
 import {

@@ -1,8 +1,8 @@
 /** Puts the workbench together, and serves it on loopback. */
 import { pageFiles } from "mcplab/page-files";
-import { bindFailure } from "../../app/listening.ts";
-import type { ModelOptions } from "../../app/providers.ts";
-import type { ServerSpec } from "../../app/server-spec.ts";
+import { bindFailure } from "../../app/serving/listening.ts";
+import type { ModelOptions } from "../../app/models/providers.ts";
+import type { ServerSpec } from "../../app/targets/server-spec.ts";
 import type { ConnectOptions, Workspace } from "../../app/workspace.ts";
 import { HOSTS_APPS } from "../../protocol/apps.ts";
 import { Apps } from "./apps.ts";

@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { Client, StreamableHTTPClientTransport } from "@modelcontextprotocol/client";
-import { hostInProcess } from "../../../app/in-process.ts";
+import { hostInProcess } from "../../../app/serving/in-process.ts";
 import { asFetch } from "../../support/fetching.ts";
 import { workspaceWith } from "../../support/workspace.ts";
 

@@ -1,6 +1,6 @@
 /** The catalog of each open server, fetched whenever it has changed. */
 import { effect, signal } from "@preact/signals";
-import { CatalogSearch } from "../../../app/catalog-search.ts";
+import { CatalogSearch } from "../../../app/calls/catalog-search.ts";
 import { type Catalog, entriesOf, type Entry } from "../../../client/catalog.ts";
 import { sleep } from "../../../system/timers.ts";
 import type { Review, ToolReview } from "../../../verify/check/review.ts";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import type { ModelLabel } from "../../../../app/model-choice.ts";
+import type { ModelLabel } from "../../../../app/models/model-choice.ts";
 import { Failure } from "../../../../failure.ts";
 import { oneLine } from "../../../../report/text.ts";
 import { FailureView } from "../../base/failure-view.tsx";

@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ModelChoice } from "../../../../app/model-choice.ts";
+import type { ModelChoice } from "../../../../app/models/model-choice.ts";
 import { oneLine } from "../../../../report/text.ts";
 import { Icon } from "../../base/icon.tsx";
 import { request } from "../api.ts";

@@ -1,6 +1,6 @@
 /** What the parts of the chat's page share. */
 import { computed, type ReadonlySignal, signal } from "@preact/signals";
-import type { ModelLabel } from "../../../../app/model-choice.ts";
+import type { ModelLabel } from "../../../../app/models/model-choice.ts";
 import { oneLine } from "../../../../report/text.ts";
 import type { Usage } from "../../../../trace/conversation.ts";
 import type { ChatView, TurnView } from "../../../chat-state.ts";

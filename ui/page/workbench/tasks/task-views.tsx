@@ -1,6 +1,6 @@
 import type { VNode } from "preact";
 import { useState } from "preact/hooks";
-import type { ListedTask } from "../../../../app/tasks.ts";
+import type { ListedTask } from "../../../../app/calls/tasks.ts";
 import { asText, isObject, type JsonObject } from "../../../../protocol/json.ts";
 import { hasEnded, hasTasksExtension } from "../../../../protocol/tasks.ts";
 import { oneLine } from "../../../../report/text.ts";
