@@ -131,6 +131,7 @@ Deno.test("coverage counts the tools that tests call, and not those of a setup",
     true,
     false,
   ]);
+  assert.ok(!isCoveredEnough(new ToolCoverage().result(), 1));
 });
 
 Deno.test("a step can expect progress, logs and the list of tools, in both eras", async () => {

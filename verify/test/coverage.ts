@@ -6,13 +6,13 @@ export interface Coverage {
   tools: { total: number; covered: number; missing: string[] };
 }
 
-/** Rounded down, so that 100 means all. With no tools, none is missing. */
+/** Rounded down, so that 100 means all. A run that saw no tool has covered nothing. */
 export function percentCovered({ tools: { total, covered } }: Coverage): number {
-  return total === 0 ? 100 : Math.floor(1000 * covered / total) / 10;
+  return total === 0 ? 0 : Math.floor(1000 * covered / total) / 10;
 }
 
 export function isCoveredEnough({ tools: { total, covered } }: Coverage, percent: number): boolean {
-  return 100 * covered >= percent * total - 1e-9;
+  return 100 * covered >= percent * Math.max(1, total) - 1e-9;
 }
 
 export class ToolCoverage {
