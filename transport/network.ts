@@ -20,7 +20,11 @@ const CAUSES: [RegExp, cause: string, hint: string][] = [
   [/dns error|lookup address/i, "the host name is unknown", "Check the spelling of the host."],
   [/alert: CertificateRequired/, "it wants a TLS client certificate", "Give --cert and --key."],
   [/alert: (?:UnknownCA|\w*Certificate)/, "it refuses the TLS client certificate", "Check --cert."],
-  [/alert: HandshakeFailure/, "it ended the TLS handshake", "It may want --cert and --key."],
+  [
+    /alert: HandshakeFailure|tls handshake eof/,
+    "it ended the TLS handshake",
+    "It may want a client certificate. Give --cert and --key.",
+  ],
   [/CaUsedAsEndEntity/, "its TLS certificate is marked as a CA, not a server", NEW_CERTIFICATE],
   [/not ?valid ?for ?name/i, "its TLS certificate is for another name", NEW_CERTIFICATE],
   [/certificate.*expired/i, "its TLS certificate has expired", "Renew the certificate."],

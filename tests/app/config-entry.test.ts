@@ -1,11 +1,12 @@
-import assert from "node:assert/strict";
-import { configEntry, HOST_IDS } from "../../app/config/config-entry.ts";
+import { configEntry } from "../../app/config/config-entry.ts";
 import { configuredSpec } from "../../app/config/configured-servers.ts";
 import { serversInText } from "../../app/config/pasted-config.ts";
 import type { ServerSpec } from "../../app/targets/server-spec.ts";
+import { HOST_IDS } from "../../client/config/hosts.ts";
 import { HOST_SAMPLES, SAMPLES, servers } from "../client/config-setup.ts";
 import { mcplab, scratch } from "../support/process.ts";
 import { workspaceWith } from "../support/workspace.ts";
+import assert from "node:assert/strict";
 
 const URL = "http://127.0.0.1:9/mcp";
 const self = ["mcplab"];

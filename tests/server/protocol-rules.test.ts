@@ -134,7 +134,8 @@ for (const [era, way] of WAYS) {
     const { ask } = await open(server, way, version);
     const codeOf = async (method: string, params: object) =>
       (await ask(request(1, method, params)))[0].error?.code;
-    for (const { method } of Object.values(LISTINGS)) {
+    const { skills: _unoffered, ...offered } = LISTINGS;
+    for (const { method } of Object.values(offered)) {
       for (const cursor of ["junk", 5]) assert.equal(await codeOf(method, { cursor }), -32602);
       assert.equal(await codeOf(method, { cursor: "" }), undefined);
     }
