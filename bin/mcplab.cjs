@@ -11,6 +11,8 @@ const { RUNTIME_FLAGS } = require("../scripts/runtime-flags.cjs");
 const root = join(__dirname, "..");
 const deno = require("deno/install_api.cjs").runInstall();
 const env = { ...process.env, DENO_NO_PACKAGE_JSON: "1", DENO_NO_UPDATE_CHECK: "1" };
+// Windows cannot start this script by itself.
+if (process.platform !== "win32") env.MCPLAB_LAUNCHER = process.argv[1];
 const fromSource = ["run", "--allow-all", "--quiet", "--config", join(root, "deno.json")];
 const bundled = join(root, ".cache", "bundle", "main.js");
 

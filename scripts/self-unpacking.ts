@@ -20,7 +20,7 @@ unpack() (
 )
 for cache in "\${MCPLAB_CACHE_DIR:-\${XDG_CACHE_HOME:-\${HOME:-/dev/null}/.cache}/mcplab}" "\${TMPDIR:-/tmp}/mcplab-\${USER:-cache}"; do
   if [ -O "$cache" ] && [ -x "$cache/${id}/deno" ] || unpack "$cache" 2>/dev/null; then
-    export DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1
+    export DENO_NO_UPDATE_CHECK=1 DENO_NO_PACKAGE_JSON=1 MCPLAB_LAUNCHER="$0"
     exec "$cache/${id}/deno" run --quiet ${flags} "$cache/${id}/main.js" "$@"
   fi
 done

@@ -54,6 +54,14 @@ try {
     if (way.startsWith("npm install")) {
       await Deno.stat(join(cwd, "node_modules", "mcplab", ".cache", "bundle", "main.js"));
     }
+    const entry = await run([command, "config", "cursor", "--server", "kb"], {
+      cwd,
+      clearEnv: true,
+      env,
+    });
+    if (way !== "deno install -g" && !entry.includes(JSON.stringify(command))) {
+      throw new Error(`${way} is not the command of its config entry: ${entry}`);
+    }
     const script = [
       Deno.execPath(),
       "run",

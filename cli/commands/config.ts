@@ -3,7 +3,7 @@ import { HOST_IDS } from "../../client/config/hosts.ts";
 import { usage } from "../../failure.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { notice, printJson, stdout, warn } from "../output.ts";
-import { selfCommand } from "../self-command.ts";
+import { installedCommand } from "../self-command.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { oneSpec } from "../targets.ts";
 
@@ -34,7 +34,7 @@ const config: CommandFactory = (invocation) =>
         );
       }
       const { configEntry } = await import("../../app/config/config-entry.ts");
-      const options = { self: selfCommand(), name: flags.name };
+      const options = { self: installedCommand(), name: flags.name };
       const entry = await configEntry(
         invocation.workspace,
         host,

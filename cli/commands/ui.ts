@@ -7,7 +7,7 @@ import { portFrom } from "../flag-values.ts";
 import { type CommandFactory, examples } from "../invocation.ts";
 import { modelOptions, withModelFlags } from "../model-flags.ts";
 import { notice, printJson, stderr } from "../output.ts";
-import { selfCommand } from "../self-command.ts";
+import { installedCommand } from "../self-command.ts";
 import { withTargetFlags } from "../target-flags.ts";
 import { connectOptions, serverSpecs } from "../targets.ts";
 import { startTracing } from "../trace-flags.ts";
@@ -55,7 +55,7 @@ const ui: CommandFactory = (invocation) =>
           ? named
           : named.filter((spec) => namesServer({ ...spec, config: undefined })),
         config: flags.config,
-        self: selfCommand(),
+        self: installedCommand(),
         connect: connectOptions(flags),
         model: modelOptions(flags),
         follow: flags.follow,
