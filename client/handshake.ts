@@ -29,6 +29,8 @@ interface Context {
   connection: Connection;
   operation: Operation;
   protocol: ProtocolChoice;
+  /** The other end is a lasting session, whose version was fixed when it was opened. */
+  isLasting?: boolean;
   /** The version that `initialize` asks for, in place of the newest. */
   version?: string;
   capabilities: JsonObject;
@@ -78,7 +80,17 @@ function isDiscovery(reply: Reply | undefined): reply is JsonObject {
   return !(reply instanceof Failure) && versionsIn(reply).includes(MODERN_VERSION);
 }
 
-function wrongVersion(versions: string[], protocol: ProtocolChoice, cause?: Reply): Failure {
+function wrongVersion(versions: string[], context: Context, cause?: Reply): Failure {
+  const { protocol, isLasting } = context;
+  if (isLasting && protocol !== "auto") {
+    return new Failure(
+      "protocol",
+      "A session keeps the protocol version that it was opened with.",
+      {
+        hint: "Give --protocol to mcplab session open, and leave it out here.",
+      },
+    );
+  }
   const wanted = {
     auto: "a version that mcplab knows",
     modern: MODERN_VERSION,
@@ -132,14 +144,14 @@ async function acceptInitialize(
 ): Promise<Handshake> {
   const offered = reply instanceof Failure ? versionsIn(reply) : [];
   if (reply instanceof Failure) {
-    throw offered.length > 0 ? wrongVersion(offered, context.protocol) : reply;
+    throw offered.length > 0 ? wrongVersion(offered, context) : reply;
   }
   const version = reply.protocolVersion;
   if (typeof version !== "string") {
     throw new InvalidReply("initialize", 'it has no "protocolVersion"');
   }
   if (!(context.version ? [context.version] : LEGACY_VERSIONS).includes(version)) {
-    throw wrongVersion([version], context.protocol);
+    throw wrongVersion([version], context);
   }
   await connection.notify("notifications/initialized");
   return handshakeOf(version, reply);
@@ -175,7 +187,7 @@ export async function handshake(context: Context): Promise<Handshake> {
     protocol === "modern" ||
     versions.length > 0 && !versions.some((one) => LEGACY_VERSIONS.includes(one))
   ) {
-    throw wrongVersion(versions, protocol, probed);
+    throw wrongVersion(versions, context, probed);
   }
   context.operation.signal.throwIfAborted();
   const seen = !probed

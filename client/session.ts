@@ -309,6 +309,7 @@ export class Session implements Handshake, AsyncDisposable {
         operation: handshaking = operation,
         capabilities,
         protocol: isSse && protocol === "auto" ? "legacy" : protocol,
+        isLasting: this.#target.kind === "session",
         reconnect: async () => {
           await connection.close();
           if (this.#closing) throw connection.ended;

@@ -24,8 +24,7 @@ export function requireLastingServer(target: Target): void {
   if (target.kind === "session" || isRemote(target)) return;
   throw usage(
     `The server ${target.label} stops when this command ends, so its tasks would be lost.`,
-    "Keep it running with mcplab session open NAME TARGET, and use --session NAME. " +
-      "Without --detach, call waits for the task.",
+    "Give --url or --session NAME. mcplab session open NAME TARGET keeps a server running.",
   );
 }
 

@@ -93,13 +93,16 @@ export class Holder implements HeldSession {
     }
     if (record) {
       const { startRecording } = await import("../../trace/recorder.ts");
-      resources.defer(
-        startRecording(trace, record.path, {
+      let stopRecording = (): void => {};
+      resources.defer(() => stopRecording());
+      // A mistyped target must leave no file that the corrected command would refuse to replace.
+      this.#server.onResolved = () => {
+        stopRecording = startRecording(trace, record.path, {
           overwrite: record.overwrite,
           onFailure: ({ message }) => this.notice(message),
           warn,
-        }),
-      );
+        });
+      };
     }
     const address = claim.newAddress();
     const listener = await listenAt(address, (socket) => this.#accept(socket));

@@ -19,6 +19,8 @@ export class ManagedServer implements AsyncDisposable {
   target: ResolvedTarget | undefined;
   /** Runs whenever `state` has changed, with the session if it is open. */
   onChange: (session?: Session) => void = () => {};
+  /** Runs once, when the spec is known to be sound and before the server is first reached. */
+  onResolved: () => void = () => {};
   /** Gives the label that it goes by, from the one that its spec suggests. */
   rename: (label: string) => string = (label) => label;
   readonly #workspace: Workspace;
@@ -109,6 +111,7 @@ export class ManagedServer implements AsyncDisposable {
         this.#spec,
         this.#options,
       );
+      if (!this.target) this.onResolved();
       this.target = { ...target, label: this.target?.label ?? this.rename(target.label) };
     }
     const signal = AbortSignal.any([workspace.signal, stop]);

@@ -49,7 +49,8 @@ const inspect: CommandFactory = (invocation) =>
       const catalog = withEntries(whole, entries);
       if (flags.json) return printJson(names ? entries.map(({ name }) => name) : catalog);
       if (entries.length === 0 && (name ?? search ?? kind ?? names) !== undefined) {
-        return notice("Nothing matches.");
+        const isOnlyKind = kind !== undefined && (name ?? search) === undefined;
+        return notice(isOnlyKind ? `The server lists no ${kind}.` : "Nothing matches.");
       }
       if (names) return stdout.line(entries.map(({ name }) => oneLine(name)).join("\n"));
       const { style } = stdout;

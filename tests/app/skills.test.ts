@@ -171,3 +171,14 @@ Deno.test("a skill passes through a proxy, and is replayed without its secret", 
   ]);
   assert.match(textOf(await session.readResource("skill://x/SKILL.md")), /Use \[redacted\] here/i);
 });
+
+Deno.test("inspect says that a server lists no skills", async () => {
+  const { code, stdout, stderr } = await mcplab([
+    "inspect",
+    "--kind",
+    "skills",
+    "--server",
+    "assets",
+  ]);
+  assert.deepEqual([code, stdout, stderr], [0, "", "The server lists no skills.\n"]);
+});

@@ -101,6 +101,10 @@ Deno.test("a session of 2026-07-28 passes input requests to the caller", async (
     (await me.open("--server", `${ROOT}examples/notes.ts`)).protocolVersion,
     "2026-07-28",
   );
+  await using caller = workspaceWith({}, { env: me.env });
+  await assert.rejects(caller.connect({ session: "s" }, { protocol: "legacy" }), {
+    message: /session keeps the protocol version/,
+  });
   const save = ["call", "save_note", "title=Welcome", "text=new", "--answer", "replace=true"];
   assert.match((await me.run(...save, "--session", "s")).stdout, /"saved": true/);
   assert.match(
@@ -176,6 +180,17 @@ Deno.test("an idle session ends, and one that cannot start leaves nothing", asyn
   assert.deepEqual(me.files(), []);
 });
 
+Deno.test("a mistyped target leaves no recording in the way of the next try", async () => {
+  await using me = user();
+  const open = (server: string) =>
+    me.run("session", "open", "s", "--record", "run.jsonl", "--server", server);
+  assert.match((await open("absent.ts")).stderr, /Cannot read absent\.ts/);
+  assert.equal((await open("assets")).code, 0);
+  await closeSession(me.settings, "s");
+  assert.match((await open("assets")).stderr, /run\.jsonl exists already/);
+  assert.deepEqual(me.files(), []);
+});
+
 Deno.test("a token that expires during a session is refreshed, or else a new login is asked for", async () => {
   await using server = oauthStandIn();
   await using me = user();
@@ -203,6 +218,9 @@ Deno.test("in 2025-11-25 a log level is one caller's own, and a restart ends a s
   await using me = user();
   await me.open("--server", "everything", "--protocol", "legacy");
   await using caller = workspaceWith({}, { env: me.env });
+  await assert.rejects(caller.connect({ session: "s" }, { protocol: "modern" }), {
+    message: /session keeps the protocol version/,
+  });
   await callTool(
     await caller.connect({ session: "s" }, { logLevel: "error" }),
     "test_logging_tool",
