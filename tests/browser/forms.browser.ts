@@ -201,19 +201,25 @@ browserTest("errors, the keyboard, the JSON view, a reload and a changed schema"
 
   await press("Edit as JSON");
   const editor = field("Arguments as JSON");
+  // When Chromium itself replaces a selection, it tries an inline style, which the policy refuses.
+  const replaceJson = async (text: string) => {
+    await editor.press("ControlOrMeta+a");
+    await keyboard.press("Backspace");
+    await keyboard.insertText(text);
+  };
   assert.match(await editor.innerText(), /"catFood": "fish"/);
-  await editor.fill('{"query": ');
+  await replaceJson('{"query": ');
   await press("Edit as a form");
   await page.getByText("The value is not JSON").waitFor();
   await focused("Arguments as JSON");
   await assertAccessible(page);
-  await editor.fill(JSON.stringify(base));
+  await replaceJson(JSON.stringify(base));
   await assertSends(base, () => keyboard.press("Control+Enter"));
   assert.equal(await editor.innerText(), JSON.stringify(base));
   await keyboard.press("Tab");
   assert.equal(await page.locator(":focus").innerText(), "Run");
   const odd = '{"query":"a\\r\\nb","limit":"ten","to":null,"zone":7,"big":[12345678901234567890]}';
-  await editor.fill(odd);
+  await replaceJson(odd);
   await press("Edit as a form");
   assert.equal(await field("limit").inputValue(), '"ten"');
   await run();
