@@ -190,7 +190,7 @@ function Items(props: ControlProps): VNode {
     const pressed = document.activeElement as HTMLElement;
     if (index + step < prefixItems.length || index + step >= cells.length) return;
     setCells(cells.with(index, cells[index + step]!).with(index + step, cells[index]!));
-    requestAnimationFrame(() => pressed.focus());
+    requestAnimationFrame(() => document.activeElement === document.body && pressed.focus());
   }
 
   function row(item: Cell, index: number): VNode {
